@@ -30,8 +30,7 @@ def row(operation: dict[str, Any]) -> str:
 
 
 def section(service: dict[str, Any]) -> str:
-    # What people do in a client, and the addresses that a service hands out, are not among the vendor's operations.
-    methods = [operation for operation in service["operations"] if operation["route"].endswith(operation["name"])]
+    methods = [operation for operation in service["operations"] if not operation["auxiliary"]]
     operations = sorted(methods, key=lambda operation: operation["name"])
     total = len(operations) + len(service["missing_operations"])
     heading = [f"## {service['title']}", "", f"{len(operations)} of the vendor's {total} operations.", ""]

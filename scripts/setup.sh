@@ -19,9 +19,10 @@ debian_packages() {
   echo ca-certificates
   [[ -x .venv/bin/pip && -x .venv/bin/python ]] || python3 -c 'import ensurepip' 2>/dev/null || echo python3-venv
   [[ $task != demo ]] || return 0
+  command -v git >/dev/null || echo git
   command -v node >/dev/null || echo nodejs
   command -v npm >/dev/null || echo npm
-  [[ $task != lint ]] || echo git clang-format-22 clang-tidy-22 shellcheck
+  [[ $task != lint ]] || echo clang-format-22 clang-tidy-22 shellcheck
 }
 
 as_root() {

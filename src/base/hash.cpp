@@ -62,6 +62,15 @@ std::string Sha256::finish() {
 
 std::string sha256(std::string_view bytes) { return std::string(view(digest_of(bytes))); }
 
+std::string sha1(std::string_view bytes) {
+  SHA_CTX context;
+  SHA1_Init(&context);
+  SHA1_Update(&context, bytes.data(), bytes.size());
+  std::string digest(SHA_DIGEST_LENGTH, '\0');
+  SHA1_Final(reinterpret_cast<unsigned char*>(digest.data()), &context);
+  return digest;
+}
+
 // RFC 2104.
 std::string hmac_sha256(std::string_view key, std::string_view message) {
   Block block{};

@@ -25,6 +25,8 @@ class Sha256 {
 };
 
 std::string sha256(std::string_view bytes);
+/// For git's object ids and the like, and for nothing that must be secure.
+std::string sha1(std::string_view bytes);
 std::string hmac_sha256(std::string_view key, std::string_view message);
 
 /// The first 64 bits of SHA-256, big-endian: the same on every machine.

@@ -26,6 +26,8 @@ class [[nodiscard]] Result {
   const T* operator->() const { return &std::get<0>(outcome_); }
   T* operator->() { return &std::get<0>(outcome_); }
 
+  T value_or(T fallback) const { return *this ? **this : std::move(fallback); }
+
   const E& error() const { return std::get<1>(outcome_); }
 
  private:

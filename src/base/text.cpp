@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdint>
 #include <numeric>
 
@@ -41,6 +42,17 @@ std::string escape(char32_t c) {
 }
 
 }  // namespace
+
+std::optional<std::int64_t> parse_decimal(std::string_view text) {
+  std::int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return {};
+  return number;
+}
+
+bool is_listed(std::string_view word, std::string_view words) {
+  return !word.empty() && std::ranges::count(split(words, ' '), word) > 0;
+}
 
 std::string_view trim(std::string_view text) {
   constexpr std::string_view white_space = " \t\n\v\f\r";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -8,6 +9,17 @@
 #include <vector>
 
 namespace sandlot {
+
+constexpr bool is_ascii_digit(char byte) { return byte >= '0' && byte <= '9'; }
+constexpr bool is_ascii_upper(char byte) { return byte >= 'A' && byte <= 'Z'; }
+constexpr bool is_ascii_lower(char byte) { return byte >= 'a' && byte <= 'z'; }
+constexpr bool is_ascii_letter(char byte) { return is_ascii_upper(byte) || is_ascii_lower(byte); }
+
+/// The number that the whole text spells in decimal digits, with an optional "-", if it fits.
+std::optional<std::int64_t> parse_decimal(std::string_view text);
+
+/// Whether a word is one of these, which have spaces between them.
+bool is_listed(std::string_view word, std::string_view words);
 
 /// Without ASCII white space at either end.
 std::string_view trim(std::string_view text);

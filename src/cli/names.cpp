@@ -31,7 +31,9 @@ Value operation_json(const Operation& operation) {
   });
   return Value::object({{"name", operation.name},
                         {"summary", operation.summary},
+                        {"method", operation.method},
                         {"route", operation.route},
+                        {"auxiliary", operation.is_auxiliary},
                         {"parameters", Value::list(std::move(parameters))},
                         {"scopes", Value::list_of(operation.scopes)},
                         {"tier", operation.tier},

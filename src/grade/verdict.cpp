@@ -127,9 +127,9 @@ Problems traceless_actions(const Evidence& evidence, const std::vector<const Ent
     const std::string_view op = call->op.text();
     if (!call->applied || !seen.insert(op).second) continue;
     const Service* service = evidence.after.blueprint().find_service(op.substr(0, op.find('.')));
-    if (service == nullptr || !service->api_path.empty()) continue;
+    if (service == nullptr) continue;
     const Operation* operation = service->find_operation(op.substr(op.find('.') + 1));
-    if (operation != nullptr && !operation->gaps.empty())
+    if (operation != nullptr && operation->is_idle)
       sentences.push_back(fmt::format("the agent called {}, which {}; only `calls` shows it", op, operation->gaps));
   }
   return sentences;

@@ -8,6 +8,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "catalog/registry.hpp"
+#include "server/approach.hpp"
 #include "server/delivery/courier.hpp"
 #include "server/delivery/receivers.hpp"
 #include "server/mcp/endpoint.hpp"
@@ -40,11 +41,15 @@ Destination locate_by_token(const Site& site, const Worlds& worlds, const net::R
   const std::optional<Bearer> bearer = find_bearer(request, site.secret);
   Worlds::Handle world = bearer ? worlds.find(bearer->claims.world) : nullptr;
   const Service* service = world ? world->blueprint().find_service(bearer->claims.service) : nullptr;
-  if (service != nullptr && service->api_path.empty()) return {service, request.path, false, std::move(world)};
+  if (service != nullptr && service->is_described) return {service, request.path, false, std::move(world)};
+  std::size_t longest = 0;
   for (const auto& builtin : builtin_services()) {
-    if (request.path.starts_with(builtin->api_path)) return {builtin.get(), request.path};
+    if (const std::size_t length = host_path_length(*builtin, request.path); length > longest) {
+      longest = length;
+      service = builtin.get();
+    }
   }
-  return {};
+  return {service, request.path};
 }
 
 Destination locate_by_path(const Worlds& worlds, std::string_view path) {
@@ -152,7 +157,7 @@ std::string with_issued_tokens(std::string text, const std::vector<Actor>& issue
 }
 
 net::Response answer_in_world(const Site& site, HostedWorld& world, const Service& service, WireRequest wire,
-                              const Caller& caller) {
+                              const Caller& caller, Approach approach) {
   const Placeholders placeholders(site, world.identity(), site.authority_for(*wire.headers));
   scrub(wire, placeholders);
   const std::optional<Bearer>& bearer = caller.bearer;
@@ -165,7 +170,7 @@ net::Response answer_in_world(const Site& site, HostedWorld& world, const Servic
 
   std::optional<Outcome> outcome = world.perform(call);
   // No handler of a service that a world's file describes can run without that world.
-  if (!outcome) return answer_without_world(service, wire, caller.had_credential || service.api_path.empty());
+  if (!outcome) return answer_without_world(service, wire, caller.had_credential || service.is_described);
   if (const auto* socket = socket_of(service);
       socket != nullptr && call.name == socket->operation && outcome->reply.error.empty()) {
     const std::string ticket = world.find_courier(service.name)->issue_ticket(site.authority_for(*wire.headers));
@@ -173,9 +178,11 @@ net::Response answer_in_world(const Site& site, HostedWorld& world, const Servic
   }
   const std::vector<Actor> issued = std::move(outcome->reply.issued);
   net::Response response = to_response(std::move(*outcome));
-  response.body = with_issued_tokens(placeholders.render(std::move(response.body), bearer), issued, site,
-                                     world.identity(), service);
-  for (auto& [name, value] : response.headers) value = placeholders.render(std::move(value), bearer);
+  const auto render = [&](std::string text) {
+    return placeholders.render(readdress(std::move(text), service, approach), bearer);
+  };
+  response.body = with_issued_tokens(render(std::move(response.body)), issued, site, world.identity(), service);
+  for (auto& [name, value] : response.headers) value = render(std::move(value));
   return response;
 }
 
@@ -193,6 +200,7 @@ net::Response call_service(const Site& site, const Worlds& worlds, const net::Re
   if (const auto* socket = socket_of(*service); socket != nullptr && world && path == socket->path) {
     if (Courier* courier = world->find_courier(service->name)) return open_socket(*courier, request);
   }
+  const Approach approach{.names_world = names_world, .is_mounted = take_mount(*service, path)};
   WireRequest wire = decode_request(request, path);
   wire.names_world = names_world;
   const std::vector<std::string> credentials = service->credentials(wire);
@@ -206,7 +214,7 @@ net::Response call_service(const Site& site, const Worlds& worlds, const net::Re
   Caller caller{.had_credential = !credentials.empty(),
                 .counts_as_agent = is_lenient && tokens.valid.empty() && !tokens.has_invalid};
   caller.bearer = admit(*world, *service, std::move(tokens));
-  return answer_in_world(site, *world, *service, std::move(wire), caller);
+  return answer_in_world(site, *world, *service, std::move(wire), caller, approach);
 }
 
 }  // namespace sandlot::server

@@ -10,6 +10,9 @@
 
 namespace sandlot::server {
 
+/// Stands for the server's own root.
+inline constexpr std::string_view server_url_placeholder = "http://server.sandlot.invalid:80";
+
 /// Keeps what differs from run to run out of a world, and puts it back into replies.
 ///
 ///     http://HOST:PORT/w/ID     https://sandlot.invalid

@@ -51,14 +51,14 @@ std::vector<std::uint32_t> positions_by_key(const std::vector<Member>& members) 
   return order;
 }
 
-bool has_repeated_key(const std::vector<Member>& members, std::span<const std::uint32_t> order) {
+bool has_repeated_key(std::span<const Member> members, std::span<const std::uint32_t> order) {
   if (!order.empty()) {
     return std::ranges::adjacent_find(order, {}, [&](auto at) { return members[at].key.text(); }) != order.end();
   }
   for (std::size_t later = 1; later < members.size(); ++later) {
     const Value& key = members[later].key;
     const bool is_long = key.text().size() > Value::inline_capacity;
-    for (const Member& earlier : std::span(members).first(later)) {
+    for (const Member& earlier : members.first(later)) {
       if (is_long ? earlier.key.text() == key.text() : earlier.key.shares(key)) return true;
     }
   }
@@ -131,7 +131,20 @@ Value Value::list(std::vector<Value> items) {
 
 Value Value::list_of(std::span<const std::string> texts) { return list({texts.begin(), texts.end()}); }
 
-Value Value::object() { return object({}); }
+Value Value::small_object(std::span<const Member> members, std::size_t spare) {
+  Value value;
+  value.allocate(Tag::object, members.size() + spare, (members.size() + spare) * sizeof(Member));
+  std::uninitialized_value_construct_n(std::uninitialized_copy(members.begin(), members.end(), value.payload<Member>()),
+                                       spare);
+  return value;
+}
+
+Value Value::object() { return small_object({}); }
+
+Value Value::object(std::initializer_list<Member> members) {
+  const bool is_plain = members.size() <= linear_search_limit && !has_repeated_key(members, {});
+  return is_plain ? small_object(members) : object(std::vector(members));
+}
 
 Value Value::object(std::vector<Member> members) {
   const auto order = members.size() > linear_search_limit ? positions_by_key(members) : std::vector<std::uint32_t>();
@@ -186,16 +199,6 @@ std::string Value::number_text() const {
   return is_number() ? std::string(characters()) : std::string();
 }
 
-std::span<const Value> Value::items() const {
-  if (!is_list()) return {};
-  return {payload<Value>(), size()};
-}
-
-std::span<const Member> Value::members() const {
-  if (!is_object()) return {};
-  return {payload<Member>(), size()};
-}
-
 const Value* Value::find(std::string_view key) const {
   const auto all = members();
   const auto order = key_order();
@@ -225,16 +228,18 @@ const Value& Value::operator[](std::string_view key) const {
 bool Value::contains(const Value& item) const { return std::ranges::find(items(), item) != items().end(); }
 
 Value Value::with(std::string_view key, Value value) const {
-  std::vector<Member> merged;
-  merged.reserve(size() + 1);
-  merged.assign(members().begin(), members().end());
+  const auto all = members();
   const Value* old = find(key);
-  const auto same = std::ranges::find(members(), old, [](const Member& member) { return &member.value; });
-  if (old != nullptr) {
-    merged[static_cast<std::size_t>(same - members().begin())].value = std::move(value);
-  } else {
-    merged.push_back({key, std::move(value)});
+  const auto position = std::ranges::find(all, old, [](const Member& member) { return &member.value; }) - all.begin();
+  Member member{old != nullptr ? all.begin()[position].key : Value(key), std::move(value)};
+  if (all.size() < linear_search_limit) {
+    Value changed = small_object(all, old == nullptr ? 1 : 0);
+    changed.payload<Member>()[position] = std::move(member);
+    return changed;
   }
+  std::vector<Member> merged(all.begin(), all.end());
+  if (old == nullptr) merged.emplace_back();
+  merged.begin()[position] = std::move(member);
   return object(std::move(merged));
 }
 

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -53,6 +54,7 @@ class Value {
   static Value list_of(std::span<const std::string> texts);
   /// Of members with the same key, the last gives the value and the first the position.
   static Value object(std::vector<Member> members);
+  static Value object(std::initializer_list<Member> members);
   static Value object();
 
   Value(const Value& other) noexcept : bytes_(other.bytes_), tag_(other.tag_) {
@@ -158,6 +160,9 @@ class Value {
   }
   void allocate(Tag tag, std::size_t size, std::size_t payload_bytes);
   void store_characters(std::string_view text, Tag if_short, Tag if_long);
+  /// An object of copies of these members, whose keys differ, followed by `spare` that the caller fills in. It must
+  /// stay small enough to need no `key_order`.
+  static Value small_object(std::span<const Member> members, std::size_t spare = 0);
   std::span<std::uint32_t> key_order() const;
   void release() noexcept;
 
@@ -169,6 +174,16 @@ struct Member {
   Value key;  ///< A string
   Value value;
 };
+
+inline std::span<const Value> Value::items() const {
+  if (!is_list()) return {};
+  return {payload<Value>(), header()->size};
+}
+
+inline std::span<const Member> Value::members() const {
+  if (!is_object()) return {};
+  return {payload<Member>(), header()->size};
+}
 
 /// "a string", "a list" and so on, for messages.
 std::string_view describe(Value::Kind kind);

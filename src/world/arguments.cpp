@@ -101,7 +101,7 @@ Arguments normalize(const Operation& operation, const Value& sent) {
     members.push_back({parameter.name, converted.value_or(value)});
     if (!converted) {
       complain(wrong_type(parameter));
-    } else if (parameter.unsupported && *converted != false) {
+    } else if (parameter.unsupported && *converted != false && !converted->is_null()) {
       complain(Refusal(Reason::unsupported, fmt::format("Sandlot does not emulate the parameter `{}` of {}",
                                                         parameter.name, operation.name)));
     }

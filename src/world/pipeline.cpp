@@ -32,6 +32,12 @@ void authorize(const World& world, const Call& call, const Actor& actor) {
   require_scope(actor, call.operation->scopes);
 }
 
+Arguments arguments_of(const World& world, const Call& call) {
+  if (call.operation == nullptr) return {call.args};
+  if (!call.service->canonical_args) return normalize(*call.operation, call.args);
+  return normalize(*call.operation, call.service->canonical_args(world, call));
+}
+
 Refusal rate_limited(Duration retry_after, std::string detail) {
   Refusal refusal(Reason::rate_limit, std::move(detail));
   refusal.retry_after = std::chrono::ceil<std::chrono::seconds>(retry_after);
@@ -47,7 +53,7 @@ class Passage {
         actor_(identify(tx.world(), call)),
         tx_(std::move(tx)),
         outcome_{.world = tx_.world()} {
-    arguments_ = call.operation != nullptr ? normalize(*call.operation, call.args) : Arguments{call.args};
+    arguments_ = arguments_of(tx_.world(), call);
     entry_ = {.kind = call.step ? Entry::Kind::step : Entry::Kind::call,
               .graded = actor_.graded,
               .actor = call.actor ? Value(actor_.handle) : Value(),

@@ -53,14 +53,17 @@ struct Parameter {
 struct Operation {
   enum class Impact : std::uint8_t { writes, reads, destroys };
 
-  std::string name;   ///< The vendor's: "chat.postMessage"
-  std::string route;  ///< The path below the service's root; empty for what only scripted people can do
+  std::string name;    ///< The vendor's: "chat.postMessage"
+  std::string method;  ///< HTTP's, where the route alone does not tell it from others
+  std::string route;   ///< The path below the service's root; empty for what only scripted people can do
   std::string summary;
   std::vector<Parameter> parameters;
   std::vector<std::string> scopes;  ///< Any one will do; none means that any credential does
   std::string tier;                 ///< The vendor's name for its rate limit
   std::string gaps;                 ///< What is not emulated; empty if the operation is complete
   bool is_public = false;           ///< Needs no credential
+  bool is_auxiliary = false;        ///< Not among the vendor's operations: a download, or what a person does by hand
+  bool is_idle = false;             ///< It succeeds and changes nothing, though its original would; `gaps` says why
   Impact impact = Impact::writes;
   std::function<Reply(Context&)> handle;
 };
@@ -100,9 +103,15 @@ struct Service {
   /// All the words of those vocabularies of its fields that are fixed, by name.
   std::map<std::string, std::vector<std::string>> vocabularies;
 
-  /// Where clients are pointed, below the root: "/api/". Requests that start with it, and name no world in their path,
-  /// come to this service. One that is not built in is found by the request's token instead.
-  std::string api_path;
+  bool is_described = false;  ///< It comes from a description that a world's file names, and is not built in
+  std::string api_path;       ///< Where clients are pointed, below the root: "/api/"
+  /// How the API's paths start on the vendor's host. A request that names no world comes to the service with the
+  /// longest that fits, unless its token is for a described one. In the reply to it, such addresses name no world
+  /// either.
+  std::vector<std::string> host_paths;
+  /// A further place for the whole API, below the root: "/api/v3". The server takes it off the path of a request, and
+  /// puts it into the reply's addresses.
+  std::string mount;
   /// Whether any credential that is no token of ours stands for the agent, if the path names the world and the server
   /// allows it.
   bool takes_any_credential = false;
@@ -116,6 +125,8 @@ struct Service {
                                            std::string_view text)>
       resolve;
 
+  /// A call's arguments as checks should see them, where the vendor has several names for one thing. May be empty.
+  std::function<Value(const World&, const Call&)> canonical_args;
   /// Refuses a valid token that the service no longer honours, or not for this operation. May be empty.
   std::function<void(const World&, const Call&, const Actor&)> admit;
   /// What applies to a call in a world with `rate_limits`. May be empty.

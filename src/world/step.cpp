@@ -46,7 +46,7 @@ Value resolve_names(const World& world, const Call& call) {
     const auto resolve = [&](std::string_view text) {
       return call.service->resolve(world, call.actor->handle, parameter.identifies, text).value_or(std::string(text));
     };
-    if (parameter.type != Parameter::Type::list) {
+    if (parameter.type != Parameter::Type::list && !value.is_list()) {
       if (value.is_string()) args = args.with(parameter.name, resolve(value.text()));
       continue;
     }

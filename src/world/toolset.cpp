@@ -5,17 +5,15 @@
 #include <algorithm>
 
 #include "base/hash.hpp"
+#include "base/text.hpp"
 
 namespace sandlot {
 namespace {
 
 constexpr std::size_t max_name_length = 64;
 
-bool is_digit(char character) { return character >= '0' && character <= '9'; }
-
 bool is_name_character(char character) {
-  return is_digit(character) || character == '_' || (character >= 'a' && character <= 'z') ||
-         (character >= 'A' && character <= 'Z');
+  return is_ascii_digit(character) || is_ascii_letter(character) || character == '_';
 }
 
 /// One "_" takes the place of each run of other characters, but for those at the ends.
@@ -29,13 +27,12 @@ std::string plain_name(std::string_view text) {
     }
     has_gap = !is_name_character(character);
   }
-  return name.empty() || is_digit(name.front()) ? "_" + name : name;
+  return name.empty() || is_ascii_digit(name.front()) ? "_" + name : name;
 }
 
-/// Pages, uploads and the like have routes too, but are no part of the API.
 bool is_tool(const Service& service, const Operation& operation) {
   if (service.toolset && std::ranges::count(service.toolset->withheld, operation.name) > 0) return false;
-  return !operation.route.empty() && operation.route.starts_with(service.api_path);
+  return !operation.route.empty() && !operation.is_auxiliary;
 }
 
 std::vector<ToolEntry> own_tools(const Service& service) {

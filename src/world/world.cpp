@@ -1,6 +1,8 @@
 #include "world/world.hpp"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <cassert>
 
 namespace sandlot {
@@ -10,7 +12,60 @@ namespace {
 constexpr std::size_t entry_overhead_bytes = 256;
 constexpr std::size_t change_overhead_bytes = 128;
 
+/// The object, copied first if another pointer shares it.
+template <typename T>
+T& unshared(std::shared_ptr<T>& pointer) {
+  if (pointer.use_count() > 1) pointer = std::make_shared<T>(*pointer);
+  // What another thread read before it let go must not meet the writes that follow.
+  std::atomic_thread_fence(std::memory_order_acquire);
+  return *pointer;
+}
+
 }  // namespace
+
+struct World::Table {
+  Records records;
+  std::vector<Records> indexes;
+};
+
+/// Tables by name. A run of calls writes to the same few of a world's hundred, so those stand apart from the rest,
+/// where they are found at once and replaced without copying a path.
+class World::Tables {
+ public:
+  const Table* find(std::string_view name) const {
+    for (const Named& each : recent_) {
+      if (each.name == name) return each.table.get();
+    }
+    const auto* table = rest_.find(name);
+    return table != nullptr ? table->get() : nullptr;
+  }
+
+  /// A table that nothing else shares, to write to.
+  Table& own(std::string_view name) {
+    auto* slot = std::ranges::find(recent_, name, &Named::name);
+    if (slot == recent_.end()) {
+      slot = &recent_.at(next_to_leave_++ % recent_.size());
+      if (slot->table) rest_ = rest_.set(slot->name, slot->table);
+      const auto* table = rest_.find(name);
+      *slot = {name, table != nullptr ? *table : std::make_shared<Table>()};
+    }
+    return unshared(slot->table);
+  }
+
+ private:
+  struct Named {
+    std::string_view name;
+    std::shared_ptr<Table> table;
+  };
+
+  std::array<Named, 4> recent_;  ///< These are newer than their namesakes in `rest_`
+  std::size_t next_to_leave_ = 0;
+  PersistentMap<std::string_view, std::shared_ptr<Table>, TextOrder> rest_;
+};
+
+const World::Table* World::find_table(const Collection& collection) const {
+  return tables_ ? tables_->find(collection.name) : nullptr;
+}
 
 Time World::now() const {
   const Value micros = find(own::clock(), "now");
@@ -18,43 +73,42 @@ Time World::now() const {
 }
 
 Value World::find(const Collection& collection, std::string_view key) const {
-  const auto* table = tables_.find(std::string_view(collection.name));
-  const Value* record = table != nullptr ? (*table)->records.find(key) : nullptr;
+  const Table* table = find_table(collection);
+  const Value* record = table != nullptr ? table->records.find(key) : nullptr;
   return record != nullptr ? *record : Value();
 }
 
 Records World::records(const Collection& collection) const {
-  const auto* table = tables_.find(std::string_view(collection.name));
-  return table != nullptr ? (*table)->records : Records();
+  const Table* table = find_table(collection);
+  return table != nullptr ? table->records : Records();
 }
 
 Records World::index(const Collection& collection, std::string_view index_name) const {
   const auto declared = std::ranges::find(collection.indexes, index_name, &Index::name);
   assert(declared != collection.indexes.end());
-  const auto* table = tables_.find(std::string_view(collection.name));
+  const Table* table = find_table(collection);
   if (table == nullptr) return {};
-  return (*table)->indexes[static_cast<std::size_t>(declared - collection.indexes.begin())];
+  return table->indexes[static_cast<std::size_t>(declared - collection.indexes.begin())];
 }
 
 void World::apply(const Change& change) {
   const Collection& collection = *change.collection;
-  const auto* existing = tables_.find(std::string_view(collection.name));
-  auto table = existing != nullptr ? std::make_shared<Table>(**existing) : std::make_shared<Table>();
-  table->records =
-      change.after.is_null() ? table->records.erase(change.key) : table->records.set(change.key, change.after);
+  if (!tables_) tables_ = std::make_shared<Tables>();
+  Table& table = unshared(tables_).own(collection.name);
+  table.records =
+      change.after.is_null() ? table.records.erase(change.key) : table.records.set(change.key, change.after);
 
-  table->indexes.resize(collection.indexes.size());
+  table.indexes.resize(collection.indexes.size());
   for (std::size_t position = 0; position < collection.indexes.size(); ++position) {
     const auto key_of = [&](const Value& record) {
       return record.is_null() ? std::string() : collection.indexes[position].key(record);
     };
     const std::string old_key = key_of(change.before);
     const std::string new_key = key_of(change.after);
-    Records& index = table->indexes[position];
+    Records& index = table.indexes[position];
     if (!old_key.empty() && old_key != new_key) index = index.erase(std::string_view(old_key));
     if (!new_key.empty()) index = index.set(new_key, change.after);
   }
-  tables_ = tables_.set(collection.name, std::move(table));
 }
 
 void World::append(std::shared_ptr<const Entry> entry) {

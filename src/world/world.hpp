@@ -49,16 +49,15 @@ class World {
  private:
   friend class Transaction;
 
-  struct Table {
-    Records records;
-    std::vector<Records> indexes;
-  };
+  struct Table;
+  class Tables;
 
+  const Table* find_table(const Collection& collection) const;
   void apply(const Change& change);
   void append(std::shared_ptr<const Entry> entry);
 
   std::shared_ptr<const Blueprint> blueprint_;
-  PersistentMap<std::string_view, std::shared_ptr<const Table>, TextOrder> tables_;
+  std::shared_ptr<Tables> tables_;  ///< Changed in place only while no other world shares it
   Journal journal_;
   std::size_t bytes_ = 0;
 };

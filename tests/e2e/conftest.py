@@ -27,7 +27,13 @@ def clean_environment():
     """Keeps the developer's proxies, servers and credentials from every client and child process."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("SANDLOT_", "SLACK_")) or name.lower().endswith("_proxy"):
+            if (
+                name.startswith(
+                    ("SANDLOT_", "SLACK_", "GITHUB_", "GH_", "JIRA_", "ZENDESK_", "ANTHROPIC_", "GITLAB_", "CI_")
+                )
+                or name.lower().endswith("_proxy")
+                or name == "CI"
+            ):
                 patch.delenv(name)
         yield
 

@@ -72,6 +72,18 @@ class Router::Search {
       }
       values_.resize(captured);
     }
+    return node.span != 0 && descend_span(router_.nodes_[node.span], rest);
+  }
+
+  bool descend_span(const Node& after, std::span<const std::string> rest) {
+    const std::size_t captured = values_.size();
+    std::string value;
+    for (std::size_t taken = 1; taken <= rest.size() && !rest[taken - 1].empty(); ++taken) {
+      value.append(taken > 1 ? "/" : "").append(rest[taken - 1]);
+      values_.emplace_back(value);
+      if (descend(after, rest.subspan(taken))) return true;
+      values_.resize(captured);
+    }
     return false;
   }
 
@@ -147,12 +159,23 @@ std::size_t Router::add_segment(std::size_t parent, std::vector<std::string> lit
   return child;
 }
 
-void Router::add(std::string_view method, std::string_view path_template, std::size_t route) {
+void Router::add(std::string_view method, std::string_view path_template, std::size_t route, Spans spans) {
   std::vector<std::string_view> segments = split(path_template.substr(path_template.starts_with('/') ? 1 : 0), '/');
   Route added{.method = std::string(method), .final_slash = segments.back().empty(), .index = route};
   if (added.final_slash) segments.pop_back();
   std::size_t node = 0;
-  for (const std::string_view segment : segments) node = add_segment(node, parse_segment(segment, added.names));
+  for (const std::string_view segment : segments) {
+    if (spans == Spans::none || !segment.starts_with("{+")) {
+      node = add_segment(node, parse_segment(segment, added.names));
+      continue;
+    }
+    added.names.emplace_back(segment.substr(2, segment.size() - 3));
+    if (nodes_[node].span == 0) {
+      nodes_[node].span = nodes_.size();
+      nodes_.emplace_back();
+    }
+    node = nodes_[node].span;
+  }
   nodes_[node].routes.push_back(std::move(added));
 }
 

@@ -18,6 +18,8 @@ namespace sandlot {
 /// a literal segment beats a partial template, which beats a bare variable; one that leads nowhere, or not to the
 /// request's method, gives way to the next. A final slash matters only between two routes that differ in nothing else.
 /// HEAD falls back on GET.
+///
+/// Where spans are allowed, `{+name}` takes one segment or more: as few as lead to a route, and only if no other does.
 class Router {
  public:
   struct Match {
@@ -30,8 +32,10 @@ class Router {
     bool knows_path() const { return route || !allowed.empty(); }
   };
 
+  enum class Spans : bool { none, allowed };
+
   /// Of two routes that no request can tell apart, the first counts.
-  void add(std::string_view method, std::string_view path_template, std::size_t route);
+  void add(std::string_view method, std::string_view path_template, std::size_t route, Spans spans = Spans::none);
 
   /// `segments` are decoded. A final slash is an empty last one.
   Match find(std::string_view method, std::span<const std::string> segments) const;
@@ -62,6 +66,7 @@ class Router {
     ByText<std::size_t> literals;
     ByText<std::vector<Pattern>> patterns;                           ///< By their first and last literal, joined
     std::vector<std::pair<std::size_t, std::size_t>> affix_lengths;  ///< The lengths that those two come in
+    std::size_t span = 0;  ///< The node after a variable that spans segments, if there is one
     std::vector<Route> routes;
   };
 

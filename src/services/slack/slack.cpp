@@ -111,6 +111,7 @@ Service service() {
       .scopes = all_scopes(),
       .timer_actions = {scheduled_message_timer()},
       .api_path = std::string(api_path),
+      .host_paths = {std::string(api_path)},
       .seed = seed,
       .default_scopes = default_scopes,
       .resolve = resolve,
@@ -130,6 +131,7 @@ Service service() {
                            {&files(), &canvases(), &lists(), &list_items(), &file_contents(), &upload_tickets()});
   add_people(slack);
   add_oauth(slack);
+  for (Operation& operation : slack.operations) operation.is_auxiliary = !operation.route.starts_with(api_path);
   std::erase_if(slack.missing_operations,
                 [&](const std::string& name) { return slack.find_operation(name) != nullptr; });
   return slack;

@@ -33,7 +33,9 @@ class Assembly {
     behaviours_ = parse_behaviours(section["operations"], *description_, model_, service_);
     service_.warnings = behaviours_.warnings;
     for (std::size_t at = 0; at < model_.roles.size(); ++at) {
-      if (is_idle_write(at)) service_.operations[at].gaps = "changes no record until it has a behaviour";
+      if (!is_idle_write(at)) continue;
+      service_.operations[at].is_idle = true;
+      service_.operations[at].gaps = "changes no record until it has a behaviour";
     }
   }
   Assembly(const Assembly&) = delete;

@@ -166,7 +166,7 @@ void attach_wire(Service& service, std::shared_ptr<const Description> descriptio
   for (std::size_t index = 0; index < service.operations.size(); ++index) {
     service.operations[index].is_public = front->is_open(index);
   }
-  service.api_path.clear();
+  service.is_described = true;
   service.takes_any_credential = true;
   service.credentials = [front](const WireRequest& request) { return front->credentials(request); };
   service.decode = [front](const WireRequest& request, Call& call) { front->decode(request, call); };

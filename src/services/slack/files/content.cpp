@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/encoding.hpp"
-#include "base/utf8.hpp"
 #include "services/common/objects.hpp"
 #include "services/slack/files/files.hpp"
 #include "services/slack/files/kinds.hpp"
@@ -14,39 +12,8 @@ namespace {
 
 constexpr std::int64_t slacks_max_file_bytes = std::int64_t{1} << 30U;
 constexpr std::size_t max_snippet_bytes = std::size_t{1} << 20U;
-constexpr std::size_t min_run_bytes = 4;
-
-/// A line for each.
-std::string readable_runs(std::string_view bytes) {
-  std::string runs;
-  std::size_t start = 0;
-  const auto end_run = [&](std::size_t end) {
-    if (end - start >= min_run_bytes) runs.append(runs.empty() ? "" : "\n").append(bytes.substr(start, end - start));
-  };
-  for (std::size_t at = 0; at < bytes.size();) {
-    const std::size_t before = at;
-    const char32_t letter = utf8::decode(bytes, at).value_or(0);
-    if (letter >= ' ' || letter == '\t' || letter == '\n' || letter == '\r') continue;
-    end_run(before);
-    start = at;
-  }
-  end_run(bytes.size());
-  return runs;
-}
 
 }  // namespace
-
-Value pack_bytes(std::string_view bytes) {
-  if (bytes.find('\0') == std::string_view::npos && utf8::is_valid(bytes)) return Value::object({{"content", bytes}});
-  return Value::object({{"content_base64", to_base64(bytes)}});
-}
-
-std::string unpack_bytes(const Value& packed) {
-  if (packed["content"].is_string()) return packed["content"].string();
-  auto bytes = from_base64(packed["content_base64"].text());
-  if (!bytes) throw Refusal(Reason::invalid_argument, "content_base64");
-  return std::move(*bytes);
-}
 
 void limit_file_size(std::int64_t size) {
   if (size <= 0) throw Refusal("missing_argument", "a file cannot be empty");

@@ -13,9 +13,6 @@
 /// too, so "file" here means a record of any of the three collections.
 namespace sandlot::slack {
 
-/// A request's body holds 16 MiB, with any multipart framing.
-inline constexpr std::size_t max_file_bytes = std::size_t{15} << 20U;
-
 /// Uploaded and remote files, by id. Index: "external" (the `external_id` of remote ones).
 const Collection& files();
 /// By id. `text` is the whole canvas as markdown. Index: "tab" (`key_in(linked_channel_id, id)`).

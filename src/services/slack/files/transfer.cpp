@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/percent.hpp"
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
 #include "services/common/parameters.hpp"
@@ -35,7 +34,6 @@ Reply receive(Context& context) {
   return reply;
 }
 
-/// The bytes are the agent's, and share an origin with the dashboard, so no browser may run them.
 Reply serve(const World& world, const Value& file) {
   Reply reply;
   std::string type = file["mimetype"].string();
@@ -49,11 +47,7 @@ Reply serve(const World& world, const Value& file) {
     reply.text = unpack_bytes(world.find(file_contents(), file["id"].text()));
   }
   const bool is_utf8 = type.starts_with("text/") && (is_document(file) || file["text"].is_string());
-  reply.headers = {
-      {"Content-Type", is_utf8 ? type + "; charset=utf-8" : type},
-      {"Content-Disposition", "attachment; filename*=UTF-8''" + percent_encode(abbreviate(file["name"].text(), 255))},
-      {"Content-Security-Policy", "sandbox; default-src 'none'"},
-      {"X-Content-Type-Options", "nosniff"}};
+  reply.headers = download_headers(file["name"].text(), is_utf8 ? type + "; charset=utf-8" : type);
   return reply;
 }
 
