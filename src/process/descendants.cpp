@@ -64,6 +64,12 @@ Stat read_stat(const std::string& path) {
   return start < line.size() ? Stat{line[start - 2], leading_id(line.substr(start))} : Stat();
 }
 
+std::vector<pid_t> all_processes() {
+  std::vector<pid_t> ids;
+  for_each_process([&](pid_t id) { ids.push_back(id); });
+  return ids;
+}
+
 std::vector<pid_t> descendants_of(pid_t ancestor) {
   std::map<pid_t, std::vector<pid_t>> children;
   for_each_process(

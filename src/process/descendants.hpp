@@ -14,6 +14,7 @@ struct Stat {
 };
 Stat read_stat(const std::string& path);
 
+std::vector<pid_t> all_processes();
 std::vector<pid_t> descendants_of(pid_t ancestor);
 
 // The rest is for a supervisor alone: a subreaper whose descendants are all outside its own session. Their process

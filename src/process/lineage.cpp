@@ -22,7 +22,11 @@ std::string fact_about(pid_t id, std::string_view name) {
 
 pid_t parent_of(pid_t id) { return read_stat("/proc/" + std::to_string(id) + "/stat").parent; }
 
-Environment variables_at_start(pid_t id, std::span<const std::string> names) {
+}  // namespace
+
+std::string process_name(int id) { return std::string(trim(fact_about(id, "comm"))); }
+
+Environment variables_at_start(int id, std::span<const std::string> names) {
   Environment found;
   const std::string block = fact_about(id, "environ");
   for (const std::string_view entry : split(block, '\0')) {
@@ -32,8 +36,6 @@ Environment variables_at_start(pid_t id, std::span<const std::string> names) {
   }
   return found;
 }
-
-}  // namespace
 
 std::filesystem::path own_program() {
   std::error_code error;
@@ -46,7 +48,7 @@ std::optional<Environment> variables_of_supervised_command(std::span<const std::
   // A supervisor adopts the orphans below it, so it stays among their ancestors.
   std::vector<pid_t> below;
   pid_t id = ::getpid();
-  for (; id > 0 && trim(fact_about(id, "comm")) != supervisor::name; id = parent_of(id)) below.push_back(id);
+  for (; id > 0 && process_name(id) != supervisor::name; id = parent_of(id)) below.push_back(id);
   if (id <= 0) return {};
   for (; !below.empty(); below.pop_back()) {
     if (Environment found = variables_at_start(below.back(), names); found.size() == names.size()) return found;

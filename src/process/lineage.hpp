@@ -9,6 +9,12 @@
 
 namespace sandlot::process {
 
+/// Empty if it is gone.
+std::string process_name(int id);
+
+/// Those of these variables that a process was started with, if this one may know.
+Environment variables_at_start(int id, std::span<const std::string> names);
+
 /// The file of this program. Throws SystemFailure.
 std::filesystem::path own_program();
 

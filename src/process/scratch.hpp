@@ -1,6 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "process/claim.hpp"
 
 namespace sandlot::process {
 
@@ -18,6 +23,26 @@ class ScratchFolder {
 
  private:
   std::filesystem::path path_;
+  Claim claim_;
 };
+
+/// What has outlived the scratch folder that it belongs to, or its owner.
+struct Leftovers {
+  struct Process {
+    int id = 0;
+    std::string name;
+  };
+
+  std::vector<std::filesystem::path> folders;
+  std::vector<Process> processes;
+};
+
+enum class Owner : bool { anyone, this_process };
+
+/// Among this user's. A process belongs to a scratch folder if it started with `variable` naming a file in it.
+Leftovers find_leftovers(Owner owner, const std::string& variable);
+
+/// With SIGKILL. False if that is not allowed.
+bool kill_process(int id);
 
 }  // namespace sandlot::process
