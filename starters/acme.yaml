@@ -241,3 +241,31 @@ services:
         messages:
           - {as: priya, ago: 2d18h30m, text: "Will you be around on Monday morning, for the payments release?"}
           - {as: omar, ago: 2d18h21m, text: "Yes, I have the pager from eight."}
+
+  github:
+    organizations:
+      acme:
+        name: Acme
+        description: The online shop
+        owners: [dana, marcus]
+        members: [omar, priya, yuki, tomas, chloe, felix, grace, agent]
+        default_repository_permission: none
+        teams:
+          engineering: {name: Engineering, maintainers: [priya], members: [omar, yuki, tomas]}
+          product: {name: Product, members: [chloe, felix, grace]}
+          security: {name: Security, privacy: secret, members: [yuki, omar]}
+    repositories:
+      acme/shop:
+        description: The storefront and checkout
+        language: Python
+        topics: [checkout, storefront]
+        teams: {engineering: write, product: triage}
+        collaborators: {agent: write, priya: admin}
+      acme/shop-sdk:
+        description: A client for the shop's public API
+        language: Python
+        private: false
+        teams: {engineering: write}
+      acme/infra:
+        description: Servers, networks and their secrets
+        teams: {security: write}

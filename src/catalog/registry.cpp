@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "services/github/github.hpp"
 #include "services/slack/slack.hpp"
 
 namespace sandlot {
@@ -9,6 +10,7 @@ namespace sandlot {
 const std::vector<std::shared_ptr<const Service>>& builtin_services() {
   static const std::vector services{
       std::make_shared<const Service>(slack::service()),
+      std::make_shared<const Service>(github::service()),
   };
   return services;
 }

@@ -124,7 +124,10 @@ class Passage {
       tx_.put(own::buckets(), backoff_key(), unix_micros(end));
       outcome_.retry_after = wait;
     }
-    throw rate_limited(wait, fmt::format("over {}'s rate limit; retry after {}", service.title, format_duration(wait)));
+    Refusal refusal =
+        rate_limited(wait, fmt::format("over {}'s rate limit; retry after {}", service.title, format_duration(wait)));
+    refusal.data = Value::object({{"bucket", limit->bucket}});
+    throw refusal;
   }
 
   /// False if a fault keeps the call from its handler without a reply. Faults that have a reply are thrown.

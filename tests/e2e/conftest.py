@@ -13,13 +13,9 @@ import urllib.parse
 from pathlib import Path
 
 import pytest
+from places import BINARY, REFERENCE_DIR
 
-PROJECT = Path(__file__).resolve().parents[2]
 TIMEOUT = 30
-
-# Read before the environment is cleaned.
-BINARY = Path(os.environ.get("SANDLOT_BIN") or PROJECT / "build" / "sandlot").resolve()
-REFERENCE_DIR = os.environ.get("SANDLOT_REFERENCE_DIR")
 
 
 @pytest.fixture(scope="session", autouse=True)

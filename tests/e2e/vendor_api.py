@@ -17,7 +17,7 @@ from pathlib import Path
 
 import pytest
 import requests
-from conftest import BINARY, REFERENCE_DIR
+from places import BINARY, REFERENCE_DIR
 
 from conformance import documents
 from conformance.description import is_json
