@@ -1,6 +1,5 @@
 #include "services/slack/canvases/markdown.hpp"
 
-#include <cmark-gfm-core-extensions.h>
 #include <cmark-gfm.h>
 #include <fmt/core.h>
 
@@ -8,10 +7,10 @@
 #include <array>
 #include <cstdlib>
 #include <memory>
-#include <mutex>
 #include <optional>
 
 #include "base/text.hpp"
+#include "services/common/markdown.hpp"
 
 namespace sandlot::slack {
 namespace {
@@ -23,33 +22,10 @@ template <auto release>
 struct Deleter {
   void operator()(auto* pointer) const { release(pointer); }
 };
-using Parser = std::unique_ptr<cmark_parser, Deleter<cmark_parser_free>>;
 using Tree = std::unique_ptr<cmark_node, Deleter<cmark_node_free>>;
-
-/// cmark-gfm keeps its extensions' special characters in global tables, which every parse sets and clears.
-std::mutex parsing;
-
-Parser new_parser() {
-  cmark_gfm_core_extensions_ensure_registered();
-  Parser parser(cmark_parser_new(CMARK_OPT_DEFAULT));
-  for (const char* name : {"table", "strikethrough", "tasklist"}) {
-    cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension(name));
-  }
-  return parser;
-}
 
 std::string_view view(const char* text) { return text != nullptr ? text : ""; }
 std::string_view type_of(cmark_node* node) { return cmark_node_get_type_string(node); }
-
-/// The node and all below it, in the order of the text.
-std::vector<cmark_node*> nodes_of(cmark_node* root) {
-  std::vector<cmark_node*> nodes;
-  const std::unique_ptr<cmark_iter, Deleter<cmark_iter_free>> walk(cmark_iter_new(root));
-  for (auto event = cmark_iter_next(walk.get()); event != CMARK_EVENT_DONE; event = cmark_iter_next(walk.get())) {
-    if (event == CMARK_EVENT_ENTER) nodes.push_back(cmark_iter_get_node(walk.get()));
-  }
-  return nodes;
-}
 
 cmark_node* new_text(std::string_view text) {
   cmark_node* node = cmark_node_new(CMARK_NODE_TEXT);
@@ -124,27 +100,6 @@ std::optional<MarkdownError> fault_in(cmark_node* block) {
   return {};
 }
 
-/// The parser fills short rows up to the header's width, so a small text can stand for billions of cells. This finds
-/// such a text first, by taking every line after a row of dashes for a row of a table.
-std::optional<MarkdownError> fault_in_size(std::span<const std::string_view> lines) {
-  constexpr std::size_t max_columns = 1000;
-  constexpr std::size_t max_cells = 500'000;
-  std::size_t columns = 0;
-  std::size_t cells = 0;
-  for (std::size_t place = 0; place < lines.size(); ++place) {
-    const std::string_view line = trim(lines[place]);
-    if (line.empty()) columns = 0;
-    if (line.find_first_not_of("|-:> \t\v\f") == std::string_view::npos) {
-      columns = std::max(columns, static_cast<std::size_t>(std::ranges::count(line, '|')));
-    }
-    cells += columns;
-    if (columns > max_columns || cells > max_cells) {
-      return MarkdownError{fmt::format("line {}: A table has at most {} cells", place + 1, max_table_cells)};
-    }
-  }
-  return {};
-}
-
 MarkdownBlock describe_block(cmark_node* node) {
   MarkdownBlock block{.type = "paragraph", .text = plain_text(node), .html = html_of(node)};
   const std::string_view type = type_of(node);
@@ -202,12 +157,11 @@ std::string join_lines(std::span<const std::string_view> lines) {
 Result<std::vector<MarkdownBlock>, MarkdownError> read_markdown(std::string_view source) {
   const std::string text = replace_all(replace_all(source, "\r\n", "\n"), "\r", "\n");
   const auto lines = split(text, '\n');
-  if (auto fault = fault_in_size(lines)) return std::move(*fault);
-  const std::scoped_lock lock(parsing);
-  const Parser parser = new_parser();
-  cmark_parser_feed(parser.get(), text.data(), text.size());
-  const Tree document(cmark_parser_finish(parser.get()));
-  const auto nodes = top_blocks(document.get());
+  if (const auto line = line_of_huge_table(lines)) {
+    return MarkdownError{fmt::format("line {}: A table has at most {} cells", *line, max_table_cells)};
+  }
+  const MarkdownTree document(text);
+  const auto nodes = top_blocks(document.root());
 
   std::vector<MarkdownBlock> blocks;
   std::size_t start = 0;
