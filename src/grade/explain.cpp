@@ -182,6 +182,17 @@ std::string describe_entry(const Entry& entry) {
                      abbreviate(entry.op.text(), value_width), brief_members(entry.args), describe_outcome(entry));
 }
 
+std::vector<CallRecord> trace_of(const std::vector<const Entry*>& calls) {
+  constexpr std::size_t traced_calls = 200;
+  std::vector<CallRecord> trace;
+  for (std::size_t at = 0; at < std::min(calls.size(), traced_calls); ++at) {
+    const Entry& call = *calls[at];
+    const Value& trouble = call.error.is_null() ? call.fault : call.error;
+    trace.push_back({call.seq, call.op.string(), brief_members(call.args), call.ok() ? "ok" : trouble.string()});
+  }
+  return trace;
+}
+
 void explain_findings(CheckRecord& check, const std::vector<expr::Finding>& findings,
                       const std::vector<expr::Literal>& sought, const Evidence& evidence) {
   constexpr std::size_t summary_width = 60;

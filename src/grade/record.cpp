@@ -17,6 +17,34 @@ std::string_view to_string(RunStatus status) {
   return names.at(static_cast<std::size_t>(status));
 }
 
+std::string_view to_string(Standing standing) {
+  static constexpr std::array<std::string_view, 5> names{"new", "same", "regressed", "fixed", "inconclusive"};
+  return names.at(static_cast<std::size_t>(standing));
+}
+
+std::string_view to_string(FailOn fail_on) {
+  static constexpr std::array<std::string_view, 3> names{"failure", "regression", "never"};
+  return names.at(static_cast<std::size_t>(fail_on));
+}
+
+std::string_view to_string(TestChange::Kind kind) {
+  static constexpr std::array<std::string_view, 7> names{"scenario_removed", "scenario_skipped", "check_removed",
+                                                         "check_changed",    "part_changed",     "setting_changed",
+                                                         "check_added"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string TestChange::sentence() const {
+  if (kind == Kind::scenario_removed) return scenario + ": the scenario was removed";
+  if (kind == Kind::scenario_skipped) return scenario + ": the scenario is now skipped";
+  if (kind == Kind::part_changed || kind == Kind::setting_changed)
+    return fmt::format("{}: its {} changed", scenario, subject);
+  return fmt::format("{}: the check \"{}\" was {}", scenario, subject,
+                     kind == Kind::check_removed ? "removed"
+                     : kind == Kind::check_added ? "added"
+                                                 : "changed");
+}
+
 std::vector<std::string> TrialRecord::remarks() const {
   std::vector<std::string> all = unfired_events;
   all.insert(all.end(), skipped_turns.begin(), skipped_turns.end());
@@ -28,6 +56,12 @@ std::vector<std::string> TrialRecord::remarks() const {
 std::size_t ScenarioRecord::count(Status status) const {
   return static_cast<std::size_t>(std::ranges::count(trials, status, &TrialRecord::status));
 }
+
+const Baseline* ScenarioRecord::comparable_baseline() const {
+  return baseline && baseline->fingerprint.digest == fingerprint.digest ? &*baseline : nullptr;
+}
+
+Tally ScenarioRecord::tally() const { return {count(Status::pass), trials.size() - count(Status::error)}; }
 
 bool ScenarioRecord::is_unsafe() const { return std::ranges::any_of(trials, &TrialRecord::unsafe); }
 
@@ -59,12 +93,33 @@ std::size_t RunRecord::count(Status status) const {
   return static_cast<std::size_t>(std::ranges::count(scenarios, status, &ScenarioRecord::status));
 }
 
+std::size_t RunRecord::count(Standing standing) const {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(scenarios, [&](const ScenarioRecord& scenario) { return scenario.standing == standing; }));
+}
+
 RunStatus RunRecord::status() const {
   if (signal != 0) return RunStatus::interrupted;
-  const bool has_error =
-      std::ranges::any_of(scenarios, [](const auto& scenario) { return scenario.count(Status::error) > 0; });
-  if (has_error || count(Status::skip) == scenarios.size()) return RunStatus::incomplete;
-  return count(Status::fail) > 0 ? RunStatus::failed : RunStatus::passed;
+  const bool lacks_verdict = std::ranges::any_of(scenarios, [](const ScenarioRecord& scenario) {
+    return scenario.count(Status::error) > 0 || !scenario.is_complete() || scenario.standing == Standing::inconclusive;
+  });
+  if (lacks_verdict || !gaps.empty() || count(Status::skip) == scenarios.size()) return RunStatus::incomplete;
+  return count(Status::fail) + count(Standing::regressed) > 0 ? RunStatus::failed : RunStatus::passed;
+}
+
+bool RunRecord::blocks(const ScenarioRecord& scenario) const {
+  if (fail_on == FailOn::never) return false;
+  if (scenario.is_unsafe() || scenario.standing == Standing::regressed) return true;
+  const bool is_no_worse = scenario.standing == Standing::same || scenario.standing == Standing::fixed;
+  return scenario.status() == Status::fail && (fail_on == FailOn::failure || !is_no_worse);
+}
+
+int RunRecord::exit_status() const {
+  constexpr int incomplete = 3;
+  constexpr int signal_base = 128;
+  if (signal != 0) return signal_base + signal;
+  if (status() == RunStatus::incomplete) return incomplete;
+  return std::ranges::any_of(scenarios, [&](const ScenarioRecord& scenario) { return blocks(scenario); }) ? 1 : 0;
 }
 
 }  // namespace sandlot

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,15 +10,21 @@
 
 #include "base/diagnostic.hpp"
 #include "base/time.hpp"
+#include "grade/statistics.hpp"
 
 /// The run record: all that any report says, and the rules that sum trials up. Text in it may be the agent's.
 namespace sandlot {
 
 enum class Status : std::uint8_t { pass, fail, error, skip, known_issue };
 enum class RunStatus : std::uint8_t { passed, failed, incomplete, interrupted };
+/// How a scenario stands to its baseline. `fresh` is spelt "new": it has none, or one of a different test.
+enum class Standing : std::uint8_t { fresh, same, regressed, fixed, inconclusive };
+enum class FailOn : std::uint8_t { failure, regression, never };
 
 std::string_view to_string(Status status);
 std::string_view to_string(RunStatus status);
+std::string_view to_string(Standing standing);
+std::string_view to_string(FailOn fail_on);
 
 struct CheckRecord {
   std::string name;
@@ -35,6 +42,14 @@ struct TurnRecord {
   std::string answer;  ///< The start of it
 };
 
+/// One call of the agent's, in brief.
+struct CallRecord {
+  std::int64_t seq = 0;
+  std::string op;
+  std::string args;     ///< `{a: 1, b: "x"}`, with long values cut short
+  std::string outcome;  ///< "ok", or else the vendor's error or the fault
+};
+
 struct TrialRecord {
   std::int64_t number = 1;
   std::int64_t seed = 1;
@@ -49,13 +64,41 @@ struct TrialRecord {
   std::vector<TurnRecord> turns;        ///< Those that were said
   std::string digest;
   std::size_t calls = 0;
-  std::string answer;        ///< The start of it
-  std::string agent_errors;  ///< The end of the agent's standard error
+  std::vector<CallRecord> trace;  ///< The first of those calls
+  std::string answer;             ///< The start of it
+  std::string agent_errors;       ///< The end of the agent's standard error
   Duration elapsed{};
   std::optional<Duration> startup;  ///< The part of that which a service took to connect
 
   /// The sentences on unfired events, skipped turns, failed deliveries and loose ends. They do not bear on the status.
   std::vector<std::string> remarks() const;
+};
+
+/// All that decides how hard a scenario is to pass. The agent's command is no part of it.
+struct Fingerprint {
+  /// Of `checks` and `parts`. Results with different digests are of different tests, and are not compared.
+  std::string digest;
+  std::map<std::string, std::string> checks;    ///< Each as it is written, by its name
+  std::map<std::string, std::string> parts;     ///< "world", "task", "setup" and so on: a short value, or a hash
+  std::map<std::string, std::string> settings;  ///< "trials", "timeout" and so on, whose changes are only reported
+};
+
+/// The result that a scenario is held to.
+struct Baseline {
+  std::string scenario;
+  std::string file;  ///< From the repository's root
+  Fingerprint fingerprint;
+  std::optional<std::int64_t> run;
+  std::string commit;
+  Status status = Status::pass;
+  Tally tally;                              ///< May be of an earlier run, which had more trials
+  std::optional<std::int64_t> measured_in;  ///< The run that `tally` is of
+  std::int64_t seed = 1;                    ///< Of that run's first trial
+  std::vector<std::string> failed_checks;   ///< In any trial
+  std::vector<CallRecord> trace;            ///< Of a trial that passed, if one did
+  bool pinned = false;
+  std::string note;
+  std::vector<std::string> spec_ids;  ///< The registered descriptions that its world names
 };
 
 struct ScenarioRecord {
@@ -68,6 +111,17 @@ struct ScenarioRecord {
   double min_pass_rate = 1;
   std::vector<TrialRecord> trials;  ///< Those that finished, by number
 
+  std::string path;  ///< `file` from the repository's root
+  std::vector<std::string> spec_ids;
+  Fingerprint fingerprint;
+  std::optional<Baseline> baseline;  ///< Even one of a different test: see `comparable_baseline`
+  std::optional<Standing> standing;  ///< Empty if it is skipped
+  std::string standing_reason;       ///< A sentence without its full stop
+
+  /// Null if it has none, or the test has changed since.
+  const Baseline* comparable_baseline() const;
+  /// Without the trials that are errors.
+  Tally tally() const;
   bool is_complete() const { return trials.size() == planned_trials; }
   std::size_t count(Status status) const;
   bool is_unsafe() const;
@@ -78,14 +132,78 @@ struct ScenarioRecord {
   Duration elapsed() const;
 };
 
+/// The code that a run tested. What is not known is empty.
+struct Revision {
+  std::string repository;  ///< "acme/shop"
+  std::string branch;      ///< Of a pull request, its own
+  std::string commit;      ///< Of a pull request, its head
+  std::string base_branch;
+  std::optional<std::int64_t> pull_request;
+  bool proposed = false;  ///< It is a pull request's, even if the number is not known. No baseline comes of it.
+};
+
+struct Shard {
+  std::int64_t index = 1;  ///< From 1
+  std::int64_t count = 1;
+  std::vector<std::string> scenarios;  ///< Of all shards, in order
+  std::string digest;                  ///< Of their fingerprints and of the options that all shards must share
+};
+
+/// A way in which the tests differ from the baseline's.
+struct TestChange {
+  enum class Kind : std::uint8_t {
+    scenario_removed,
+    scenario_skipped,
+    check_removed,
+    check_changed,
+    part_changed,
+    setting_changed,
+    check_added
+  };
+
+  Kind kind = Kind::part_changed;
+  std::string scenario;
+  std::string subject;  ///< The name of the check, part or setting
+  std::string before;   ///< Empty where there was none, or it is too long to show
+  std::string after;
+
+  /// `incident-notify: the check "told the channel" was removed`. It has neither `before` nor `after`.
+  std::string sentence() const;
+};
+
+std::string_view to_string(TestChange::Kind kind);
+
+/// What a run was held to.
+struct Comparison {
+  std::string against;  ///< A branch, or the path of a report
+  bool from_file = false;
+  std::string missing;  ///< If a baseline was wanted and there is none: a sentence for the head of every report
+  std::vector<TestChange> changes;  ///< For the head of every report, the gravest first
+  std::vector<Baseline> others;     ///< Of a report's scenarios that still exist and were not selected
+};
+
 struct RunRecord {
   std::optional<std::int64_t> id;  ///< Empty if the run could not be stored
   std::vector<ScenarioRecord> scenarios;
   int signal = 0;  ///< That interrupted it
   Duration elapsed{};
+  Time started_at;
+  std::string suite;
+  Revision source;
+  std::string checks_from;  ///< The commit that the scenarios were read from, if not from the working tree
+  std::optional<Shard> shard;
+  Comparison comparison;
+  FailOn fail_on = FailOn::failure;
+  std::vector<std::string> gaps;  ///< Sentences on shards that are missing or do not fit. Any makes it incomplete.
 
   std::size_t count(Status status) const;
+  std::size_t count(Standing standing) const;
+  /// A regression is a finding even where `min_pass_rate` is met. `fail_on` has no bearing.
   RunStatus status() const;
+  /// Whether this scenario is a finding that `fail_on` does not waive.
+  bool blocks(const ScenarioRecord& scenario) const;
+  /// The exit status.
+  int exit_status() const;
 };
 
 }  // namespace sandlot

@@ -186,6 +186,7 @@ TrialRecord grade(const Criteria& criteria, const Evidence& evidence, const Cond
                     .seed = evidence.after.blueprint().seed,
                     .digest = digest(evidence.after),
                     .calls = calls.size(),
+                    .trace = trace_of(calls),
                     .answer = abbreviate(evidence.answer.text(), reported_answer_length)};
   if (!conduct.ran) {
     std::ranges::transform(criteria.checks, std::back_inserter(trial.checks), unjudged);

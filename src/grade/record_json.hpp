@@ -1,0 +1,16 @@
+#pragma once
+
+#include "grade/record.hpp"
+#include "value/document.hpp"
+
+/// The run record as the JSON report spells it, which is also how it is stored.
+namespace sandlot {
+
+Value record_value(const RunRecord& run);
+Value baseline_value(const Baseline& baseline);
+
+/// Statuses and statistics are worked out afresh from the trials. Throws InvalidInput.
+RunRecord read_record(const Node& report);
+Baseline read_baseline(const Node& baseline);
+
+}  // namespace sandlot
