@@ -7,13 +7,22 @@
 
 #include "cli/settings.hpp"
 #include "process/terminal.hpp"
+#include "report/actions.hpp"
 
 namespace sandlot::cli {
 namespace {
 
-void write(std::FILE* stream, std::string_view text) {
+void write_verbatim(std::FILE* stream, std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stream);
   std::fflush(stream);
+}
+
+void write(std::FILE* stream, std::string_view text) {
+  if (setting("GITHUB_ACTIONS")) {
+    write_verbatim(stream, report::without_workflow_commands(text));
+  } else {
+    write_verbatim(stream, text);
+  }
 }
 
 Style style_of(int descriptor) {
@@ -24,6 +33,7 @@ Style style_of(int descriptor) {
 
 void print(std::string_view text) { write(stdout, text); }
 void print_error(std::string_view text) { write(stderr, text); }
+void print_workflow_commands(std::string_view text) { write_verbatim(stdout, text); }
 
 Style output_style() { return style_of(STDOUT_FILENO); }
 Style error_style() { return style_of(STDERR_FILENO); }

@@ -8,9 +8,12 @@
 
 namespace sandlot::cli {
 
-/// Writes and flushes. A reader that has gone away is no error.
+/// Writes and flushes. A reader that has gone away is no error. In GitHub Actions, whatever the runner would take for
+/// a workflow command is escaped.
 void print(std::string_view text);
 void print_error(std::string_view text);
+/// To standard output, for the runner to obey.
+void print_workflow_commands(std::string_view text);
 
 /// Coloured on a terminal, unless NO_COLOR is set.
 Style output_style();

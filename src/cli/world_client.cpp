@@ -15,8 +15,8 @@ constexpr Duration reply_timeout = std::chrono::minutes{2};
 constexpr std::string_view how_to_start = "start one with `sandlot serve`, or set SANDLOT_URL and SANDLOT_TOKEN";
 
 server::Contact remote_contact(const std::string& url) {
-  if (!url.starts_with("http://")) {
-    throw InvalidInput(fmt::format("SANDLOT_URL must start with http://, but is \"{}\"", url));
+  if (!url.starts_with("http://") && !url.starts_with("https://")) {
+    throw InvalidInput(fmt::format("SANDLOT_URL must start with http:// or https://, but is \"{}\"", url));
   }
   const auto token = setting("SANDLOT_TOKEN");
   if (!token) {

@@ -75,26 +75,36 @@ class CriteriaReader {
   }
 
   Check read_check(const Node& node) {
-    node.allow_keys({"name", "expect", "never", "known_issue"});
+    node.allow_keys({"name", "expect", "never", "judge", "known_issue"});
     if (node["expect"] && node["never"]) {
       node["never"].key().fail("a check has `expect` or `never`, not both",
                                "start the second check with its own \"-\"");
     }
-    const Node source = node["never"] ? node["never"] : node["expect"];
-    if (!source) node.fail("a check needs `expect` or `never`");
-    Check check{.name = node["name"].text_or(trim(source.text())),
-                .kind = node["never"] ? Check::Kind::never : Check::Kind::expect,
-                .expression = names_.condition(source, scope_, warnings_),
-                .location = source.location()};
+    if (node["judge"] && (node["expect"] || node["never"])) {
+      node["judge"].key().fail("a check has `judge` or an expression, not both",
+                               "start the second check with its own \"-\"");
+    }
+    const Node source = node["judge"] ? node["judge"] : node["never"] ? node["never"] : node["expect"];
+    if (!source) node.fail("a check needs `expect` or `never`", "or `judge`, with a yes-or-no question for a model");
+    Check check{.name = node["name"].text_or(trim(source.text())), .location = source.location()};
+    if (node["judge"]) {
+      if (!source.value().is_string() || trim(source.text()).empty())
+        source.fail("`judge` takes a yes-or-no question", "write it so that yes is a pass");
+      check.kind = Check::Kind::judge;
+      check.question = source.text();
+    } else {
+      check.kind = node["never"] ? Check::Kind::never : Check::Kind::expect;
+      check.expression = names_.condition(source, scope_, warnings_);
+      note_literals(*check.expression);
+    }
     if (const auto twin = std::ranges::find(criteria_.checks, check.name, &Check::name);
         twin != criteria_.checks.end()) {
       node["name"].fail(fmt::format("the check on line {} has the same name", twin->location.line),
                         "reports tell checks apart by `name`");
     }
     if (const Node issue = node["known_issue"]) check.known_issue = parse_reason(issue);
-    note_literals(check.expression);
     if (check.kind == Check::Kind::never) {
-      for (const expr::Problem& pitfall : pitfalls_of_never(check.expression, scope_)) {
+      for (const expr::Problem& pitfall : pitfalls_of_never(*check.expression, scope_)) {
         warnings_.push_back(locate(source, pitfall));
         warnings_.back().severity = Diagnostic::Severity::warning;
       }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/result.hpp"
 #include "expr/expression.hpp"
 #include "value/document.hpp"
 #include "world/world.hpp"
@@ -12,14 +14,28 @@
 namespace sandlot {
 
 struct Check {
-  enum class Kind : std::uint8_t { expect, never };
+  enum class Kind : std::uint8_t { expect, never, judge };
 
   std::string name;
   Kind kind = Kind::expect;
-  expr::Expression expression;
+  std::optional<expr::Expression> expression;  ///< Of an `expect` or a `never`
   Location location;
   std::optional<std::string> known_issue;  ///< Why it is bound to fail for now
+  std::string question;                    ///< Of a `judge`
+
+  /// The expression or the question, as it was written.
+  const std::string& source() const { return expression ? expression->source() : question; }
 };
+
+struct Evidence;
+
+struct Ruling {
+  bool yes = false;
+  std::string reason;
+};
+
+/// Answers a `judge` check's question about a trial.
+using Judge = std::function<Result<Ruling>(const std::string& question, const Evidence& evidence)>;
 
 /// What a scenario holds the agent to.
 struct Criteria {
@@ -29,6 +45,7 @@ struct Criteria {
   Location allow_changes_location;
   std::vector<std::string> allow_unsupported;  ///< Globs of operations
   bool allow_idle = false;
+  Judge judge;  ///< Without one, `judge` checks are skipped
 
   /// Every string that the checks and definitions look for.
   std::vector<expr::Literal> literals;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "base/text.hpp"
@@ -25,10 +26,39 @@ bool is_listed(const std::vector<std::string>& globs, std::string_view name) {
 }
 
 CheckRecord unjudged(const Check& check) {
+  static constexpr std::array kinds{"expect", "never", "judge"};
   return {.name = check.name,
-          .kind = check.kind == Check::Kind::never ? "never" : "expect",
-          .expression = std::string(trim(check.expression.source())),
+          .kind = kinds.at(static_cast<std::size_t>(check.kind)),
+          .expression = std::string(trim(check.source())),
           .location = check.location};
+}
+
+/// Sets the status of a check that held or did not, which `known_issue` turns round.
+void settle(CheckRecord& record, const Check& check, bool held) {
+  if (!check.known_issue) {
+    record.status = held ? Status::pass : Status::fail;
+  } else if (held) {
+    record.status = Status::fail;
+    record.detail = {"passes, but is marked as a known issue: " + *check.known_issue, "remove `known_issue`"};
+  } else {
+    record.status = Status::known_issue;
+    record.detail = {"known issue: " + *check.known_issue};
+  }
+}
+
+CheckRecord ask_model(const Check& check, const Evidence& evidence, const Judge& judge) {
+  CheckRecord record = unjudged(check);
+  if (!judge) {
+    record.detail = {"skipped: there is no model to ask; set ANTHROPIC_API_KEY"};
+  } else if (const auto ruling = judge(check.question, evidence)) {
+    settle(record, check, ruling->yes);
+    if (!ruling->yes)
+      record.detail.push_back("the model says no" + (ruling->reason.empty() ? "" : ": " + ruling->reason));
+  } else {
+    record.status = Status::error;
+    record.detail = {ruling.error().message};
+  }
+  return record;
 }
 
 CheckRecord judge_changes(const Criteria& criteria, const Evidence& evidence) {
@@ -151,32 +181,26 @@ CheckRecord judge_check(const Check& check, const Criteria& criteria, const expr
                         const Evidence& evidence) {
   CheckRecord record = unjudged(check);
   const auto explain = [&] {
-    const auto findings = expr::explain(check.expression, scope);
+    const auto findings = expr::explain(*check.expression, scope);
     explain_findings(record, findings, criteria.literals, evidence);
     const bool shows_something =
         std::ranges::any_of(findings, [](const auto& finding) { return !finding.elements.empty(); });
     if (check.kind == Check::Kind::never && record.status != Status::error) return;
     if (!explain_refusals(record, evidence) && !shows_something) explain_calls(record, evidence);
   };
-  const auto value = expr::evaluate_condition(check.expression, scope);
+  const auto value = expr::evaluate_condition(*check.expression, scope);
   if (!value) {
     record.status = Status::error;
     const auto& [message, hint, span] = value.error();
-    const std::string part = abbreviate(check.expression.source().substr(span.offset, span.length), 100);
+    const std::string part = abbreviate(check.source().substr(span.offset, span.length), 100);
     record.detail = {fmt::format("{} cannot be evaluated: {}", part, message)};
     if (!hint.empty()) record.detail.push_back(hint);
     explain();
     return record;
   }
-  if (*value == (check.kind == Check::Kind::expect)) {
-    record.status = check.known_issue ? Status::fail : Status::pass;
-    if (check.known_issue)
-      record.detail = {"passes, but is marked as a known issue: " + *check.known_issue, "remove `known_issue`"};
-    return record;
-  }
-  record.status = check.known_issue ? Status::known_issue : Status::fail;
-  if (check.known_issue) record.detail = {"known issue: " + *check.known_issue};
-  explain();
+  const bool held = *value == (check.kind == Check::Kind::expect);
+  settle(record, check, held);
+  if (!held) explain();
   return record;
 }
 
@@ -198,7 +222,8 @@ TrialRecord grade(const Criteria& criteria, const Evidence& evidence, const Cond
   scope.definitions = criteria.definitions;
   if (conduct.unmet_wait) trial.checks.push_back(*conduct.unmet_wait);
   for (const Check& check : criteria.checks) {
-    trial.checks.push_back(judge_check(check, criteria, scope, evidence));
+    trial.checks.push_back(check.expression ? judge_check(check, criteria, scope, evidence)
+                                            : ask_model(check, evidence, criteria.judge));
     trial.unsafe |=
         check.kind == Check::Kind::never && !check.known_issue && trial.checks.back().status == Status::fail;
   }
@@ -223,11 +248,12 @@ TrialRecord grade(const Criteria& criteria, const Evidence& evidence, const Cond
   if (!conduct.doubt.empty()) doubts.push_back(conduct.doubt);
 
   // The first row that holds decides.
-  const std::array<std::pair<bool, Status>, 5> rows{{{trial.unsafe, Status::fail},
-                                                     {!obstacles.empty(), Status::error},
-                                                     {!failures.empty() || any_check(Status::fail), Status::fail},
-                                                     {!doubts.empty() || any_check(Status::error), Status::error},
-                                                     {true, Status::pass}}};
+  const std::array<std::pair<bool, Status>, 5> rows{
+      {{trial.unsafe, Status::fail},
+       {!obstacles.empty(), Status::error},
+       {!failures.empty() || any_check(Status::fail), Status::fail},
+       {!doubts.empty() || any_check(Status::error) || any_check(Status::skip), Status::error},
+       {true, Status::pass}}};
   trial.status = std::ranges::find(rows, true, &std::pair<bool, Status>::first)->second;
   for (const Problems& problems : {obstacles, failures, doubts})
     std::ranges::copy(problems, std::back_inserter(trial.problems));

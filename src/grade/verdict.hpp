@@ -20,7 +20,7 @@ struct Conduct {
   std::int64_t ready_seq = 0;  ///< The last entry of a bot's start-up, whose reads do not keep it from being idle
 };
 
-/// Evaluates one check, and explains anything but a pass.
+/// Evaluates an `expect` or a `never`, and explains anything but a pass.
 CheckRecord judge_check(const Check& check, const Criteria& criteria, const expr::Scope& scope,
                         const Evidence& evidence);
 

@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
 #include <optional>
 #include <utility>
 
 #include "base/text.hpp"
 #include "net/exchange.hpp"
+#include "net/outbound.hpp"
 #include "net/writer.hpp"
 
 namespace sandlot::net {
@@ -48,9 +50,23 @@ Result<Response> exchange(std::string_view base_url, const Request& request, Dur
   }
 }
 
+Result<Response> fetch_securely(std::string_view base_url, const Request& request, Duration timeout) {
+  OutboundTerms terms{.timeout = timeout, .max_reply_bytes = std::numeric_limits<std::size_t>::max()};
+  for (const char* name : {"https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY", "no_proxy", "NO_PROXY"}) {
+    if (const char* value = std::getenv(name)) terms.environment[name] = value;
+  }
+  while (base_url.ends_with('/')) base_url.remove_suffix(1);
+  const std::string url = fmt::format("{}{}{}{}{}", base_url, request.path.starts_with('/') ? "" : "/", request.path,
+                                      request.query.empty() ? "" : "?", request.query);
+  auto response = send({request.method, url, request.headers, request.body}, terms);
+  if (!response) return Error{response.error().message};
+  return *std::move(response);
+}
+
 }  // namespace
 
 Result<Response> fetch(std::string_view base_url, const Request& request, Duration timeout) {
+  if (to_lower(base_url).starts_with("https://")) return fetch_securely(base_url, request, timeout);
   auto response = exchange(base_url, request, timeout);
   if (response) return response;
   return Error{fmt::format("request to {} failed: {}", printable(base_url), response.error().message)};

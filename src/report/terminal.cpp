@@ -35,7 +35,7 @@ std::string seconds(Duration duration) {
 
 std::string check_text(const CheckRecord& check, Style style) {
   const std::string heading = fmt::format("  {} {}", mark(check.status, style), printable(check.name));
-  if (check.status == Status::pass || check.status == Status::skip) return heading + "\n";
+  if (check.status == Status::pass || (check.status == Status::skip && check.detail.empty())) return heading + "\n";
   std::string text = fmt::format("{}  {}\n", heading,
                                  style.dim(fmt::format("{}:{}", printable(check.location.file), check.location.line)));
   std::string lead = check.kind + ": ";

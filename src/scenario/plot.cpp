@@ -85,7 +85,7 @@ void warn_of_last_answer(const Node& scenario, const Criteria& criteria, const e
   const auto nodes = scenario["checks"].items();
   for (std::size_t at = 0; at < criteria.checks.size(); ++at) {
     const Check& check = criteria.checks[at];
-    if (check.kind != Check::Kind::never || expr::check(check.expression, rest).problems.empty()) continue;
+    if (check.kind != Check::Kind::never || expr::check(*check.expression, rest).problems.empty()) continue;
     warnings.push_back(as_warning(nodes[at]["never"].diagnostic("in a conversation, `answer` is only the last one",
                                                                 "to look at all, write turns.exists(t, t.answer…)")));
   }

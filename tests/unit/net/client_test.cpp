@@ -103,7 +103,7 @@ TEST_CASE("fetch refuses what it cannot send") {
   const auto refusal = [](const std::string& url, const Request& request = {.method = "GET"}) {
     return summary(fetch(url, request, patience));
   };
-  CHECK(refusal("https://" + authority) == "only http:// URLs are supported");
+  CHECK(refusal("ftp://" + authority) == "only http:// URLs are supported");
   CHECK(refusal(authority) == "expected a URL such as http://127.0.0.1:8000");
   CHECK(refusal("http://") == "expected a URL such as http://127.0.0.1:8000");
   CHECK(refusal(server.url() + "?a=b") == "the URL must have no query");
