@@ -76,6 +76,7 @@ class Dispatcher::Loop {
 
   void submit(std::function<void()> task) { asio::post(io_, std::move(task)); }
 
+  /// Only connects, for a request without a method.
   void post(const std::string& text, Request request, Reach reach, Duration timeout, Done done) {
     const auto url = parse_http_url(text);
     if (!url) {
@@ -83,7 +84,7 @@ class Dispatcher::Loop {
       return;
     }
     const std::string target = (url->path.empty() ? "/" : url->path) + (url->query.empty() ? "" : "?" + url->query);
-    std::string head = request_head(request, target, url->authority);
+    std::string head = request.method.empty() ? "" : request_head(request, target, url->authority);
     const auto exchange = Exchange::start(io_.get_executor(), std::move(head), std::move(request), timeout,
                                           max_reply_bytes, std::move(done));
     if (Endpoints known = known_endpoints(url->host, url->port); !known.empty()) {
@@ -148,6 +149,12 @@ void Dispatcher::post(std::string url, Headers headers, std::string body, Reach 
   Request request{.method = "POST", .headers = std::move(headers), .body = std::move(body)};
   submit([url = std::move(url), request = std::move(request), reach, timeout, done = std::move(done)](Loop& loop) {
     loop.post(url, request, reach, timeout, done);
+  });
+}
+
+void Dispatcher::knock(std::string url, Reach reach, Duration timeout, Done done) {
+  submit([url = std::move(url), reach, timeout, done = std::move(done)](Loop& loop) {
+    loop.post(url, {.method = ""}, reach, timeout, done);
   });
 }
 

@@ -42,6 +42,9 @@ class Dispatcher {
   /// turns out to have.
   void post(std::string url, Headers headers, std::string body, Reach reach, Duration timeout, Done done);
 
+  /// Opens a connection to the URL's port and closes it. A reply, which says nothing, means that something listens.
+  void knock(std::string url, Reach reach, Duration timeout, Done done);
+
   void after(Duration delay, std::function<void()> action);
 
   /// Abandons all that is pending. Once it has returned, no callback runs.

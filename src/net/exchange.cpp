@@ -68,6 +68,8 @@ void Exchange::connect_next(std::size_t index, ErrorCode first_error) {
   const auto on_connect = [self = shared_from_this(), index, first_error](const ErrorCode& error) {
     if (error) {
       self->connect_next(index + 1, first_error ? first_error : error);
+    } else if (self->head_.empty()) {
+      self->finish(Response{});
     } else if (self->done_) {
       self->send();
       self->receive();

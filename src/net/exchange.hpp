@@ -29,7 +29,8 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
  public:
   using Done = Dispatcher::Done;
 
-  /// `done` runs once, and within `timeout`, whether or not `connect` is ever called.
+  /// `done` runs once, and within `timeout`, whether or not `connect` is ever called. With an empty `head` nothing is
+  /// sent, and the connection itself is the answer.
   static std::shared_ptr<Exchange> start(const Executor& executor, std::string head, Request request, Duration timeout,
                                          std::size_t max_reply_bytes, Done done);
   Exchange(const Executor& executor, std::string head, Request request, std::size_t max_reply_bytes, Done done);

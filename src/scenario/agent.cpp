@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/text.hpp"
+#include "scenario/listeners.hpp"
 
 namespace sandlot {
 namespace {
@@ -26,17 +25,6 @@ Duration parse_limit(const Node& node) {
   return node.duration();
 }
 
-std::string parse_events_path(const Node& node) {
-  if (node.value().is_null()) return {};
-  std::string path = node.text();
-  const auto is_plain = [](char letter) { return letter > ' ' && letter < '\x7f' && letter != '#'; };
-  if (!path.starts_with('/') || !std::ranges::all_of(path, is_plain)) {
-    node.fail("`events_path` must be the path of a URL, such as /slack/events",
-              "Sandlot supplies the host and the port");
-  }
-  return path;
-}
-
 void set_mode(Agent& agent, const Node& node) {
   if (const Node mode = node["mode"]) {
     static const std::vector<std::string> modes{"task", "service"};
@@ -46,7 +34,10 @@ void set_mode(Agent& agent, const Node& node) {
   for (const char* key : {"events_path", "connect_timeout", "settle", "linger", "patience"}) {
     if (node[key]) agent.service_key = node[key].key();
   }
-  if (const Node path = node["events_path"]) agent.events_path = parse_events_path(path);
+  if (const Node path = node["events_path"]) {
+    check_events_path(path);
+    agent.events_path = path;
+  }
   if (const Node limit = node["connect_timeout"]) agent.connect_timeout = parse_limit(limit);
   if (const Node settle = node["settle"]) agent.settle = parse_limit(settle);
   if (const Node linger = node["linger"]) agent.linger = linger.duration();

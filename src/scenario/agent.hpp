@@ -22,7 +22,7 @@ struct Agent {
   Duration timeout = std::chrono::minutes(5);
 
   bool is_service = false;  ///< It stays up until it is stopped. What follows is for such an agent alone.
-  std::string events_path;  ///< Empty if it opens a socket
+  Node events_path;         ///< See `listeners_of`
   Duration connect_timeout = std::chrono::seconds(30);
   Duration settle = std::chrono::milliseconds(250);  ///< Without a call, before each step
   Duration linger = std::chrono::seconds(1);         ///< Without a change, before it is stopped

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "grade/scope.hpp"
+#include "scenario/listeners.hpp"
 #include "world/names.hpp"
 #include "world/script.hpp"
 #include "world/service.hpp"
@@ -44,7 +45,8 @@ void check_service(const Node& scenario, const Agent& agent, const World& world,
     scenario["agent"].fail("an agent with `mode: service` has nothing to connect to in this world",
                            "add a service that sends events, such as slack");
   }
-  if (const auto port = agent.env.find(port_variable); port != agent.env.end() && !agent.events_path.empty()) {
+  const bool listens = needs_port(listeners_of(agent.events_path, blueprint));
+  if (const auto port = agent.env.find(port_variable); port != agent.env.end() && listens) {
     port->second.key().fail("Sandlot chooses the PORT of an agent with `events_path`",
                             "to pass it on under another name, write BOT_PORT: ${PORT}");
   }

@@ -6,9 +6,12 @@
 
 #include "base/text.hpp"
 #include "process/port.hpp"
+#include "scenario/listeners.hpp"
 #include "scenario/vigil.hpp"
 #include "world/clock.hpp"
+#include "world/deliveries.hpp"
 #include "world/marks.hpp"
+#include "world/outbound.hpp"
 #include "world/script.hpp"
 
 namespace sandlot {
@@ -133,12 +136,24 @@ class Player {
   Conduct conduct_;
 };
 
+std::string why_unconnected(const Agent& agent, const Stage::Status& status) {
+  const Blueprint& blueprint = status.world.blueprint();
+  const std::vector<Listener> listeners = listeners_of(agent.events_path, blueprint);
+  const auto awaited = std::ranges::find(listeners, status.awaited, &Listener::service);
+  if (awaited == listeners.end() || awaited->path.empty())
+    return "it opened no socket; a bot that takes events over HTTP needs `events_path`";
+  const std::string problem = status.problem.empty() ? "it has not answered" : status.problem;
+  if (!blueprint.find_service(awaited->service)->outbound->challenge)
+    return fmt::format("nothing listens on its PORT for the events of {}: {}", awaited->service, problem);
+  std::string why = fmt::format("{} on its PORT did not pass URL verification: {}", awaited->path, problem);
+  if (agent.events_path.value().is_object() || sender_names(blueprint).size() == 1) return why;
+  return fmt::format("{}; if it is not for {}, write `events_path: {{SERVICE: {}}}`", why, awaited->service,
+                     awaited->path);
+}
+
 std::string never_connected(const Agent& agent, const Stage::Status& status, Duration waited) {
-  const std::string why = agent.events_path.empty()
-                              ? "it opened no socket; a bot that takes events over HTTP needs `events_path`"
-                              : fmt::format("{} on its PORT did not pass URL verification: {}", agent.events_path,
-                                            status.problem.empty() ? "it has not answered" : status.problem);
-  return fmt::format("the agent had not connected after {}: {}", format_duration(waited), why);
+  return fmt::format("the agent had not connected after {}: {}", format_duration(waited),
+                     why_unconnected(agent, status));
 }
 
 void keep_first(std::string& sentence, const std::string& other) {
@@ -152,9 +167,11 @@ Act run_service(const Setting& setting) {
   Stage& stage = setting.venue.stage;
   std::optional<process::ReservedPort> port;
   Variables more;
-  if (!agent.events_path.empty()) {
-    more[port_variable] = std::to_string(port.emplace().number());
-    stage.deliver_to(setting.seat, fmt::format("http://127.0.0.1:{}{}", port->number(), agent.events_path));
+  const std::vector<Listener> listeners = listeners_of(agent.events_path, setting.start.blueprint());
+  if (needs_port(listeners)) more[port_variable] = std::to_string(port.emplace().number());
+  for (const auto& [service, path] : listeners) {
+    stage.deliver_to(setting.seat, service,
+                     path.empty() ? "" : fmt::format("http://127.0.0.1:{}{}", port->number(), path));
   }
 
   const Clock::time_point start = Clock::now();

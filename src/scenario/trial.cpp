@@ -1,4 +1,5 @@
 #include "scenario/trial.hpp"
+#include "scenario/listeners.hpp"
 
 #include <fmt/core.h>
 
@@ -57,7 +58,8 @@ Act run_agent(const Setting& setting) {
 void check_agent_environment(const Scenario& scenario, const Variables& caller) {
   const World& world = scenario.sample.ready;
   Variables provided = trial_variables(scenario, scenario.task, world, 1);
-  if (scenario.agent.is_service && !scenario.agent.events_path.empty()) provided[port_variable] = "";
+  if (scenario.agent.is_service && needs_port(listeners_of(scenario.agent.events_path, world.blueprint())))
+    provided[port_variable] = "";
   if (!scenario.plot.turns.empty()) provided[transcript_variable] = "";
   for (const char* name : {server::mcp::url_variable, server::mcp::token_variable, mcp_config_variable})
     provided[name] = "";

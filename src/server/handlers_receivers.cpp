@@ -7,14 +7,14 @@
 namespace sandlot::server::handlers {
 namespace {
 
-/// That of the service which `name` gives, or else the world's only one.
+/// That of the service which `name` gives, or else of the world's usual sender.
 Courier& choose_courier(const HostedWorld& world, const Node& name) {
-  std::vector<std::string> names;
-  for (const auto& courier : world.couriers()) names.push_back(courier->service().name);
+  const std::vector<std::string> names = sender_names(world.blueprint());
   if (names.empty()) throw Problem(409, "no service of this world sends anything to an app");
   if (name) return *world.couriers()[name.choice("service that sends events", names)];
-  if (names.size() > 1) name.fail("several services of this world send events", "choose one with `service`");
-  return *world.couriers().front();
+  const Service* usual = usual_sender(world.blueprint());
+  if (usual == nullptr) name.fail("several services of this world send events", "choose one with `service`");
+  return *world.find_courier(usual->name);
 }
 
 Value text_or_null(const std::string& text) { return text.empty() ? Value() : Value(text); }

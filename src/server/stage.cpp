@@ -3,6 +3,8 @@
 #include <latch>
 #include <map>
 #include <mutex>
+#include <set>
+#include <utility>
 
 #include "base/hash.hpp"
 #include "base/utf8.hpp"
@@ -36,8 +38,15 @@ struct Stage::Parts {
     throw std::logic_error("a seat was used after it was closed");
   }
 
+  bool expects(const Seat& seat, const std::string& service) {
+    const std::scoped_lock lock(expected_mutex);
+    return expected.contains({seat.id, service});
+  }
+
   server::Site site;
   server::Worlds worlds;
+  std::mutex expected_mutex;
+  std::set<std::pair<std::string, std::string>> expected;  ///< The seats and services that `deliver_to` named
   std::mutex identities_mutex;
   std::map<std::string, server::Identity> identities;  ///< Of closed seats too, and never erased
   std::latch ready{1};                                 ///< The site learns its port only once requests can arrive
@@ -58,11 +67,16 @@ Stage::Seat Stage::open(World world) {
   return {identity.id, server::agent_environment(site, site.authorities.front(), identity, hosted->start())};
 }
 
-void Stage::deliver_to(const Seat& seat, const std::string& url) {
+void Stage::deliver_to(const Seat& seat, const std::string& service, const std::string& url) {
   const auto hosted = parts_->world_of(seat);
-  if (hosted->couriers().empty()) throw InvalidInput("no service of this world sends anything to an app");
-  server::parse_receiver_url(parts_->site, Node(url, "events_path"));
-  for (const auto& courier : hosted->couriers()) courier->set_url(url, {}, server::Courier::Verify::now);
+  server::Courier* courier = hosted->find_courier(service);
+  if (courier == nullptr) throw InvalidInput(service + " sends nothing to an app in this world");
+  if (!url.empty()) {
+    courier->set_url(server::parse_receiver_url(parts_->site, Node(url, "events_path")), {},
+                     server::Courier::Verify::now);
+  }
+  const std::scoped_lock lock(parts_->expected_mutex);
+  parts_->expected.emplace(seat.id, service);
 }
 
 StepOutcome Stage::apply(const Seat& seat, const std::function<StepOutcome(const World&)>& step) {
@@ -76,15 +90,21 @@ Stage::Status Stage::status(const Seat& seat) const {
   Status status{.world = hosted->current(), .revision = revision};
   for (const auto& courier : hosted->couriers()) {
     auto [world, progress] = courier->status();
-    status.world = std::move(world);
-    status.connected = status.connected || progress.is_verified || progress.sockets > 0;
+    // The first is the oldest, so the progress of all covers it.
+    if (courier == hosted->couriers().front()) status.world = std::move(world);
+    if (progress.is_verified || progress.sockets > 0) {
+      status.connected = true;
+    } else if (status.awaited.empty() && parts_->expects(seat, courier->service().name)) {
+      status.awaited = courier->service().name;
+      status.problem = std::move(progress.problem);
+    }
     status.unacknowledged += progress.unacknowledged;
     status.unclaimed += progress.unclaimed;
     status.exchanges += progress.exchanges;
     if (progress.next_retry && *progress.next_retry < status.next_retry.value_or(Time::max()))
       status.next_retry = progress.next_retry;
-    if (status.problem.empty()) status.problem = std::move(progress.problem);
   }
+  status.connected = status.connected && status.awaited.empty();
   return status;
 }
 

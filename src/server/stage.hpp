@@ -36,10 +36,10 @@ class Stage {
   /// Starts to serve a world.
   Seat open(World world);
 
-  /// Has the world's events, commands and interactions sent to an app at `url`, which is on loopback. The app need not
-  /// listen yet: it is asked again and again to verify the URL, and is `connected` once it has. What arises meanwhile
-  /// waits. An app that opens a socket needs no such call. Throws InvalidInput for a URL that cannot be used.
-  void deliver_to(const Seat& seat, const std::string& url);
+  /// Has what a service sends go to an app at `url`, which is on loopback. The app need not listen yet: it is asked
+  /// again and again to verify the URL, and what arises meanwhile waits. An empty `url` says that the app will open a
+  /// socket. Throws InvalidInput for a URL that cannot be used.
+  void deliver_to(const Seat& seat, const std::string& service, const std::string& url);
 
   /// Keeps the world that `step` makes of the current one, with no call between. By the time it returns, what the step
   /// sends to the app counts as `unacknowledged`.
@@ -48,7 +48,9 @@ class Stage {
   /// A world and its deliveries at one moment.
   struct Status {
     World world;
-    bool connected = false;  ///< The app has a socket open, or has verified its URL
+    /// The app has a socket open or has verified its URL: for some service, and for each that `deliver_to` named.
+    bool connected = false;
+    std::string awaited;  ///< The first of those for which it has not
     /// Deliveries that are queued, or sent and within their time to be acknowledged. One that failed is in the journal
     /// as `sandlot.delivery`, and counts again when the world's clock reaches its retry. Those that wait for a socket
     /// to come back count too.
@@ -58,7 +60,7 @@ class Stage {
     /// Grows as a delivery goes out and as it ends; but not as the app ignores an event, nor as that is sent again.
     std::uint64_t exchanges = 0;
     std::optional<Time> next_retry;  ///< On the world's clock
-    std::string problem;             ///< Why the last try to verify the URL failed; empty once one succeeds
+    std::string problem;             ///< Why the last try to verify the awaited URL failed
     std::uint64_t revision = 0;      ///< Grows whenever any of the above changes
   };
 

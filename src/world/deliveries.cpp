@@ -102,4 +102,20 @@ World journal_delivery_bug(World world, std::string_view detail) {
   return Transaction(std::move(world)).commit(std::move(entry));
 }
 
+std::vector<std::string> sender_names(const Blueprint& blueprint) {
+  std::vector<std::string> names;
+  for (const auto& service : blueprint.services) {
+    if (service->outbound) names.push_back(service->name);
+  }
+  return names;
+}
+
+const Service* usual_sender(const Blueprint& blueprint) {
+  const bool is_alone = sender_names(blueprint).size() == 1;
+  for (const auto& service : blueprint.services) {
+    if (service->outbound && (is_alone || service->outbound->socket)) return service.get();
+  }
+  return nullptr;
+}
+
 }  // namespace sandlot

@@ -42,4 +42,9 @@ World journal_miss(World world, const Parcel& parcel, std::string_view error, st
 World journal_retry(World world, const Parcel& parcel);
 World journal_delivery_bug(World world, std::string_view detail);
 
+/// The names of the services that send anything.
+std::vector<std::string> sender_names(const Blueprint& blueprint);
+/// The one that is meant where none is named: the only one, or else the one that has sockets. Null if there is none.
+const Service* usual_sender(const Blueprint& blueprint);
+
 }  // namespace sandlot

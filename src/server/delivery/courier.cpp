@@ -40,8 +40,8 @@ void Courier::close() {
 void Courier::set_url(std::string url, std::string authority, Verify when) {
   guarded([&] {
     start_following();
-    target_ = Target{++last_id_, std::move(url), std::move(authority), !outbound_.challenge};
-    if (when == Verify::now && !target_->is_verified) challenge();
+    target_ = Target{++last_id_, std::move(url), std::move(authority)};
+    if (when == Verify::now) challenge();
   })();
 }
 

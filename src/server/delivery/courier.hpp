@@ -140,6 +140,7 @@ class Courier : public std::enable_shared_from_this<Courier> {
   // webhooks.cpp
   void post(const Effect& effect, const Attempt& attempt, net::Dispatcher::Done done);
   void send_webhook(Id flight);
+  /// Where the vendor has no challenge, a URL is verified once something listens there.
   void challenge();
   void challenge_failed(std::string problem, bool is_absent);
 

@@ -68,19 +68,24 @@ void Courier::send_webhook(Id flight) {
 void Courier::challenge() {
   ++target_->challenges;
   const std::string nonce = to_hex(random_bytes(nonce_bytes));
-  post(outbound_.challenge(*seen_, nonce), {}, guarded([this, id = target_->id, nonce](const Answer& answer) {
-         if (!target_ || target_->id != id) return;
-         if (!answer && answer.error().cause == Cause::out_of_reach) {
-           target_->problem = fmt::format("{}; {}", answer.error().message, reach_hint);
-         } else if (!is_success(answer)) {
-           challenge_failed(describe_failure(answer), !answer);
-         } else if (!outbound_.meets_challenge(answer->body, nonce)) {
-           challenge_failed("the app's reply does not repeat the challenge", false);
-         } else {
-           target_->is_verified = true;
-           target_->problem.clear();
-         }
-       }));
+  auto done = guarded([this, id = target_->id, nonce](const Answer& answer) {
+    if (!target_ || target_->id != id) return;
+    if (!answer && answer.error().cause == Cause::out_of_reach) {
+      target_->problem = fmt::format("{}; {}", answer.error().message, reach_hint);
+    } else if (!answer || (outbound_.challenge && !is_success(answer))) {
+      challenge_failed(describe_failure(answer), !answer);
+    } else if (outbound_.challenge && !outbound_.meets_challenge(answer->body, nonce)) {
+      challenge_failed("the app's reply does not repeat the challenge", false);
+    } else {
+      target_->is_verified = true;
+      target_->problem.clear();
+    }
+  });
+  if (outbound_.challenge) {
+    post(outbound_.challenge(*seen_, nonce), {}, std::move(done));
+  } else {
+    dispatcher_.knock(target_->url, reach_of(site_), outbound_.time_to_acknowledge, std::move(done));
+  }
 }
 
 void Courier::challenge_failed(std::string problem, bool is_absent) {
