@@ -261,6 +261,27 @@ services:
         topics: [checkout, storefront]
         teams: {engineering: write, product: triage}
         collaborators: {agent: write, priya: admin}
+        labels:
+          checkout: {color: 1d76db, description: The cart and payment}
+          urgent: {color: b60205, description: Customers cannot buy}
+        milestones:
+          Spring release: {by: chloe, due_in: 8w}
+        issues:
+          - {title: Receipts show the wrong currency symbol, by: grace, ago: 20d, labels: [bug], state: closed, closed_by: tomas}
+          - title: Add Apple Pay to checkout
+            body: A fifth of mobile carts are abandoned at the card form.
+            by: chloe
+            ago: 9d
+            labels: [enhancement, checkout]
+            milestone: Spring release
+            assignees: [tomas]
+          - title: Discount codes are rejected when typed in lower case
+            body: WINTER10 works, but winter10 says "invalid code". Two customers wrote in about it.
+            by: grace
+            ago: 2d
+            labels: [bug, checkout]
+            comments:
+              - {by: priya, ago: 1d, body: "Reproduced. The lookup compares the code as it was typed. @omar is that new?"}
       acme/shop-sdk:
         description: A client for the shop's public API
         language: Python

@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include "services/github/core/accounts.hpp"
+#include "services/github/core/errors.hpp"
+#include "services/github/core/permissions.hpp"
+#include "services/github/core/records.hpp"
+#include "services/github/issues/resources.hpp"
+#include "value/json.hpp"
+
+namespace sandlot::github {
+namespace {
+
+Visit visit_in(const Context& context, const Value& repository, std::optional<std::int64_t> number) {
+  const Value issue = find_issue(context.tx.world(), repository["id"].integer(),
+                                 number.value_or(context.args["issue_number"].integer()));
+  if (!is_pull(issue) && !repository["has_issues"].is_true()) throw refusal(410, "Issues are disabled for this repo");
+  if (issue.is_null()) throw not_found();
+  return {repository, issue, login_of(context), role_of(context, repository)};
+}
+
+}  // namespace
+
+void Visit::require(Role needed) const {
+  if (role < needed) throw forbidden("Must have admin rights to Repository.");
+}
+
+Visit visit(const Context& context, std::optional<std::int64_t> number) {
+  Visit found = visit_in(context, find_repo(context), number);
+  if (!is_listable(context.actor, found.repository, found.issue)) require_permission(context.actor, {"issues:read"});
+  return found;
+}
+
+Visit visit_to_change(const Context& context, std::optional<std::int64_t> number) {
+  Visit found = visit_in(context, find_repo_to_change(context, Role::read), number);
+  if (!is_pull(found.issue)) require_permission(context.actor, {"issues:write"});
+  return found;
+}
+
+bool is_listable(const Actor& actor, const Value& repository, const Value& issue) {
+  const bool reads_issues = !repository["private"].is_true() || has_permission(actor, "issues:read");
+  if (is_pull(issue)) return reads_issues || has_permission(actor, "pull_requests:read");
+  return reads_issues && repository["has_issues"].is_true();
+}
+
+void require_unlocked(const World& world, const Value& issue, std::string_view actor) {
+  if (issue["locked"].is_true() && role_of(world, repository_of(world, issue), actor) < Role::write) {
+    throw forbidden("Unable to create comment because issue is locked.");
+  }
+}
+
+std::string time_argument(const Context& context, std::string_view name, std::string_view resource) {
+  const Value& given = context.args[name];
+  if (given.is_null()) return {};
+  // GitHub reads a time without a zone as UTC, and a "+" that was not escaped arrives as a space.
+  std::string text = given.string();
+  if (text.size() > 19 && text[text.size() - 6] == ' ') text[text.size() - 6] = '+';
+  auto time = parse_time(text);
+  if (!time) time = parse_time(text + "Z");
+  if (!time) {
+    throw validation_failed(resource, name, "invalid",
+                            fmt::format("The {} parameter needs to be in ISO 8601 format: YYYY-MM-DDTHH:MM:SSZ", name));
+  }
+  return timestamp(*time);
+}
+
+std::vector<std::string> names_in(const Value& list, std::string_view argument, std::string_view key) {
+  std::vector<std::string> names;
+  for (const Value& item : list.items()) {
+    if (item["suggest"].is_true() || item.find("rationale") != nullptr || item.find("confidence") != nullptr) {
+      throw unsupported("suggested changes to issues");
+    }
+    const Value& name = item.is_object() ? item[key] : item;
+    if (!name.is_string())
+      throw invalid_request(fmt::format("For 'properties/{}', {} is not a string.", argument, to_json(item)));
+    names.push_back(name.string());
+  }
+  return names;
+}
+
+}  // namespace sandlot::github

@@ -1,0 +1,161 @@
+"""A repository's webhooks, which are records, and what the world's app is sent."""
+
+import hashlib
+import hmac
+import http.server
+import json
+import queue
+import threading
+import time
+
+import pytest
+
+HOOKS = "/repos/acme/shop/hooks"
+ISSUES = "/repos/acme/shop/issues"
+
+# In GitHub's samples, and left out here.
+ABSENT = {"draft"}
+
+
+class App(http.server.ThreadingHTTPServer):
+    """Takes deliveries on loopback, and answers each with `status`."""
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            self.server.received.put((self.path, self.headers, body))
+            self.send_response_only(self.server.status)
+            self.end_headers()
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), self.Handler)
+        self.received = queue.Queue()
+        self.status = 200
+        self.url = f"http://127.0.0.1:{self.server_port}/github"
+
+    def attach(self, world):
+        world.post("/receiver", {"service": "github", "url": self.url})
+
+    def drain(self, world):
+        """Each delivery so far, as its type, payload and headers."""
+        deadline = time.monotonic() + 20
+        while world.get("/receiver?service=github")["unacknowledged"] > 0:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+        deliveries = []
+        while not self.received.empty():
+            path, headers, body = self.received.get()
+            signature = hmac.new(world.env["GITHUB_WEBHOOK_SECRET"].encode(), body, hashlib.sha256).hexdigest()
+            assert (path, headers["X-Hub-Signature-256"]) == ("/github", f"sha256={signature}")
+            payload = json.loads(body)
+            action = f".{payload['action']}" if "action" in payload else ""
+            deliveries.append((headers["X-GitHub-Event"] + action, payload, headers))
+        return deliveries
+
+
+@pytest.fixture
+def app():
+    with App() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def types(deliveries):
+    return [delivery[0] for delivery in deliveries]
+
+
+def assert_like_samples(deliveries, reference_dir):
+    """Each payload, and each object in it, has what all of GitHub's samples of that event have."""
+    compared = 0
+    for name, payload, _ in deliveries:
+        event, _, action = name.partition(".")
+        files = (reference_dir / "vendor/github/webhooks" / event).glob(f"{action}*.json")
+        samples = [json.loads(file.read_text()) for file in files]
+        if not samples:
+            continue
+        compared += 1
+        for key in set.intersection(*map(set, samples)):
+            assert key in payload, name
+            if key != "changes" and all(isinstance(sample[key], dict) for sample in samples):
+                assert set.intersection(*(set(sample[key]) for sample in samples)) - ABSENT <= set(payload[key]), name
+    assert compared > len(deliveries) / 2
+
+
+def test_issue_events_in_order(app, world, shop, reference_dir):
+    app.attach(world)
+    issue = shop.create_issue("Slow", labels=["new"], assignees=["omar"], milestone=shop.get_milestone(1))
+    comment = issue.create_comment("First")
+    comment.edit("Second")
+    comment.delete()
+    issue.edit(title="Slower", labels=[], assignees=[], milestone=None, state="closed")
+    issue.lock("spam")
+    shop.get_milestone(1).edit("Spring release", state="closed")
+    deliveries = app.drain(world)
+    assert types(deliveries) == [
+        *("issues.opened", "label.created", "issues.labeled", "issues.assigned", "issues.milestoned"),
+        *("issue_comment.created", "issue_comment.edited", "issue_comment.deleted"),
+        *("issues.edited", "issues.unlabeled", "issues.unassigned", "issues.demilestoned", "issues.closed"),
+        *("issues.locked", "milestone.closed"),
+    ]
+    payloads = {name: payload for name, payload, _ in deliveries}
+    opened, edited = payloads["issues.opened"], payloads["issue_comment.edited"]
+    assert (opened["issue"]["title"], opened["issue"]["url"], opened["sender"]["login"]) == ("Slow", issue.url, "agent")
+    assert (edited["changes"]["body"]["from"], edited["comment"]["body"]) == ("First", "Second")
+    assert len({headers["X-GitHub-Delivery"] for *_, headers in deliveries}) == len(deliveries)
+    assert_like_samples(deliveries, reference_dir)
+
+
+def test_a_refused_or_idle_call_sends_nothing(app, api, refused):
+    app.attach(api.world)
+    refused(422, api.post, ISSUES, {"title": "t", "labels": ["bug"], "milestone": 9})
+    assert api.patch(f"{ISSUES}/3", {"state": "open", "labels": ["bug", "checkout"]}).ok
+    assert app.drain(api.world) == []
+
+
+def test_a_worlds_file_chooses_the_events_and_the_url(app, api_in, server):
+    api = api_in({"webhook": {"url": app.url, "events": ["issue_comment", "issues.closed"]}})
+    for _ in range(2):
+        api.post(f"{ISSUES}/3/comments", {"body": "Same"})
+    api.patch(f"{ISSUES}/3", {"title": "New", "state": "closed"})
+    assert types(app.drain(api.world)) == ["issue_comment.created", "issue_comment.created", "issues.closed"]
+    world = {"extends": "acme", "services": {"github": {"webhook": {"events": ["isues"]}}}}
+    assert b"did you mean" in server.control("POST", "/worlds", {"world": world}).body
+
+
+def test_a_failed_delivery_is_journaled_and_not_retried(app, api):
+    app.attach(api.world)
+    app.status = 500
+    api.post(ISSUES, {"title": "t"})
+    assert types(app.drain(api.world)) == ["issues.opened"]
+    assert api.world.calls()[-1]["error"] == "invalid_response"
+    api.world.advance("1d")
+    assert app.drain(api.world) == []
+
+
+def test_a_fault_delivers_an_event_twice(app, api):
+    app.attach(api.world)
+    api.world.fault(op="github.event.issues.opened", fail="duplicate")
+    api.post(ISSUES, {"title": "t"})
+    first, second = (headers["X-GitHub-Delivery"] for *_, headers in app.drain(api.world))
+    assert first == second
+
+
+def test_a_repositorys_hooks_are_records_whose_urls_get_nothing(app, api, client, refused):
+    shop = client("priya").get_repo("acme/shop")
+    config = {"url": app.url + "/other", "content_type": "json", "secret": "s3cret"}
+    refused(404, api.post, HOOKS, {"config": config})
+    hook = shop.create_hook("web", config, ["issues"])
+    assert hook.config == config | {"secret": "********", "insecure_ssl": "0"}
+    refused(422, shop.create_hook, "web", config, ["issues", "push"])
+    refused(422, shop.create_hook, "web", {})
+    hook.edit("web", {"url": config["url"]}, add_events=["push"])
+    assert (shop.get_hook(hook.id).events, "secret" in hook.config) == (["issues", "push"], False)
+    api.patch(f"{hook.url}/config", {"insecure_ssl": 1}, as_="priya")
+    assert api.get(f"{hook.url}/config", as_="priya").json()["insecure_ssl"] == "1"
+    app.attach(api.world)
+    hook.ping()
+    shop.create_issue("t")
+    assert types(app.drain(api.world)) == ["ping", "issues.opened"]
+    hook.delete()
+    assert list(shop.get_hooks()) == []
