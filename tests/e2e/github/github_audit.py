@@ -4,7 +4,11 @@ import re
 
 from vendor_api import Allowance, Audit
 
-ALLOWANCES: list[Allowance] = []
+ALLOWANCES = [
+    Allowance("*", r"\.state_reason: None is not one of", "It is nullable, and its enum lacks null"),
+    Allowance("*", r"\.archived_by: None is not of type object", "It is required and nullable, beside an allOf"),
+    Allowance("search/issues-and-pull-requests", r"\.body: None is not of type", "An empty body is null everywhere"),
+]
 
 
 def to_described(path):

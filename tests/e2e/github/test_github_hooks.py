@@ -13,8 +13,8 @@ import pytest
 HOOKS = "/repos/acme/shop/hooks"
 ISSUES = "/repos/acme/shop/issues"
 
-# In GitHub's samples, and left out here.
-ABSENT = {"draft"}
+# The samples have these, and an issue that is no pull request lacks them.
+ABSENT = {"draft", "pull_request"}
 
 
 class App(http.server.ThreadingHTTPServer):

@@ -69,10 +69,10 @@ def test_a_qualifier_that_is_not_emulated_says_so(api, query):
     assert api.world.calls()[-1]["error"] == "sandlot_unsupported"
 
 
-def test_sorting_and_the_advanced_search(api, gh, shop):
+def test_sorting_and_the_advanced_search(api, shop):
     shop.get_issue(1).create_reaction("hooray")
     for sort, first in (("reactions-tada", 1), ("comments", 3), ("updated", 3)):
-        assert gh.search_issues("is:issue", sort=sort)[0].number == first
+        assert api.get("/search/issues", params={"q": "is:issue", "sort": sort}).json()["items"][0]["number"] == first
     both = {"q": "repo:acme/shop repo:acme/shop-sdk", "advanced_search": "true"}
     assert api.get("/search/issues", params=both).json()["total_count"] == 0
 

@@ -25,7 +25,7 @@ def test_an_issue_is_opened_edited_closed_and_reopened(shop, world):
     issue = shop.create_issue(
         "Crash", "Tell @omar", labels=["BUG"], assignees=["Priya"], milestone=shop.get_milestone(1)
     )
-    assert ([label.name for label in issue.labels], issue.assignee.login) == (["bug"], "priya")
+    assert ([label.name for label in issue.labels], issue.assignees[0].login) == (["bug"], "priya")
     assert (issue.user.login, issue.author_association, issue.milestone.open_issues) == ("agent", "MEMBER", 2)
     world.advance("1h")
     issue.edit(title="Crash at checkout", state="closed", state_reason="not_planned")
@@ -145,6 +145,22 @@ def test_access(api, api_in, refused):
     assert found(api.get(ISSUES, scopes=["pull_requests:read"])) == []
     off = api_in({"repositories": {"acme/shop": {"has_issues": False}}})
     assert (off.post(ISSUES, {"title": "t"}).status_code, off.get(f"{ISSUES}/3").status_code) == (410, 410)
+
+
+def test_deleted_and_transferred_issues(api_in):
+    gone = [{"deleted": True}, {"transferred_to": "acme/shop#3"}, {"transferred_to": "acme/infra#1"}]
+    api = api_in({"repositories": {"acme/shop-sdk": {"issues": [*gone, {"title": "Kept", "by": "omar"}]}}})
+    issues = "/repos/acme/shop-sdk/issues"
+    assert [api.get(f"{issues}/{n}", allow_redirects=False).status_code for n in (1, 2, 3, 4)] == [410, 301, 404, 200]
+    assert api.get(f"{issues}/2/comments").json()[0]["user"]["login"] == "priya"
+    listed = api.get(issues, params={"state": "all", "per_page": 1})
+    assert (found(listed), listed.links) == ([4], {})
+
+
+@pytest.mark.parametrize("media_type", ["html", "text", "full"])
+def test_rendered_bodies_are_not_emulated(api, media_type):
+    assert not api.get(f"{ISSUES}/3", headers={"Accept": f"application/vnd.github.{media_type}+json"}).ok
+    assert api.world.calls()[-1]["error"] == "sandlot_unsupported"
 
 
 def test_a_locked_conversation_is_left_to_writers(api, shop, refused):

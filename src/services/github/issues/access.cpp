@@ -10,11 +10,26 @@
 namespace sandlot::github {
 namespace {
 
-Visit visit_in(const Context& context, const Value& repository, std::optional<std::int64_t> number) {
-  const Value issue = find_issue(context.tx.world(), repository["id"].integer(),
-                                 number.value_or(context.args["issue_number"].integer()));
+Refusal absence(const Context& context, const Value& repository, std::int64_t number) {
+  const World& world = context.tx.world();
+  const Value tombstone = world.find(bookkeeping(), tombstone_key(repository["id"].integer(), number));
+  if (tombstone.is_null()) return not_found();
+  if (tombstone["number"].is_null()) return refusal(410, "This issue was deleted");
+  const Value home = repository_of(world, tombstone);
+  if (home.is_null() || role_of(context, home) == Role::none) return not_found();
+  const std::string_view path = context.notes["path"].text();
+  const std::string own = fmt::format("/issues/{}/", number);
+  const std::size_t at = path.rfind(own);
+  const std::string_view rest = at == std::string_view::npos ? "" : path.substr(at + own.size() - 1);
+  return refusal(301, "Moved Permanently",
+                 Value::object({{"url", issue_url(home, tombstone["number"].integer(), rest)}}));
+}
+
+Visit visit_in(const Context& context, const Value& repository, std::optional<std::int64_t> given) {
+  const std::int64_t number = given.value_or(context.args["issue_number"].integer());
+  const Value issue = find_issue(context.tx.world(), repository["id"].integer(), number);
   if (!is_pull(issue) && !repository["has_issues"].is_true()) throw refusal(410, "Issues are disabled for this repo");
-  if (issue.is_null()) throw not_found();
+  if (issue.is_null()) throw absence(context, repository, number);
   return {repository, issue, login_of(context), role_of(context, repository)};
 }
 

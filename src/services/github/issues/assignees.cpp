@@ -14,6 +14,10 @@ using namespace rest::input;
 
 constexpr std::size_t max_assignees = 10;
 
+Refusal too_many() {
+  return validation_failed("Issue", "assignees", "invalid", "Issues cannot have more than 10 assignees");
+}
+
 void note_change(Transaction& tx, const Value& issue, std::string_view actor, std::string_view action,
                  const Value& login) {
   const Value who = Value::object({{"assignee", login}});
@@ -52,6 +56,7 @@ Reply check_on_issue(Context& context) {
 /// Here GitHub passes over whoever cannot be assigned, and over all of it if the caller may not assign.
 Reply add(Context& context) {
   const Visit at = visit_to_change(context);
+  if (context.args["assignees"].size() > max_assignees) throw too_many();
   std::vector<std::string> logins = names_in(at.issue["assignees"], "assignees", "login");
   for (const std::string& name : names_in(context.args["assignees"], "assignees", "login")) {
     std::string login = assignable_on(context.tx.world(), at, name);
@@ -84,8 +89,7 @@ Value set_assignees(Transaction& tx, const Value& issue, std::string_view actor,
   Value chosen = Value::list();
   for (const std::string& login : logins) {
     if (!chosen.contains(login)) chosen = chosen.appended(login);
-    if (chosen.size() > max_assignees)
-      throw validation_failed("Issue", "assignees", "invalid", "Issues cannot have more than 10 assignees");
+    if (chosen.size() > max_assignees) throw too_many();
   }
   Value saved = save_issue(tx, issue.with("assignees", chosen));
   for (const Value& login : issue["assignees"].items()) {

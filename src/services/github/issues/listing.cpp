@@ -111,7 +111,8 @@ Reply list_for_repository(Context& context) {
     return paged(context, found, [&](const Value& issue) { return show_issue(world, issue); });
   }
   const std::int64_t open = kept_count(world, repository["id"].integer(), "open_issues");
-  const std::int64_t all = kept_count(world, repository["id"].integer(), issue_count);
+  const std::int64_t all = kept_count(world, repository["id"].integer(), issue_count) -
+                           kept_count(world, repository["id"].integer(), gone_count);
   const std::int64_t total = state_of(context) == "all" ? all : (state_of(context) == "open" ? open : all - open);
   const auto [roll, keys] = roll_of(context, repository);
   const auto order = context.args["direction"] == "asc" ? PageQuery::Order::ascending : PageQuery::Order::descending;

@@ -108,6 +108,10 @@ std::string issue_key(std::int64_t repo_id, std::int64_t number) { return key_in
 
 std::string issue_key(const Value& issue) { return issue_key(issue["repo_id"].integer(), issue["number"].integer()); }
 
+std::string tombstone_key(std::int64_t repo_id, std::int64_t number) {
+  return key_in(repo_id, "gone " + id_key(number));
+}
+
 Value find_issue(const World& world, std::int64_t repo_id, std::int64_t number) {
   const std::string key = issue_key(repo_id, number);
   const Value issue = world.find(issues(), key);

@@ -36,10 +36,14 @@ inline constexpr std::string_view reaction_names = "+1 -1 laugh hooray confused 
 
 /// The kept count that is also the latest number.
 inline constexpr std::string_view issue_count = "issues";
+/// How many of those numbers are of issues that a world's file says were deleted or transferred.
+inline constexpr std::string_view gone_count = "gone_issues";
 inline constexpr std::string_view comment_count = "issue_comments";
 inline constexpr std::string_view event_count = "issue_events";
 
 std::string issue_key(const Value& issue);
+/// In `bookkeeping`, for a number that is gone: the `repo_id` and `number` that it was transferred to, or neither.
+std::string tombstone_key(std::int64_t repo_id, std::int64_t number);
 /// The record for an entry of the roll, or for anything else with its `repo_id` and `number`.
 Value issue_of(const World& world, const Value& entry);
 Value issue_by_id(const World& world, std::int64_t id);

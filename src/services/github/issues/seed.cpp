@@ -8,6 +8,7 @@
 #include "services/common/objects.hpp"
 #include "services/github/core/part.hpp"
 #include "services/github/core/records.hpp"
+#include "services/github/issues/markup.hpp"
 #include "services/github/issues/resources.hpp"
 
 namespace sandlot::github {
@@ -130,6 +131,25 @@ void seed_issue(Transaction& tx, const Value& repository, const Node& entry, Tim
   }
 }
 
+/// Uses up a number for `{deleted: true}` or `{transferred_to: "OWNER/REPO#NUMBER"}`.
+void seed_tombstone(Transaction& tx, const Value& repository, const Node& entry) {
+  Value tombstone = Value::object();
+  if (const Node to = entry["transferred_to"]) {
+    entry.allow_keys({"transferred_to"});
+    const auto references = references_in(to.text());
+    const Value home = references.size() == 1 ? repository_named(tx.world(), references.front().repository) : Value();
+    if (home.is_null() || home["id"] == repository["id"])
+      to.fail("expected an issue of another repository, as OWNER/REPO#NUMBER");
+    tombstone = Value::object({{"repo_id", home["id"]}, {"number", references.front().number}});
+  } else {
+    entry.allow_keys({"deleted"});
+    if (!entry["deleted"].boolean()) entry["deleted"].fail("`deleted` can only be true");
+  }
+  const std::int64_t id = repository["id"].integer();
+  add_to_count(tx, id, gone_count, 1);
+  tx.put(bookkeeping(), tombstone_key(id, add_to_count(tx, id, issue_count, 1)), tombstone);
+}
+
 }  // namespace
 
 void seed_issues(Transaction& tx, const Value& repository, const Node& entry) {
@@ -140,6 +160,10 @@ void seed_issues(Transaction& tx, const Value& repository, const Node& entry) {
   const auto dated = std::ranges::find_if(entries, [](const Node& issue) { return static_cast<bool>(issue["ago"]); });
   Time latest = dated == entries.end() ? tx.now() - std::chrono::days{1} : seeded_time(tx, *dated);
   for (const Node& issue : entries) {
+    if (issue["deleted"] || issue["transferred_to"]) {
+      seed_tombstone(tx, repository, issue);
+      continue;
+    }
     issue.allow_keys({"title", "body", "by", "ago", "labels", "assignees", "milestone", "state", "state_reason",
                       "closed_by", "locked", "comments"});
     latest = time_of(tx, issue, latest);

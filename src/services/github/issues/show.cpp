@@ -31,6 +31,15 @@ Value show_relations(const World& world, const Value& issue) {
   return relations.with("parent_issue_url", issue_url(repository_of(world, parent), parent["number"].integer()));
 }
 
+/// Within an issue, a label that is not archived does not say so.
+Value with_brief_labels(const Value& shown) {
+  std::vector<Value> brief;
+  for (const Value& label : shown["labels"].items()) {
+    brief.push_back(label["archived_at"].is_null() ? label.without("archived_at").without("archived_by") : label);
+  }
+  return shown.with("labels", Value::list(std::move(brief)));
+}
+
 Value show_pull_marks(const Value& repository, const Value& pull) {
   const std::string page = issue_html_url(repository, pull);
   return Value::object(
@@ -93,7 +102,7 @@ Value show_issue(const World& world, const Value& issue) {
                                     {"type", nullptr},
                                     {"reactions", show_reactions(world, "issue", issue["id"].integer(), url)},
                                     {"performed_via_github_app", nullptr}});
-  return head.with(show_issue_basics(world, issue))
+  return head.with(with_brief_labels(show_issue_basics(world, issue)))
       .with(tail)
       .with(is_pull(issue) ? show_pull_marks(repository, issue) : show_relations(world, issue));
 }

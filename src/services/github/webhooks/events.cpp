@@ -96,7 +96,7 @@ Value payload(const Emitted& event) {
   members.insert(members.end(), event.note["members"].members().begin(), event.note["members"].members().end());
   for (const auto& [name, record] : event.note["records"].members())
     members.push_back({name, show_record(world, name.text(), record)});
-  const Value shown = show_repository(world, repository);
+  const Value shown = show_repository(world, repository).with("custom_properties", Value::object());
   members.push_back({"repository", event.type == "push" ? as_pushed(world, shown) : shown});
   members.push_back({"sender", show_user(world, event.note["sender"].text())});
   if (const Value organization = find_organization(world, repository["owner"].text()); !organization.is_null()) {
