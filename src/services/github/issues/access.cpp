@@ -26,6 +26,7 @@ Refusal absence(const Context& context, const Value& repository, std::int64_t nu
 }
 
 Visit visit_in(const Context& context, const Value& repository, std::optional<std::int64_t> given) {
+  require_raw_bodies(context);
   const std::int64_t number = given.value_or(context.args["issue_number"].integer());
   const Value issue = find_issue(context.tx.world(), repository["id"].integer(), number);
   if (!is_pull(issue) && !repository["has_issues"].is_true()) throw refusal(410, "Issues are disabled for this repo");
@@ -55,6 +56,15 @@ bool is_listable(const Actor& actor, const Value& repository, const Value& issue
   const bool reads_issues = !repository["private"].is_true() || has_permission(actor, "issues:read");
   if (is_pull(issue)) return reads_issues || has_permission(actor, "pull_requests:read");
   return reads_issues && repository["has_issues"].is_true();
+}
+
+void require_raw_bodies(const Context& context) {
+  const std::string_view accept = context.notes["headers"]["accept"].text();
+  if (accept.find("vnd.github") == std::string_view::npos || accept.find(".text-match") != std::string_view::npos)
+    return;
+  for (const char* format : {".html", ".text", ".full"}) {
+    if (accept.find(format) != std::string_view::npos) throw unsupported("bodies as HTML or plain text");
+  }
 }
 
 void require_unlocked(const World& world, const Value& issue, std::string_view actor) {

@@ -67,6 +67,7 @@ Reply list_on_issue(Context& context) {
 }
 
 Reply list_in_repository(Context& context) {
+  require_raw_bodies(context);
   const World& world = context.tx.world();
   const Value& args = context.args;
   const Value repository = find_repo(context);

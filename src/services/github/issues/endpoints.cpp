@@ -61,6 +61,7 @@ Value triage(Context& context, const Value& repository, Value issue) {
 }
 
 Reply create(Context& context) {
+  require_raw_bodies(context);
   const Value repository = find_repo_to_change(context, Role::read);
   if (!repository["has_issues"].is_true()) throw refusal(410, "Issues are disabled for this repo");
   const Value& args = context.args;

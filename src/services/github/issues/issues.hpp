@@ -57,6 +57,9 @@ void add_event(Transaction& tx, const Value& issue, std::string_view actor, std:
 Value show_issue_basics(const World& world, const Value& issue);
 Value show_issue(const World& world, const Value& issue);
 
+/// Refuses a call that asks for `body_html` or `body_text` by its media type.
+void require_raw_bodies(const Context& context);
+
 /// Refuses a comment on a locked conversation from one who may not write to the repository.
 void require_unlocked(const World& world, const Value& issue, std::string_view actor);
 

@@ -39,6 +39,7 @@ Test by_milestone(const World& world, const Value& repository, const std::string
 
 /// Of the parameters that every list has, but for `state`.
 std::vector<Test> common_tests(const Context& context) {
+  require_raw_bodies(context);
   std::vector<Test> tests;
   for (const std::string_view piece : split(context.args["labels"].text(), ',')) {
     if (trim(piece).empty()) continue;

@@ -106,6 +106,7 @@ void rank(const World& world, const Settings& settings, std::vector<Value>& foun
 }
 
 Reply search_issues(Context& context) {
+  require_raw_bodies(context);
   const World& world = context.tx.world();
   const Value& args = context.args;
   const Query query = search::parse(args["q"].text());
