@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -13,7 +12,7 @@ namespace sandlot::report {
 /// keeps its meaning.
 std::string without_workflow_commands(std::string_view text);
 
-/// A workflow command for each check that went wrong, regressions first. Files are named relative to `workspace`.
-std::string annotations(const RunRecord& run, const std::filesystem::path& workspace);
+/// A workflow command for each scenario that went wrong, at the check to blame, with regressions first.
+std::string annotations(const RunRecord& run);
 
 }  // namespace sandlot::report
