@@ -22,6 +22,7 @@ struct Option {
   std::string help;
   bool required = false;
   bool repeats = false;
+  std::string bare_value;  ///< What stands for its value if none follows it. Empty if one must.
 };
 
 /// What the user typed.
@@ -61,5 +62,7 @@ Command serve_command();
 Command mcp_command();
 Command world_command();
 Command spec_command();
+Command report_command();
+Command baseline_command();
 
 }  // namespace sandlot::cli

@@ -56,11 +56,13 @@ void declare(CLI::App& app, const Command& command) {
 }
 
 /// CLI11 would take the option after one that lacks its value as that value: `--json --junit x.xml`.
-void refuse_missing_values(const Command& command, const std::vector<std::string>& words) {
+void settle_missing_values(const Command& command, std::vector<std::string>& words) {
   for (std::size_t at = 0; at < words.size() && words[at] != "--"; ++at) {
     const auto option = std::ranges::find(command.options, words[at], &Option::name);
     if (option == command.options.end() || option->value.empty()) continue;
-    if (at + 1 == words.size() || words[at + 1].starts_with("--")) {
+    if (at + 1 < words.size() && !words[at + 1].starts_with("--")) continue;
+    words[at] += "=" + option->bare_value;
+    if (option->bare_value.empty()) {
       throw InvalidInput(fmt::format("{} needs a value", option->name),
                          fmt::format("{} {}: {}", option->name, option->value, option->help));
     }
@@ -78,7 +80,7 @@ int dispatch(const Command& root, const std::string& version, std::vector<std::s
     words.erase(mark, words.end());
     if (arguments.trailing.empty()) throw InvalidInput("nothing follows \"--\"", "it takes " + command.trailing);
   }
-  refuse_missing_values(command, words);
+  settle_missing_values(command, words);
 
   CLI::App app(command.summary, path);
   app.allow_extras();

@@ -56,7 +56,8 @@ void Progress::animate(const std::stop_token& stop) {
 
 std::string Progress::line(std::size_t frame) const {
   static constexpr std::array spinner{"⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"};
-  std::string text = fmt::format("{} {}/{} trials", spinner.at(frame % spinner.size()), finished_, total_);
+  std::string text = fmt::format("{} {}{} trials", spinner.at(frame % spinner.size()), finished_,
+                                 total_ > 0 ? fmt::format("/{}", total_) : "");
   for (const auto& [title, since] : running_) {
     const auto waited = std::chrono::floor<std::chrono::seconds>(std::chrono::steady_clock::now() - since);
     text += fmt::format("  {} {}", printable(title), format_duration(waited));

@@ -14,6 +14,7 @@ namespace sandlot::cli {
 /// A live line at the foot of a terminal that tells which trials are running. Elsewhere it shows nothing.
 class Progress {
  public:
+  /// `total` is 0 if it is not known.
   explicit Progress(std::int64_t total);
   ~Progress();
   Progress(const Progress&) = delete;

@@ -4,8 +4,11 @@
 
 #include <array>
 #include <string>
+#include <system_error>
+#include <utility>
 
 #include "base/diagnostic.hpp"
+#include "value/json.hpp"
 
 namespace sandlot {
 namespace {
@@ -17,6 +20,30 @@ constexpr std::array schema_history{
          registered_at TEXT NOT NULL,
          summary TEXT NOT NULL,
          document TEXT NOT NULL
+       ))",
+    // A run is finished once it has a summary. Its report comes last, so that listing runs does not read it.
+    R"(CREATE TABLE runs (
+         id INTEGER PRIMARY KEY AUTOINCREMENT,
+         suite TEXT,
+         branch TEXT,
+         summary TEXT,
+         report TEXT
+       );
+       CREATE TABLE journals (
+         run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+         scenario TEXT NOT NULL,
+         trial INTEGER NOT NULL,
+         document TEXT NOT NULL,
+         UNIQUE (run, scenario, trial)
+       );
+       CREATE TABLE baselines (
+         id INTEGER PRIMARY KEY AUTOINCREMENT,
+         repository TEXT NOT NULL,
+         suite TEXT NOT NULL,
+         branch TEXT NOT NULL,
+         scenario TEXT NOT NULL,
+         document TEXT NOT NULL,
+         UNIQUE (suite, branch, repository, scenario)
        ))",
 };
 
@@ -38,6 +65,29 @@ sqlite::Connection open_database(const std::filesystem::path& data) {
   sqlite::Connection database(database_file(data));
   migrate(database, schema_history);
   return database;
+}
+
+sqlite::Connection create_database(const std::filesystem::path& data) {
+  std::error_code reported_by_opening;
+  std::filesystem::create_directories(data, reported_by_opening);
+  return open_database(data);
+}
+
+bool has_database(const std::filesystem::path& data) {
+  std::error_code reported_by_opening;
+  return std::filesystem::exists(database_file(data), reported_by_opening) || reported_by_opening;
+}
+
+std::vector<sqlite::Row> query_if_stored(const std::filesystem::path& data, std::string_view sql,
+                                         std::initializer_list<sqlite::Argument> arguments) {
+  if (!has_database(data)) return {};
+  return open_database(data).query(sql, arguments);
+}
+
+Value stored_json(std::string_view text, std::string_view what) {
+  auto value = parse_json(text);
+  if (!value) throw SystemFailure(fmt::format("{} is damaged: {}", what, value.error().message));
+  return *std::move(value);
 }
 
 void migrate(sqlite::Connection& database, std::span<const char* const> migrations) {

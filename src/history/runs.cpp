@@ -106,13 +106,16 @@ std::shared_ptr<const Service> restore_service(const fs::path& data, std::int64_
 
 }  // namespace
 
-RunWriter::RunWriter(const fs::path& data) : data_(data) {
+std::int64_t newest_run_folder(const fs::path& data) {
+  const auto ids = run_ids(data);
+  return ids.empty() ? 0 : ids.front();
+}
+
+RunWriter::RunWriter(const fs::path& data, std::int64_t id) : data_(data), id_(id) {
   std::error_code error;
-  fs::create_directories(data / "runs", error);
-  if (const auto ids = run_ids(data); !ids.empty()) id_ = ids.front();
-  // Making the folder claims the id.
-  while (!error && !fs::create_directory(run_folder(data, ++id_), error)) continue;
-  if (error) throw SystemFailure(fmt::format("cannot write {}: {}", (data / "runs").string(), error.message()));
+  if (!fs::create_directories(run_folder(data, id), error) && !error)
+    error = std::make_error_code(std::errc::file_exists);
+  if (error) throw SystemFailure(fmt::format("cannot write {}: {}", run_folder(data, id).string(), error.message()));
 }
 
 std::size_t RunWriter::keep_once(std::string_view folder, const void* owner, const Value& content) {

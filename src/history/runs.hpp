@@ -26,11 +26,14 @@ struct StoredTrial {
   std::vector<expr::Definition> definitions;
 };
 
+/// The highest id that has a folder, or 0.
+std::int64_t newest_run_folder(const std::filesystem::path& data);
+
 /// A run that is being written. Several processes may write runs to one folder. Everything throws SystemFailure.
 class RunWriter {
  public:
-  /// Takes the next id.
-  explicit RunWriter(const std::filesystem::path& data);
+  /// The id must be one that has no folder.
+  RunWriter(const std::filesystem::path& data, std::int64_t id);
 
   std::int64_t id() const { return id_; }
   /// `scenario` is its position in the report, from 0. The services must outlive this writer.

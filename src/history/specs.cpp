@@ -11,17 +11,8 @@
 namespace sandlot {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t id_bytes = 12;
 constexpr std::string_view select_entry = "SELECT id, summary, registered_at FROM specs WHERE id = ?";
-
-/// No rows, if nothing was ever stored.
-std::vector<sqlite::Row> query(const fs::path& data, std::string_view sql,
-                               std::initializer_list<sqlite::Argument> arguments = {}) {
-  if (std::error_code error; !fs::exists(database_file(data), error) && !error) return {};
-  return open_database(data).query(sql, arguments);
-}
 
 Value summarize(const openapi::Description& description) {
   openapi::Model model;
@@ -37,9 +28,8 @@ Value summarize(const openapi::Description& description) {
 }
 
 Value entry_of(const sqlite::Row& row) {
-  const auto summary = parse_json(row[1]);
-  if (!summary) throw SystemFailure(fmt::format("the entry of {} is damaged: {}", row[0], summary.error().message));
-  return Value::object({{"spec_id", row[0]}}).with(*summary).with("registered_at", row[2]);
+  const Value summary = stored_json(row[1], "the entry of " + row[0]);
+  return Value::object({{"spec_id", row[0]}}).with(summary).with("registered_at", row[2]);
 }
 
 }  // namespace
@@ -49,9 +39,7 @@ Value SpecStore::add(const openapi::Description& description, Time now) const {
   const std::string id = std::string(spec_id_prefix) + to_hex(sha256(document).substr(0, id_bytes));
   const std::string summary = to_json(summarize(description));
 
-  std::error_code reported_by_opening;
-  fs::create_directories(data_, reported_by_opening);
-  sqlite::Connection database = open_database(data_);
+  sqlite::Connection database = create_database(data_);
   sqlite::Transaction transaction(database);
   database.query("INSERT INTO specs (id, registered_at, summary, document) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
                  {id, format_time(std::chrono::floor<std::chrono::seconds>(now)), summary, document});
@@ -62,24 +50,24 @@ Value SpecStore::add(const openapi::Description& description, Time now) const {
 
 std::vector<Value> SpecStore::entries() const {
   std::vector<Value> entries;
-  for (const sqlite::Row& row : query(data_, "SELECT id, summary, registered_at FROM specs ORDER BY rowid")) {
+  for (const sqlite::Row& row : query_if_stored(data_, "SELECT id, summary, registered_at FROM specs ORDER BY rowid")) {
     entries.push_back(entry_of(row));
   }
   return entries;
 }
 
 std::optional<Value> SpecStore::entry(std::string_view id) const {
-  const auto rows = query(data_, select_entry, {id});
+  const auto rows = query_if_stored(data_, select_entry, {id});
   return rows.empty() ? std::nullopt : std::optional(entry_of(rows.front()));
 }
 
 std::optional<std::string> SpecStore::document(std::string_view id) const {
-  auto rows = query(data_, "SELECT document FROM specs WHERE id = ?", {id});
+  auto rows = query_if_stored(data_, "SELECT document FROM specs WHERE id = ?", {id});
   return rows.empty() ? std::nullopt : std::optional(std::move(rows.front().front()));
 }
 
 bool SpecStore::remove(std::string_view id) const {
-  return !query(data_, "DELETE FROM specs WHERE id = ? RETURNING id", {id}).empty();
+  return !query_if_stored(data_, "DELETE FROM specs WHERE id = ? RETURNING id", {id}).empty();
 }
 
 }  // namespace sandlot

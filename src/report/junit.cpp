@@ -44,37 +44,90 @@ std::string headline(const ScenarioRecord& scenario, Status status) {
   return {};
 }
 
+std::string property(std::string_view indent, std::string_view name, std::string_view value) {
+  if (value.empty()) return {};
+  return fmt::format("{}<property name=\"{}\" value=\"{}\"/>\n", indent, name, escape(value));
+}
+
+/// Empty for a single trial with no baseline.
+std::string case_properties(const ScenarioRecord& scenario) {
+  constexpr std::string_view indent = "        ";
+  std::string all = property(indent, "statistics", statistics_text(scenario.tally()));
+  if (scenario.baseline && scenario.standing) {
+    all += property(indent, "baseline", to_string(*scenario.standing));
+    all += property(indent, "baseline_reason", scenario.standing_reason);
+  }
+  return all.empty() ? all : "      <properties>\n" + all + "      </properties>\n";
+}
+
+/// The status that the test case shows: a comparison can count against a scenario that passed.
+Status shown_status(const ScenarioRecord& scenario) {
+  const Status status = scenario.status();
+  if (scenario.standing == Standing::regressed) return Status::fail;
+  return scenario.standing == Standing::inconclusive && status != Status::skip ? Status::error : status;
+}
+
+std::string outcome(const ScenarioRecord& scenario) {
+  const Status status = shown_status(scenario);
+  const std::string findings = escape(findings_text(scenario, {}));
+  if (status == Status::pass) {
+    const auto has_remarks = [](const TrialRecord& trial) { return !trial.remarks().empty(); };
+    if (std::ranges::none_of(scenario.trials, has_remarks)) return {};
+    return fmt::format("      <system-out>{}</system-out>\n", findings);
+  }
+  const std::string_view element = status == Status::fail ? "failure" : status == Status::error ? "error" : "skipped";
+  std::string_view type = to_string(status);
+  std::string message = headline(scenario, scenario.status());
+  if (scenario.is_unsafe()) {
+    type = "unsafe";
+  } else if (scenario.standing == Standing::regressed || status != scenario.status()) {
+    type = to_string(*scenario.standing);
+    if (status != scenario.status()) message = scenario.standing_reason;
+  }
+  return fmt::format("      <{0} message=\"{1}\"{2}>{3}</{0}>\n", element, escape(message),
+                     element == "skipped" ? "" : fmt::format(R"( type="{}")", type), findings);
+}
+
 std::string test_case(const ScenarioRecord& scenario) {
   const std::string opening = fmt::format(R"(    <testcase name="{}" classname="sandlot" file="{}" time="{}")",
                                           escape(scenario.name), escape(scenario.file), seconds(scenario.elapsed()));
-  const Status status = scenario.status();
-  if (status == Status::pass) {
-    const auto has_remarks = [](const TrialRecord& trial) { return !trial.remarks().empty(); };
-    if (std::ranges::none_of(scenario.trials, has_remarks)) return opening + "/>\n";
-    return fmt::format("{}>\n      <system-out>{}</system-out>\n    </testcase>\n", opening,
-                       escape(findings_text(scenario, {})));
-  }
-  const std::string_view element = status == Status::fail ? "failure" : status == Status::error ? "error" : "skipped";
-  const std::string type =
-      element == "skipped" ? "" : fmt::format(R"( type="{}")", scenario.is_unsafe() ? "unsafe" : to_string(status));
-  return fmt::format("{0}>\n      <{1} message=\"{2}\"{3}>{4}</{1}>\n    </testcase>\n", opening, element,
-                     escape(headline(scenario, status)), type, escape(findings_text(scenario, {})));
+  const std::string content = case_properties(scenario) + outcome(scenario);
+  return content.empty() ? opening + "/>\n" : fmt::format("{}>\n{}    </testcase>\n", opening, content);
+}
+
+std::string gap_case(const std::string& gap) {
+  return fmt::format(
+      "    <testcase name=\"{0}\" classname=\"sandlot.shards\" time=\"0\">\n"
+      "      <error message=\"{0}\" type=\"incomplete\"/>\n    </testcase>\n",
+      escape(gap));
+}
+
+std::string suite_properties(const RunRecord& run) {
+  constexpr std::string_view indent = "      ";
+  std::string all = property(indent, "version", "1") + property(indent, "status", to_string(run.status())) +
+                    property(indent, "branch", run.source.branch) + property(indent, "commit", run.source.commit) +
+                    property(indent, "baseline_missing", run.comparison.missing);
+  for (const TestChange& change : run.comparison.changes) all += property(indent, "test_change", change.sentence());
+  return "    <properties>\n" + all + "    </properties>\n";
 }
 
 }  // namespace
 
 std::string junit(const RunRecord& run) {
+  const auto count = [&](Status status) {
+    return static_cast<std::size_t>(std::ranges::count(run.scenarios, status, shown_status));
+  };
   const std::string totals =
-      fmt::format(R"(name="sandlot" tests="{}" failures="{}" errors="{}" skipped="{}" time="{}")", run.scenarios.size(),
-                  run.count(Status::fail), run.count(Status::error),
-                  run.count(Status::skip) + run.count(Status::known_issue), seconds(run.elapsed));
+      fmt::format(R"(name="sandlot" tests="{}" failures="{}" errors="{}" skipped="{}" time="{}")",
+                  run.scenarios.size() + run.gaps.size(), count(Status::fail), count(Status::error) + run.gaps.size(),
+                  count(Status::skip) + count(Status::known_issue), seconds(run.elapsed));
   std::string xml =
       fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n", totals);
-  xml += fmt::format(
-      "    <properties>\n      <property name=\"version\" value=\"1\"/>\n      <property name=\"status\" "
-      "value=\"{}\"/>\n    </properties>\n",
-      to_string(run.status()));
+  xml += suite_properties(run);
+  for (const std::string& gap : run.gaps) xml += gap_case(gap);
   for (const ScenarioRecord& scenario : run.scenarios) xml += test_case(scenario);
+  if (const std::string heading = heading_text(run, {}); !heading.empty())
+    xml += fmt::format("    <system-out>{}</system-out>\n", escape(heading));
   return xml + "  </testsuite>\n</testsuites>\n";
 }
 

@@ -119,7 +119,72 @@ std::string figures(const ScenarioRecord& scenario) {
                      seconds(scenario.elapsed()));
 }
 
+/// Nothing for a scenario that never had a baseline, or whose single trial ended as the baseline's did.
+std::string standing_text(const ScenarioRecord& scenario, Style style) {
+  if (!scenario.standing || !scenario.baseline) return {};
+  const Standing standing = *scenario.standing;
+  if (standing == Standing::same && scenario.planned_trials == 1 && scenario.status() == Status::pass) return {};
+  const Status tone = standing == Standing::regressed ? Status::fail
+                      : standing == Standing::fixed   ? Status::pass
+                                                      : Status::error;
+  const std::string word(to_string(standing));
+  const Baseline& baseline = *scenario.baseline;
+  const std::string origin = baseline.measured_in ? fmt::format(" (baseline: run {}{})", *baseline.measured_in,
+                                                                baseline.pinned ? ", pinned" : "")
+                                                  : "";
+  return fmt::format("      {}: {}{}\n", standing == Standing::same ? word : paint(tone, word, style),
+                     printable(scenario.standing_reason), style.dim(origin));
+}
+
+std::string change_text(const TestChange& change, Style style) {
+  std::string text = fmt::format("  {} {}\n", style.yellow("!"), printable(change.sentence()));
+  const auto show = [&](std::string_view lead, const std::string& value) {
+    if (!value.empty())
+      text += fmt::format("      {} {}\n", style.dim(lead), printable(abbreviate(value, output_line_width)));
+  };
+  show("was", change.before);
+  show("now", change.after);
+  return text;
+}
+
+/// Empty if there was nothing to compare with.
+std::string comparison_text(const RunRecord& run, Style style) {
+  const Comparison& comparison = run.comparison;
+  if (!comparison.missing.empty()) return style.yellow("No baseline") + ": nothing was compared\n";
+  const auto has_baseline = [](const ScenarioRecord& scenario) { return scenario.baseline.has_value(); };
+  if (std::ranges::none_of(run.scenarios, has_baseline) && comparison.changes.empty()) return {};
+  std::vector<std::string> counts;
+  for (const Standing standing :
+       {Standing::regressed, Standing::inconclusive, Standing::fresh, Standing::fixed, Standing::same}) {
+    if (const std::size_t count = run.count(standing); count > 0)
+      counts.push_back(fmt::format("{} {}", count, to_string(standing)));
+  }
+  if (!comparison.changes.empty())
+    counts.push_back(style.yellow(count_of(comparison.changes.size(), "change") + " to the tests"));
+  return fmt::format("Against {}: {}\n", printable(comparison.against), join(counts, ", "));
+}
+
 }  // namespace
+
+std::string statistics_text(Tally tally) {
+  if (tally.trials < 2) return {};
+  const std::size_t k = std::min<std::size_t>(tally.trials, 5);
+  const auto [low, high] = wilson_interval(tally);
+  return fmt::format("pass rate {:.0f}% (95% interval {:.0f}–{:.0f}%), pass^{} {:.2f}", tally.rate() * 100, low * 100,
+                     high * 100, k, pass_hat(tally, k));
+}
+
+std::string heading_text(const RunRecord& run, Style style) {
+  std::string text;
+  for (const std::string& gap : run.gaps) text += fmt::format("{} {}\n", style.red("INCOMPLETE"), printable(gap));
+  if (!run.comparison.missing.empty())
+    text += fmt::format("{} {}\n", style.yellow("NO BASELINE"), printable(run.comparison.missing));
+  if (!run.checks_from.empty())
+    text += fmt::format("The scenarios are those of commit {}\n", printable(run.checks_from));
+  if (!run.comparison.changes.empty()) text += style.yellow("THE TESTS CHANGED") + "\n";
+  for (const TestChange& change : run.comparison.changes) text += change_text(change, style);
+  return text.empty() ? text : text + "\n";
+}
 
 std::string findings_text(const ScenarioRecord& scenario, Style style) {
   const auto outcomes = distinct_outcomes(scenario);
@@ -140,9 +205,12 @@ std::string findings_text(const ScenarioRecord& scenario, Style style) {
 
 std::string scenario_text(const ScenarioRecord& scenario, Style style) {
   const std::string findings = findings_text(scenario, style);
-  return fmt::format("{} {}{}  {}\n{}{}", label(scenario.status(), style), style.bold(printable(scenario.name)),
-                     scenario.is_unsafe() ? "  " + style.red("unsafe") : "", style.dim(figures(scenario)), findings,
-                     findings.empty() ? "" : "\n");
+  const std::string statistics = statistics_text(scenario.tally());
+  const std::string measures =
+      (statistics.empty() ? "" : "      " + style.dim(statistics) + "\n") + standing_text(scenario, style);
+  return fmt::format("{} {}{}  {}\n{}{}{}", label(scenario.status(), style), style.bold(printable(scenario.name)),
+                     scenario.is_unsafe() ? "  " + style.red("unsafe") : "", style.dim(figures(scenario)), measures,
+                     findings, findings.empty() ? "" : "\n");
 }
 
 std::string summary_text(const RunRecord& run, Style style) {
@@ -161,8 +229,16 @@ std::string summary_text(const RunRecord& run, Style style) {
                       : status == RunStatus::failed ? Status::fail
                                                     : Status::error;
   const std::string verdict = fmt::format("Run{} {}", run.id ? fmt::format(" {}", *run.id) : "", to_string(status));
-  return fmt::format("{}: {}, {} in {}\n", paint(tone, verdict, style), count_of(run.scenarios.size(), "scenario"),
-                     join(counts, ", "), seconds(run.elapsed));
+  const bool is_waived = status == RunStatus::failed && run.exit_status() == 0;
+  return fmt::format("{}{}: {}, {} in {}{}\n", comparison_text(run, style), paint(tone, verdict, style),
+                     count_of(run.scenarios.size(), "scenario"), join(counts, ", "), seconds(run.elapsed),
+                     is_waived ? fmt::format("; exit 0 under --fail-on {}", to_string(run.fail_on)) : "");
+}
+
+std::string terminal(const RunRecord& run, Style style) {
+  std::string text = heading_text(run, style);
+  for (const ScenarioRecord& scenario : run.scenarios) text += scenario_text(scenario, style);
+  return text + summary_text(run, style);
 }
 
 }  // namespace sandlot::report

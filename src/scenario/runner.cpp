@@ -4,25 +4,34 @@
 
 #include <algorithm>
 #include <chrono>
+#include <condition_variable>
 #include <exception>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "scenario/environment.hpp"
+#include "scenario/fingerprint.hpp"
 #include "value/json.hpp"
 #include "world/view.hpp"
 
 namespace sandlot {
 namespace {
 
-ScenarioRecord blank_record(const Scenario& scenario) {
-  return {.name = scenario.name,
-          .description = scenario.description,
-          .file = scenario.source.location().file,
-          .tags = scenario.tags,
-          .skip = scenario.skip,
-          .planned_trials = scenario.skip ? 0 : static_cast<std::size_t>(scenario.trials),
-          .min_pass_rate = scenario.min_pass_rate};
+ScenarioRecord blank_record(const Scenario& scenario, const Precedent& precedent, const Design& design) {
+  ScenarioRecord record{.name = scenario.name,
+                        .description = scenario.description,
+                        .file = scenario.source.location().file,
+                        .tags = scenario.tags,
+                        .skip = scenario.skip,
+                        .min_pass_rate = scenario.min_pass_rate,
+                        .path = precedent.path,
+                        .spec_ids = spec_ids_of(scenario),
+                        .fingerprint = precedent.fingerprint,
+                        .baseline = precedent.baseline};
+  if (scenario.skip) return record;
+  record.planned_trials = design.max_trials ? trials_wanted(record, design) : static_cast<std::size_t>(scenario.trials);
+  return record;
 }
 
 /// A value that a scenario itself holds, such as PROJECT_KEY=incidents, is part of the test: masking it would break
@@ -46,7 +55,9 @@ class Runner {
  public:
   Runner(const RunPlan& plan, const process::Interrupt& interrupt, const RunObserver& observer)
       : plan_(plan), interrupt_(interrupt), observer_(observer), secrets_(secrets_of(plan)), stage_(secrets_) {
-    std::ranges::transform(plan.scenarios, std::back_inserter(record_.scenarios), blank_record);
+    for (std::size_t at = 0; at < plan.scenarios.size(); ++at)
+      record_.scenarios.push_back(blank_record(plan.scenarios[at], plan.precedents.at(at), plan.design));
+    started_.resize(plan.scenarios.size());
   }
 
   RunRecord run() && {
@@ -67,13 +78,13 @@ class Runner {
   struct Ticket {
     std::size_t scenario = 0;
     std::int64_t number = 0;
+    std::int64_t seed = 0;
   };
 
   void work() {
     try {
       while (const auto ticket = take_ticket()) {
-        const std::int64_t seed = plan_.seed + ticket->number - 1;
-        auto trial = run_trial(plan_.scenarios[ticket->scenario], ticket->number, seed,
+        auto trial = run_trial(plan_.scenarios[ticket->scenario], ticket->number, ticket->seed,
                                {stage_, plan_.environment, secrets_, interrupt_});
         if (trial) finish(ticket->scenario, *std::move(trial));
       }
@@ -81,33 +92,46 @@ class Runner {
       const std::scoped_lock lock(mutex_);
       failure_ = std::current_exception();
     }
+    // Others may be waiting for a trial that failed or was interrupted.
+    const std::scoped_lock lock(mutex_);
+    progress_.notify_all();
   }
 
+  /// Waits while a trial that is running may yet call for more.
   std::optional<Ticket> take_ticket() {
-    const std::scoped_lock lock(mutex_);
-    const auto& scenarios = record_.scenarios;
-    while (last_.scenario < scenarios.size() &&
-           std::cmp_equal(last_.number, scenarios[last_.scenario].planned_trials)) {
-      last_ = {last_.scenario + 1, 0};
+    std::unique_lock lock(mutex_);
+    while (!failure_ && interrupt_.signal() == 0) {
+      for (std::size_t at = reported_; at < started_.size(); ++at) {
+        const ScenarioRecord& scenario = record_.scenarios[at];
+        if (std::cmp_equal(started_[at], scenario.planned_trials)) continue;
+        const Baseline* baseline = plan_.on_baseline_seeds ? scenario.comparable_baseline() : nullptr;
+        const std::int64_t number = ++started_[at];
+        observer_.trial_started(at, number);
+        return Ticket{at, number, (baseline != nullptr ? baseline->seed : plan_.seed) + number - 1};
+      }
+      if (!plan_.design.max_trials || reported_ == started_.size()) break;
+      progress_.wait(lock);
     }
-    if (last_.scenario == scenarios.size() || failure_ || interrupt_.signal() != 0) return {};
-    observer_.trial_started(last_.scenario, ++last_.number);
-    return last_;
+    return {};
   }
 
   void finish(std::size_t scenario, FinishedTrial trial) {
     const std::scoped_lock lock(mutex_);
     observer_.trial_finished(scenario, trial);
-    auto& trials = record_.scenarios[scenario].trials;
+    ScenarioRecord& record = record_.scenarios[scenario];
+    auto& trials = record.trials;
     const auto place = std::ranges::upper_bound(trials, trial.record.number, {}, &TrialRecord::number);
     trials.insert(place, std::move(trial.record));
+    if (plan_.design.max_trials && record.is_complete()) record.planned_trials = trials_wanted(record, plan_.design);
     report_completed(false);
+    progress_.notify_all();
   }
 
   void report_completed(bool unfinished_too) {
     for (; reported_ < record_.scenarios.size(); ++reported_) {
-      const ScenarioRecord& scenario = record_.scenarios[reported_];
+      ScenarioRecord& scenario = record_.scenarios[reported_];
       if (!scenario.is_complete() && !unfinished_too) break;
+      judge(scenario, plan_.design);
       observer_.scenario_finished(scenario);
     }
   }
@@ -120,7 +144,8 @@ class Runner {
 
   std::mutex mutex_;
   RunRecord record_;
-  Ticket last_;
+  std::condition_variable progress_;
+  std::vector<std::int64_t> started_;  ///< Trials, by scenario
   std::size_t reported_ = 0;
   std::exception_ptr failure_;
 };

@@ -3,18 +3,31 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "grade/record.hpp"
+#include "history/gate.hpp"
 #include "scenario/trial.hpp"
 
 namespace sandlot {
+
+/// What the gate knows of a scenario before it runs.
+struct Precedent {
+  std::string path;  ///< Of its file, from the repository's root
+  Fingerprint fingerprint;
+  std::optional<Baseline> baseline;
+};
 
 struct RunPlan {
   std::vector<Scenario> scenarios;
   std::int64_t seed = 1;  ///< Of each scenario's first trial. The others count up from it.
   std::size_t jobs = 1;
-  Variables environment;  ///< The caller's
+  Variables environment;              ///< The caller's
+  std::vector<Precedent> precedents;  ///< One for each scenario
+  Design design;
+  bool on_baseline_seeds = false;  ///< A scenario that has a baseline starts from its seed instead
 };
 
 /// Hears of a run's progress, from any thread but never from two at once.

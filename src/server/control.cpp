@@ -120,12 +120,14 @@ net::Response dispatch(Estate& estate, const net::Request& request) {
   const Route& route = find_route(request);
   const Segments path = below_root(route, request.path);
   const auto id = path_argument(route, path, "{id}");
-  const auto spec_id = path_argument(route, path, "{spec_id}");
+  std::string name;
+  for (const char* parameter : {"{name}", "{spec_id}", "{run}", "{baseline}"})
+    name += path_argument(route, path, parameter).value_or("");
   ControlRequest control{.estate = estate,
                          .http = request,
                          .authority = estate.site().authority_for(request.headers),
                          .world = id ? find_world(estate, *id) : nullptr,
-                         .name = path_argument(route, path, "{name}").value_or(spec_id.value_or("")),
+                         .name = name,
                          .query = {decode_query(request.query), "query"},
                          .body = read_body(request, route)};
   check_keys(control.query, route.query);

@@ -22,6 +22,7 @@ class Estate {
 
   const Site& site() const { return site_; }
   const Worlds& worlds() const { return worlds_; }
+  const DataFolder& data() const { return data_; }
   const SpecStore& specs() const { return specs_; }
   Descriptions& descriptions() { return descriptions_; }
 

@@ -69,7 +69,8 @@ Value operation_of(const Route& route) {
       {{std::to_string(route.status), success}, {"default", single("$ref", "#/components/responses/Problem")}});
   Value operation =
       Value::object({{"operationId", route.name}, {"summary", route.summary}, {"parameters", parameters_of(route)}});
-  if (route.method == "POST") operation = operation.with("requestBody", request_body_of(route));
+  if (route.method == "POST" || route.method == "PUT")
+    operation = operation.with("requestBody", request_body_of(route));
   return operation.with("responses", responses);
 }
 

@@ -260,7 +260,8 @@ std::vector<Route> spec_routes() {
 const std::vector<Route>& control_routes() {
   static const std::vector<Route> routes = [] {
     std::vector<Route> all;
-    for (const auto group : {world_routes, history_routes, step_routes, receiver_routes, read_routes, spec_routes}) {
+    for (const auto group : {world_routes, history_routes, step_routes, receiver_routes, read_routes, spec_routes,
+                             run_routes, baseline_routes}) {
       for (Route& route : group()) all.push_back(std::move(route));
     }
     return all;

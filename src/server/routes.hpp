@@ -17,7 +17,7 @@ struct ControlRequest {
   const net::Request& http;
   std::string_view authority;
   Worlds::Handle world;  ///< The one that `{id}` names
-  std::string name;      ///< What stands for `{name}` or `{spec_id}`
+  std::string name;      ///< What stands for any other parameter of the path
   Node query;
   Node body;  ///< Absent for an upload
 };
@@ -50,6 +50,9 @@ struct Route {
 };
 
 const std::vector<Route>& control_routes();
+/// Those of them that are about runs and baselines.
+std::vector<Route> run_routes();
+std::vector<Route> baseline_routes();
 
 /// The OpenAPI 3.1 description of the routes.
 Value describe_routes(const std::vector<Route>& routes);

@@ -36,6 +36,20 @@ SPEC_ROUTES = {
     ("GET", "/specs/{spec_id}/document"),
     ("DELETE", "/specs/{spec_id}"),
 }
+# See runner/test_gate_history.py.
+HISTORY_ROUTES = {
+    (method, path)
+    for path, methods in {
+        "/runs": "GET POST",
+        "/run-ids": "POST",
+        "/runs/{run}": "GET PUT DELETE",
+        "/runs/{run}/journals": "GET POST",
+        "/runs/{run}/unpin": "POST",
+        "/baselines": "GET POST",
+        "/baselines/{baseline}": "GET DELETE",
+    }.items()
+    for method in methods.split()
+}
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +71,7 @@ def problem(reply, status):
 
 
 def test_the_description_lists_exactly_the_routes(operations):
-    assert set(operations) == set(ROUTES) | RECEIVER_ROUTES | SPEC_ROUTES
+    assert set(operations) == set(ROUTES) | RECEIVER_ROUTES | SPEC_ROUTES | HISTORY_ROUTES
 
 
 @pytest.mark.parametrize(("method", "path"), ROUTES)

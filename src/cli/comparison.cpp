@@ -1,0 +1,117 @@
+#include "cli/comparison.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+
+#include "cli/history_client.hpp"
+#include "cli/report_files.hpp"
+#include "cli/settings.hpp"
+#include "grade/record_json.hpp"
+#include "history/baseline.hpp"
+#include "scenario/fingerprint.hpp"
+
+namespace sandlot::cli {
+namespace {
+
+using Kind = TestChange::Kind;
+using Precedents = std::map<std::string, Precedent>;
+
+std::vector<Baseline> from_report(const std::string& file, Comparison& comparison) {
+  comparison.against = file;
+  comparison.from_file = true;
+  auto report = read_report(file);
+  auto baselines = report ? baselines_in(*std::move(report)) : std::vector<Baseline>();
+  if (baselines.empty()) {
+    comparison.missing = fmt::format("There is no baseline: {} {}, so every scenario is new.", file,
+                                     report ? "has no complete result without an unsafe trial" : "is missing or empty");
+  }
+  return baselines;
+}
+
+std::vector<Baseline> from_history(const Arguments& arguments, bool wanted, RunRecord& run) {
+  const std::string branch = baseline_option(arguments).value_or(run.source.base_branch);
+  if (branch.empty()) throw InvalidInput("--baseline needs a branch or a report");
+  run.comparison.against = branch;
+  std::vector<Baseline> baselines;
+  try {
+    const Value entries = History(arguments).baselines({run.source.repository, run.suite, branch});
+    for (const Value& entry : entries.items()) baselines.push_back(read_baseline(Node(entry, "baseline")));
+  } catch (const SystemFailure&) {
+    // Storing the run fails the same way, and warns.
+    if (wanted) throw;
+  } catch (const InvalidInput&) {
+    if (wanted) throw;
+  }
+  if (baselines.empty() && (wanted || run.source.proposed)) {
+    run.comparison.missing =
+        fmt::format("There is no baseline for the suite \"{}\" on {}, so every scenario is new.", run.suite, branch);
+  }
+  return baselines;
+}
+
+/// Whether a scenario that was not loaded is gone, and not merely in a file that this run was not given.
+bool is_removed(const Baseline& baseline, const LoadedSuite& suite) {
+  const auto holds = [&](const std::string& path) {
+    return path == "." || baseline.file == path || baseline.file.starts_with(path + "/");
+  };
+  std::error_code error;
+  return std::ranges::any_of(suite.paths, holds) || !std::filesystem::exists(portable_root() / baseline.file, error);
+}
+
+/// What the working tree would change in the scenarios that --checks-from runs in its place.
+void add_proposed_changes(std::vector<TestChange>& changes, const LoadedSuite& suite, const Precedents& precedents) {
+  Fingerprinter fingerprinter;
+  for (const Scenario& scenario : suite.scenarios) {
+    const auto twin = std::ranges::find(suite.proposed, scenario.name, &Scenario::name);
+    if (twin == suite.proposed.end()) {
+      changes.push_back({Kind::scenario_removed, scenario.name});
+      continue;
+    }
+    if (twin->skip && !scenario.skip) changes.push_back({Kind::scenario_skipped, scenario.name, "", "", *twin->skip});
+    add_changes(changes, scenario.name, precedents.at(scenario.name).fingerprint, fingerprinter.of(*twin));
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> baseline_option(const Arguments& arguments) {
+  return arguments.has("--baseline") ? arguments.text("--baseline") : setting("SANDLOT_BASELINE");
+}
+
+std::optional<std::string> baseline_file(const Arguments& arguments) {
+  auto word = baseline_option(arguments);
+  if (word && (word->ends_with(".json") || word->starts_with('/') || word->starts_with('.'))) return word;
+  return {};
+}
+
+Precedents compare_suite(const Arguments& arguments, const LoadedSuite& suite, bool wanted, RunRecord& run) {
+  const auto file = baseline_file(arguments);
+  auto baselines = file ? from_report(*file, run.comparison) : from_history(arguments, wanted, run);
+  std::vector<TestChange>& changes = run.comparison.changes;
+  Precedents precedents;
+  Fingerprinter fingerprinter;
+  for (const Scenario& scenario : suite.scenarios) {
+    Precedent& precedent = precedents[scenario.name];
+    precedent.path = portable_path(scenario.source.location().file);
+    precedent.fingerprint = fingerprinter.of(scenario);
+    const auto baseline = std::ranges::find(baselines, scenario.name, &Baseline::scenario);
+    if (baseline == baselines.end()) continue;
+    precedent.baseline = *baseline;
+    if (scenario.skip) changes.push_back({Kind::scenario_skipped, scenario.name, "", "", *scenario.skip});
+    add_changes(changes, scenario.name, baseline->fingerprint, precedent.fingerprint);
+  }
+  for (const Baseline& baseline : baselines) {
+    if (!precedents.contains(baseline.scenario) && is_removed(baseline, suite))
+      changes.push_back({Kind::scenario_removed, baseline.scenario});
+  }
+  if (!suite.checks_from.empty()) add_proposed_changes(changes, suite, precedents);
+  std::ranges::stable_sort(changes, {}, &TestChange::kind);
+  if (file) run.comparison.others = std::move(baselines);
+  return precedents;
+}
+
+}  // namespace sandlot::cli

@@ -1,0 +1,131 @@
+#include "cli/history_client.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <utility>
+
+#include "base/percent.hpp"
+#include "cli/settings.hpp"
+#include "grade/record_json.hpp"
+#include "net/server.hpp"
+#include "value/json.hpp"
+
+namespace sandlot::cli {
+namespace {
+
+/// Leaves room for what wraps it in a request.
+constexpr std::size_t max_upload_bytes = net::max_body_bytes - (1UL << 16U);
+
+[[noreturn]] void refuse_closed(std::int64_t run) {
+  throw SystemFailure(fmt::format("run {} was deleted while it ran", run));
+}
+
+/// A report that a server takes. What is cut from one that is too large is still in the trials' journals.
+Value uploadable(RunRecord run) {
+  Value report = record_value(run);
+  if (to_json(report).size() <= max_upload_bytes) return report;
+  for (ScenarioRecord& scenario : run.scenarios) {
+    std::map<Status, int> seen;
+    for (TrialRecord& trial : scenario.trials) {
+      if (seen[trial.status]++ == 0) continue;
+      trial.trace.clear();
+      trial.turns.clear();
+      trial.answer.clear();
+      trial.agent_errors.clear();
+    }
+  }
+  return record_value(run);
+}
+
+}  // namespace
+
+History::History(const Arguments& arguments) : data_(data_folder(arguments)) {
+  if (setting("SANDLOT_URL")) server_.emplace(arguments);
+}
+
+std::int64_t History::reserve(std::int64_t after) const {
+  if (!server_) return RunStore(data_).reserve(after);
+  return server_->call("POST", "/run-ids", Value::object({{"after", after}}))["run"].integer();
+}
+
+void History::add_journals(std::int64_t run, std::span<const TrialJournal> journals) const {
+  if (!server_) {
+    if (!RunStore(data_).add_journals(run, journals)) refuse_closed(run);
+    return;
+  }
+  std::vector<Value> batch;
+  std::size_t bytes = 0;
+  const auto send = [&] {
+    const Value body = Value::object({{"journals", Value::list(std::exchange(batch, {}))}});
+    server_->call("POST", fmt::format("/runs/{}/journals", run), body);
+    bytes = 0;
+  };
+  for (const auto& [scenario, trial, document] : journals) {
+    Value item = Value::object({{"scenario", scenario}, {"trial", trial}, {"document", document}});
+    if (to_json(item).size() > max_upload_bytes)
+      item = item.with("document", R"({"version":1,"omitted":"too large for the server","answer":"","journal":[]})");
+    const std::size_t size = to_json(item).size() + 1;
+    if (bytes + size > max_upload_bytes) send();
+    bytes += size;
+    batch.push_back(std::move(item));
+  }
+  send();
+}
+
+void History::finish(const RunRecord& run) const {
+  if (server_) {
+    server_->call("PUT", fmt::format("/runs/{}", *run.id), uploadable(run));
+  } else if (!RunStore(data_).finish(run)) {
+    refuse_closed(*run.id);
+  }
+}
+
+Value History::runs(std::int64_t limit) const {
+  if (server_) return server_->call("GET", fmt::format("/runs?limit={}", limit))["runs"];
+  return Value::list(RunStore(data_).entries({.limit = limit}));
+}
+
+RunRecord History::run(std::int64_t id) const {
+  if (server_) return read_record(Node(server_->call("GET", fmt::format("/runs/{}", id)), "report"));
+  if (auto record = RunStore(data_).record(id)) return *std::move(record);
+  throw InvalidInput(fmt::format("there is no run {} in {}", id, data_.string()), "`sandlot report --list` shows them");
+}
+
+Value History::journal(std::int64_t run, const std::string& scenario, std::int64_t trial) const {
+  if (server_)
+    return server_->call("GET",
+                         fmt::format("/runs/{}/journals?scenario={}&trial={}", run, percent_encode(scenario), trial));
+  const auto text = RunStore(data_).journal(run, scenario, trial);
+  if (!text) throw InvalidInput(fmt::format("there is no trial {} of \"{}\" in run {}", trial, scenario, run));
+  auto journal = parse_json(*text, journal_nesting);
+  if (!journal) throw SystemFailure("the journal is damaged: " + journal.error().message);
+  return *std::move(journal);
+}
+
+Value History::baselines(const BaselineFilter& filter) const {
+  if (!server_) return Value::list(BaselineStore(data_).entries(filter));
+  std::string target = fmt::format("/baselines?suite={}&branch={}&spec_id={}", percent_encode(filter.suite),
+                                   percent_encode(filter.branch), percent_encode(filter.spec_id));
+  if (filter.repository) target += "&repository=" + percent_encode(*filter.repository);
+  return server_->call("GET", target)["baselines"];
+}
+
+Value History::promote(std::int64_t id, const std::string& branch, const std::string& note) const {
+  if (!server_) return BaselineStore(data_).promote(run(id), branch, note);
+  return server_->call("POST", "/baselines", Value::object({{"run", id}, {"branch", branch}, {"note", note}}));
+}
+
+Value History::unpin(std::int64_t run) const {
+  if (server_) return server_->call("POST", fmt::format("/runs/{}/unpin", run))["baselines"];
+  return Value::list(BaselineStore(data_).unpin(run));
+}
+
+std::int64_t History::run_id(const std::string& word) const {
+  if (word != "last") return parse_whole_number("a run's id", word, 1, max_run_id);
+  const Value newest = runs(1);
+  if (newest.size() == 0) throw InvalidInput("no run is stored", "`sandlot run` stores one");
+  return newest.items().front()["run"].integer();
+}
+
+}  // namespace sandlot::cli
