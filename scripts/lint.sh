@@ -44,6 +44,7 @@ for folder in "${python_folders[@]}"; do
 done
 check eslint eslint --max-warnings 0 .
 check shellcheck shellcheck "${shell_files[@]}"
+check actionlint python scripts/lint_action.py build/tools/actionlint
 check clang-tidy python scripts/tidy.py --jobs "${JOBS:-$(nproc)}" "${cpp_sources[@]}"
 
 if [[ ${#failed[@]} -gt 0 ]]; then

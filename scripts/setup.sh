@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what a task needs and this machine lacks: Debian packages, .venv and node_modules.
+# Installs what a task needs and this machine lacks: Debian packages, .venv, node_modules and actionlint.
 # It prints nothing if nothing is missing.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -23,6 +23,7 @@ debian_packages() {
   command -v node >/dev/null || echo nodejs
   command -v npm >/dev/null || echo npm
   [[ $task != lint ]] || echo clang-format-22 clang-tidy-22 shellcheck
+  [[ $task != lint ]] || command -v go >/dev/null || echo golang-go
 }
 
 as_root() {
@@ -73,6 +74,14 @@ install_npm_packages() {
   cp package-lock.json "$copy"
 }
 
+# A release that Debian 12's Go can build.
+install_actionlint() {
+  local version=1.7.7
+  [[ $(build/tools/actionlint -version 2>/dev/null) != "v$version"$'\n'* ]] || return 0
+  echo "Installing actionlint $version into build/tools"
+  CGO_ENABLED=0 GOBIN=$PWD/build/tools go install "github.com/rhysd/actionlint/cmd/actionlint@v$version"
+}
+
 install_debian_packages
 [[ $task != build ]] || exit 0
 install_python_packages demo
@@ -80,3 +89,4 @@ install_python_packages demo
 install_python_packages development
 [[ $task != conformance ]] || install_python_packages schemathesis build/conformance/venv
 install_npm_packages
+[[ $task != lint ]] || install_actionlint

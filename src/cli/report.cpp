@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/history_client.hpp"
+#include "cli/notify.hpp"
 #include "cli/report_files.hpp"
 #include "cli/settings.hpp"
 #include "history/shards.hpp"
@@ -113,6 +114,7 @@ int render_again(const Arguments& arguments) {
   record.fail_on = fail_on.value_or(record.fail_on);
   if (!prints_report(arguments)) print(report::terminal(record, output_style()));
   write_reports(arguments, record);
+  if (arguments.has("--notify")) announce(record, arguments, process::Interrupt());
   return record.exit_status();
 }
 
@@ -124,6 +126,7 @@ Command report_command() {
        .help = "A run's id, `last` (the default), or JSON reports: one, or those of all shards",
        .repeats = true},
       fail_on_option(),
+      notify_option(),
       {"--list", "", "List the newest runs instead"},
       {"--journal", "SCENARIO", "Print a stored trial's journal and the agent's output instead"},
       {"--trial", "N", "Which trial's (default: 1)"},

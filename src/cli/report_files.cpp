@@ -14,6 +14,7 @@
 #include "grade/record_json.hpp"
 #include "report/json.hpp"
 #include "report/junit.hpp"
+#include "report/markdown.hpp"
 #include "scenario/suite.hpp"
 #include "value/json.hpp"
 
@@ -33,6 +34,7 @@ struct ReportFormat {
 constexpr std::array report_formats{
     ReportFormat{"--json", "Write a JSON report", report::json},
     ReportFormat{"--junit", "Write a JUnit XML report", report::junit},
+    ReportFormat{"--markdown", "Write a Markdown report", report::markdown},
 };
 
 bool is_among(const std::string& file, const std::vector<std::string>& files) {

@@ -6,10 +6,12 @@
 #include "cli/archivist.hpp"
 #include "cli/comparison.hpp"
 #include "cli/console.hpp"
+#include "cli/notify.hpp"
 #include "cli/progress.hpp"
 #include "cli/report_files.hpp"
 #include "cli/run_plan.hpp"
 #include "cli/settings.hpp"
+#include "cli/vendors.hpp"
 #include "report/terminal.hpp"
 
 namespace sandlot::cli {
@@ -45,16 +47,18 @@ int run(const Arguments& arguments) {
   const auto files = report_files(arguments, {baseline_file(arguments).value_or("")});
   empty_stale_reports(files);
   RunRecord record;
-  const RunPlan plan = make_plan(arguments, record);
+  RunPlan plan = make_plan(arguments, record);
   // Trials cost money, so a report that cannot be written is found out before any runs.
   std::ranges::for_each(files, empty_file);
   const process::Interrupt interrupt;
+  appoint_judges(plan.scenarios, interrupt);
   Archivist archivist(arguments);
   print(report::heading_text(record, output_style()));
   run_with_progress(plan, archivist, interrupt, record);
   archivist.finish(record);
   print(report::summary_text(record, output_style()));
   write_reports(arguments, record);
+  announce(record, arguments, interrupt);
   return record.exit_status();
 }
 
@@ -70,11 +74,13 @@ std::vector<Option> run_options() {
        .value = "GLOB",
        .help = "Only scenarios whose name or tag matches; may be repeated",
        .repeats = true},
+      {"--spec-id", "ID", "Only scenarios whose world has this registered API description"},
       {"--shard", "I/N", "Only the Ith of N shares of the scenarios; `sandlot report` merges their JSON reports"},
       {"--baseline", "BRANCH|REPORT.json", "What to compare with (default: the base branch's baseline)"},
       {"--suite", "NAME", "The name under which baselines are kept (default: the scenarios' folders)"},
       {"--checks-from", "REF", "Read the scenarios from this git revision, and the agent from the working tree"},
       fail_on_option(),
+      notify_option(),
   };
   for (Option& option : report_options(false)) options.push_back(std::move(option));
   options.push_back(data_option());

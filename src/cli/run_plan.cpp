@@ -17,6 +17,7 @@
 #include "cli/settings.hpp"
 #include "history/baseline.hpp"
 #include "process/command.hpp"
+#include "scenario/fingerprint.hpp"
 
 namespace sandlot::cli {
 namespace {
@@ -70,6 +71,14 @@ void take_shard(RunPlan& plan, const std::map<std::string, Precedent>& precedent
   plan.scenarios = std::move(own);
 }
 
+void keep_users_of(std::vector<Scenario>& scenarios, const std::string& spec_id) {
+  std::erase_if(scenarios, [&](const Scenario& each) { return std::ranges::count(spec_ids_of(each), spec_id) == 0; });
+  if (scenarios.empty()) {
+    throw InvalidInput(fmt::format("no selected scenario's world has the spec_id \"{}\"", spec_id),
+                       "`sandlot spec list` shows the registered descriptions");
+  }
+}
+
 /// Whether this run's results are likely to be what later runs are held to.
 bool makes_baselines(const RunRecord& run) {
   const std::string& branch = run.source.branch;
@@ -92,6 +101,7 @@ RunPlan make_plan(const Arguments& arguments, RunRecord& run) {
   const auto precedents = compare_suite(arguments, suite, wants_baseline, run);
 
   apply_filters(suite.scenarios, arguments.all("--filter"));
+  if (const auto id = arguments.text("--spec-id")) keep_users_of(suite.scenarios, *id);
   RunPlan plan{.scenarios = std::move(suite.scenarios),
                .seed = numbers.seed.value_or(suite.project.seed.value_or(1)),
                .jobs = static_cast<std::size_t>(numbers.jobs.value_or(suite.project.jobs.value_or(1))),

@@ -40,6 +40,8 @@ std::string headline(const ScenarioRecord& scenario, Status status) {
       return status == Status::known_issue ? check.detail.front() : check.name;
     }
     if (!trial.problems.empty()) return trial.problems.front();
+    const auto skipped = std::ranges::find(trial.checks, Status::skip, &CheckRecord::status);
+    if (status == Status::error && skipped != trial.checks.end()) return skipped->name;
   }
   return {};
 }

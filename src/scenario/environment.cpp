@@ -20,6 +20,12 @@ constexpr auto other_vendors_credentials =
     std::to_array<std::string_view>({"GITHUB_TOKEN", "GH_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN",
                                      "JIRA_API_TOKEN", "ZENDESK_API_TOKEN", "ZENDESK_TOKEN"});
 
+/// Through these, a step of GitHub Actions writes the summary, later steps' variables and the cache of baselines.
+bool commands_the_runner(std::string_view name) {
+  return name.starts_with("ACTIONS_") ||
+         is_listed(name, "GITHUB_ENV GITHUB_PATH GITHUB_OUTPUT GITHUB_STATE GITHUB_STEP_SUMMARY");
+}
+
 bool is_real_credential(const Blueprint& blueprint, std::string_view name, std::string_view value) {
   const auto claims = [&](const auto& service) { return service->is_real_credential(name, value); };
   return std::ranges::find(other_vendors_credentials, name) != other_vendors_credentials.end() ||
@@ -99,7 +105,8 @@ Variables agent_environment(const Agent& agent, const Blueprint& blueprint, cons
                             const Variables& provided) {
   Variables known = provided;
   for (const auto& [name, value] : caller) {
-    if (!name.starts_with("SANDLOT_") && !is_real_credential(blueprint, name, value)) known.emplace(name, value);
+    if (!name.starts_with("SANDLOT_") && !commands_the_runner(name) && !is_real_credential(blueprint, name, value))
+      known.emplace(name, value);
   }
   exempt_loopback_from_proxy(known);
   Variables environment = known;
