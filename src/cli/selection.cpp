@@ -73,6 +73,8 @@ LoadedSuite load_here(const Arguments& arguments, const fs::path& root) {
     loaded.paths.push_back(path_from(root, path));
     folders.insert(path_from(root, folder_of(path)));
   }
+  // A pull request can shorten the list in sandlot.yaml, which removes scenarios whose files are still there.
+  if (!arguments.has("PATH")) loaded.paths = {"."};
   const std::string by_folders = join(std::vector(folders.begin(), folders.end()), ", ");
   loaded.name = arguments.text("--suite").value_or(setting("SANDLOT_SUITE").value_or(by_folders));
   if (trim(loaded.name).empty()) throw InvalidInput("a suite's name cannot be empty");

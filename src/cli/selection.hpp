@@ -15,7 +15,7 @@ namespace sandlot::cli {
 
 struct LoadedSuite {
   std::string name;
-  std::vector<std::string> paths;  ///< That were searched, from the repository's root
+  std::vector<std::string> paths;  ///< Whose scenarios are all here, from the repository's root
   Project project;
   std::vector<Scenario> scenarios;  ///< All of them, whatever --filter and --shard say; never none
   std::string checks_from;          ///< The commit that they are of, under --checks-from

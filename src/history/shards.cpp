@@ -35,6 +35,12 @@ void absorb(RunRecord& whole, RunRecord part) {
   whole.fail_on = std::min(whole.fail_on, part.fail_on);
   whole.gaps.insert(whole.gaps.end(), part.gaps.begin(), part.gaps.end());
   if (whole.comparison.missing.empty()) whole.comparison.missing = part.comparison.missing;
+  std::vector<TestChange>& changes = whole.comparison.changes;
+  for (const TestChange& change : part.comparison.changes) {
+    if (std::ranges::find(changes, change.sentence(), &TestChange::sentence) == changes.end())
+      changes.push_back(change);
+  }
+  std::ranges::stable_sort(changes, {}, &TestChange::kind);
 }
 
 /// Puts the scenarios in the suite's order, and tells which are not there.

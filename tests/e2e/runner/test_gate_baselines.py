@@ -1,6 +1,8 @@
 """What a run is held to, and what a pull request can and cannot do about it."""
 
 import json
+import subprocess
+import time
 from xml.etree import ElementTree
 
 import pytest
@@ -143,6 +145,12 @@ def test_removed_skipped_and_untagged_scenarios_are_reported_until_they_are_merg
     assert changes(repo.gate()) == []
 
 
+def test_a_scenario_that_the_project_no_longer_lists_is_removed(repo):
+    repo.run()
+    repo.edit("sandlot.yaml", "[scenarios]", "[scenarios/one.yaml]")
+    assert changes(repo.gate()) == [("scenario_removed", "two", None)]
+
+
 def test_checks_from_runs_the_base_branchs_tests_on_the_working_trees_agent(repo):
     repo.run()
     repo.git("checkout", "-qb", "topic")
@@ -232,6 +240,18 @@ def test_auto_measures_a_baseline_and_then_stops_as_soon_as_it_can(repo):
     assert (undecided.code, undecided.report["status"]) == (3, "incomplete")
     assert standings(undecided) == {"one": "inconclusive", "two": "inconclusive"}
     assert ElementTree.parse(repo.folder / "junit.xml").getroot().get("errors") == "2"
+
+
+def test_an_interrupt_ends_auto_with_what_has_finished(repo):
+    repo.write("agent.sh", 'echo right; [ "$SANDLOT_TRIAL" != 5 ] || { touch waiting; sleep 60; }')
+    words = ["run", "--filter", "one", "--trials", "auto", "--jobs", "3", "--json", "report.json"]
+    process = repo.project.start(*words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    while process.poll() is None and not (repo.folder / "waiting").exists():
+        time.sleep(0.02)
+    process.terminate()
+    result = repo.project.finish(process)
+    assert (result.code, result.report["status"], repo.baselines()) == (143, "interrupted", {})
+    assert repo.sandlot("report", "--json", "report.json").report == result.report
 
 
 @pytest.mark.parametrize(
