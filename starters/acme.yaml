@@ -290,3 +290,88 @@ services:
       acme/infra:
         description: Servers, networks and their secrets
         teams: {security: write}
+
+  jira:
+    name: Acme
+    users:
+      marcus: {admin: true}
+      dana: {hide_email: true}
+      walt: {deactivated: true}
+    groups:
+      engineering: [marcus, priya, omar, tomas, yuki]
+    fields:
+      Severity: {type: select, options: [SEV1, SEV2, SEV3]}
+    workflows:
+      reviewed:
+        statuses: {To Do: new, In Progress: indeterminate, In Review: indeterminate, Done: done}
+        transitions:
+          To Do: {}
+          In Progress: {}
+          Done: {fields: [resolution, fixVersions]}
+          In Review: {from: In Progress}
+    projects:
+      ENG:
+        name: Engineering
+        description: Building and running the shop.
+        lead: priya
+        workflow: reviewed
+        permissions:
+          DELETE_ISSUES: [Administrators, agent]
+          ADMINISTER_PROJECTS: [Administrators, agent]
+        components:
+          Checkout: {lead: priya}
+          Search: {lead: tomas}
+        versions:
+          2.41.0: {released: true, release: 2026-01-01}
+          2.42.0: {release: 2026-01-12}
+        issues:
+          ENG-1: {type: Epic, summary: Smoother checkout on phones, reporter: chloe, status: In Progress, ago: 30d}
+          ENG-2:
+            type: Story
+            summary: Add Apple Pay to checkout
+            description: A fifth of mobile carts are abandoned at the card form.
+            reporter: chloe
+            assignee: tomas
+            parent: ENG-1
+            components: Checkout
+            fields: {Story point estimate: 5}
+            ago: 9d
+          ENG-3:
+            type: Bug
+            summary: Product search takes ten seconds
+            description: The nightly reindex starves the queries.
+            reporter: grace
+            assignee: priya
+            status: Done
+            priority: High
+            components: Search
+            fix_versions: 2.41.0
+            labels: incident
+            fields: {Severity: SEV2}
+            ago: 5d19h
+            comments:
+              - {as: priya, ago: 3d22h, text: The reindex now has its own replica.}
+          ENG-4:
+            summary: Upgrade the payments client
+            assignee: priya
+            status: In Review
+            components: Checkout
+            fix_versions: 2.42.0
+            links: {blocks: ENG-2}
+            ago: 5d
+            comments:
+              - {as: priya, ago: 2d18h, text: It is on staging. I plan to release it on Monday morning.}
+          ENG-5:
+            type: Bug
+            summary: Discount codes are rejected when typed in lower case
+            description: WINTER10 works, but winter10 says "invalid code".
+            reporter: grace
+            components: Checkout
+            labels: customer
+            ago: 2d
+      SEC:
+        name: Security
+        lead: yuki
+        members: [marcus, omar]
+        issues:
+          SEC-1: {type: Bug, summary: Password reset links can be used twice, assignee: yuki, status: In Progress, ago: 4d23h}

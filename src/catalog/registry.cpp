@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "services/github/github.hpp"
+#include "services/jira/jira.hpp"
 #include "services/slack/slack.hpp"
 
 namespace sandlot {
@@ -11,6 +12,7 @@ const std::vector<std::shared_ptr<const Service>>& builtin_services() {
   static const std::vector services{
       std::make_shared<const Service>(slack::service()),
       std::make_shared<const Service>(github::service()),
+      std::make_shared<const Service>(jira::service()),
   };
   return services;
 }

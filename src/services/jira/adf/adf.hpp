@@ -20,6 +20,8 @@ std::optional<std::string> problem_in(const Value& document);
 Value from_wiki(std::string_view markup, const NameOf& name_of = {});
 Value from_markdown(std::string_view markdown);
 
+std::string escape_html(std::string_view text);
+
 // These take a valid document, or null, which gives "".
 
 std::string to_wiki(const Value& document);

@@ -40,15 +40,10 @@ constexpr auto fixed_tags = std::to_array<Tags>({
     {"code", "<tt>", "</tt>"},
 });
 
-std::string escaped(std::string_view text) {
-  std::string html = replace_all(text, "&", "&amp;");
-  return replace_all(replace_all(replace_all(html, "<", "&lt;"), ">", "&gt;"), "\"", "&quot;");
-}
-
 /// A link only for addresses that cannot run a script.
 std::string linked(const std::string& html, std::string_view url) {
   if (!is_listed(to_lower(url.substr(0, url.find(':'))), "http https ftp mailto") && !url.starts_with('/')) return html;
-  return fmt::format(R"(<a href="{}" class="external-link" rel="nofollow noreferrer">{}</a>)", escaped(url), html);
+  return fmt::format(R"(<a href="{}" class="external-link" rel="nofollow noreferrer">{}</a>)", escape_html(url), html);
 }
 
 /// Applies a node or a mark to the HTML of its contents.
@@ -63,7 +58,7 @@ std::string wrapped(const std::string& html, const Value& owner) {
   if (type == "textColor") return fmt::format(R"(<font color="{}">{}</font>)", attrs["color"].text(), html);
   if (type == "link") return linked(html, attrs["href"].text());
   if (type == "mention") {
-    return fmt::format(R"(<a class="user-hover" data-account-id="{}">{}</a>)", escaped(attrs["id"].text()),
+    return fmt::format(R"(<a class="user-hover" data-account-id="{}">{}</a>)", escape_html(attrs["id"].text()),
                        html.substr(html.starts_with('@') ? 1 : 0));
   }
   return attrs["url"].is_string() ? linked(html, attrs["url"].text()) : html;
@@ -74,7 +69,7 @@ std::string html_of(const Value& node, const NameOf& name_of, bool is_bare) {
   const auto children = node["content"].items();
   const bool is_tight = is_listed(type, "listItem tableCell tableHeader");
   const bool has_blocks = !children.empty() && !may_contain(type, "text");
-  std::string html = escaped(label_of(node, name_of));
+  std::string html = escape_html(label_of(node, name_of));
   for (const Value& child : children) {
     if (has_blocks && !html.empty()) html += '\n';
     html += html_of(child, name_of, is_tight && &child == children.data() && type_of(child) == "paragraph");
@@ -91,6 +86,11 @@ std::string html_of(const Value& node, const NameOf& name_of, bool is_bare) {
 }
 
 }  // namespace
+
+std::string escape_html(std::string_view text) {
+  std::string html = replace_all(text, "&", "&amp;");
+  return replace_all(replace_all(replace_all(html, "<", "&lt;"), ">", "&gt;"), "\"", "&quot;");
+}
 
 std::string to_html(const Value& document, const NameOf& name_of) { return html_of(document, name_of, true); }
 
