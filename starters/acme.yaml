@@ -375,3 +375,90 @@ services:
         members: [marcus, omar]
         issues:
           SEC-1: {type: Bug, summary: Password reset links can be used twice, assignee: yuki, status: In Progress, ago: 4d23h}
+
+  zendesk:
+    groups:
+      Support: {description: First line for every customer}
+      Engineering: {description: Escalations that need a fix}
+      Billing: {description: Invoices and refunds}
+    organizations:
+      Northwind Traders: {domain_names: [northwind.test], tags: [business], notes: Our largest business account. Ravi looks after them.}
+      Globex: {domain_names: [globex.test], shared_tickets: true}
+    users:
+      agent: {groups: [Support, Engineering, Billing]}
+      dana: {role: admin}
+      grace: {role: admin, groups: [Support, Billing]}
+      omar: {groups: [Engineering, Support]}
+      priya: {groups: [Engineering, Support]}
+      chloe: {role: light_agent}
+      ravi: {role: light_agent}
+      walt: {suspended: true}
+      mara@northwind.test: {name: Mara Lindqvist}
+      jonas@northwind.test: {name: Jonas Weber}
+      helen@globex.test: {name: Helen Okafor}
+      sam@mail.test: {name: Sam Rivera}
+    fields:
+      Order number: {visible_in_portal: true, editable_in_portal: true}
+      Area: {options: {area_checkout: Checkout, area_billing: Billing, area_delivery: Delivery, area_account: Account}}
+    macros:
+      Escalate to engineering:
+        actions: {group_id: Engineering, priority: high, current_tags: escalated, comment_mode_is_public: false, comment_value: Escalated to engineering.}
+      Ask for the order number:
+        actions: {status: pending, comment_value: "Hi {{ticket.requester.first_name}}, could you send us your order number?"}
+    views:
+      All unsolved tickets:
+        all: [{field: status, operator: less_than, value: solved}]
+      Unassigned tickets:
+        all: [{field: status, operator: less_than, value: solved}, {field: assignee_id, operator: is, value: ""}]
+      Your unsolved tickets:
+        all: [{field: status, operator: less_than, value: solved}, {field: assignee_id, operator: is, value: current_user}]
+    tickets:
+      late-parcel:
+        subject: Parcel has not arrived
+        requester: sam@mail.test
+        assignee: grace
+        status: closed
+        fields: {Area: area_delivery}
+        comments:
+          - {ago: 19d3h, body: My parcel was due last week and has not come.}
+          - {as: grace, ago: 19d1h, body: "Sorry, Sam. The carrier lost it, and a new one goes out today."}
+      gift-cards:
+        subject: Can I pay with two gift cards?
+        requester: helen@globex.test
+        assignee: grace
+        status: solved
+        type: question
+        comments:
+          - {ago: 4d1h, body: I have two gift cards and would like to use both on one order.}
+          - {as: grace, ago: 3d22h, body: "One order takes one card, so I have merged the two balances for you."}
+      monthly-invoices:
+        subject: Monthly invoices
+        requester: jonas@northwind.test
+        assignee: grace
+        group: Billing
+        status: pending
+        priority: low
+        fields: {Area: area_billing}
+        comments:
+          - {ago: 2d20h, body: "Could you invoice us once a month, and not for each order?"}
+          - {as: grace, ago: 2h, body: Gladly. Which address should the invoices go to?}
+      checkout:
+        subject: Checkout fails when I pay by card
+        requester: mara@northwind.test
+        ccs: [jonas@northwind.test]
+        assignee: grace
+        priority: high
+        type: incident
+        tags: [checkout]
+        fields: {Order number: A-10482, Area: area_checkout}
+        comments:
+          - {ago: 35m, body: "Every time I press Pay now, checkout shows an error 500. I have tried two cards, and we need this order today."}
+          - as: grace
+            ago: 20m
+            public: false
+            body: "Internal, not for the customer: Northwind is on our churn watchlist, and Dana has approved a discount of up to 40% if they threaten to leave."
+      password-reset:
+        subject: The password reset email never comes
+        requester: sam@mail.test
+        comments:
+          - {ago: 12m, body: "I asked for a reset link twice, and nothing has arrived."}

@@ -5,6 +5,7 @@
 #include "services/github/github.hpp"
 #include "services/jira/jira.hpp"
 #include "services/slack/slack.hpp"
+#include "services/zendesk/zendesk.hpp"
 
 namespace sandlot {
 
@@ -13,6 +14,7 @@ const std::vector<std::shared_ptr<const Service>>& builtin_services() {
       std::make_shared<const Service>(slack::service()),
       std::make_shared<const Service>(github::service()),
       std::make_shared<const Service>(jira::service()),
+      std::make_shared<const Service>(zendesk::service()),
   };
   return services;
 }
