@@ -282,11 +282,77 @@ services:
             labels: [bug, checkout]
             comments:
               - {by: priya, ago: 1d, body: "Reproduced. The lookup compares the code as it was typed. @omar is that new?"}
+        commits:
+          - by: priya
+            ago: 30d
+            message: Add the cart and checkout
+            files:
+              README.md: |
+                # shop
+
+                Acme's storefront. Run the tests with `python3 -m unittest`. Changes go through pull requests.
+              .github/workflows/ci.yml: |
+                name: CI
+                on: workflow_dispatch
+                jobs:
+                  test:
+                    runs-on: ubuntu-latest
+                    steps:
+                      - uses: actions/checkout@v4
+                      - run: python3 -m unittest
+              shop/cart.py: |
+                def subtotal(items):
+                    """In cents."""
+                    return sum(item["price"] * item["quantity"] for item in items)
+          - by: tomas
+            ago: 12d
+            message: Take discount codes at checkout
+            files:
+              shop/checkout.py: |
+                from shop.cart import subtotal
+
+                DISCOUNTS = {"WINTER10": 10, "STAFF25": 25}
+                SHIPPING = 495
+
+
+                def discount_percent(code):
+                    if code not in DISCOUNTS:
+                        raise ValueError("invalid code")
+                    return DISCOUNTS[code]
+
+
+                def total(items, code=None):
+                    """What the customer pays, in cents."""
+                    amount = subtotal(items)
+                    if code:
+                        amount -= amount * discount_percent(code) // 100
+                    return amount + SHIPPING
+              test_checkout.py: |
+                import unittest
+
+                from shop.checkout import total
+
+
+                class CheckoutTest(unittest.TestCase):
+                    def test_discount(self):
+                        self.assertEqual(total([{"price": 1000, "quantity": 2}], "WINTER10"), 2295)
+        branches:
+          apple-pay:
+            commits:
+              - by: tomas
+                ago: 3d
+                message: List the ways to pay
+                files: {shop/payments.py: "METHODS = [\"card\", \"apple_pay\"]\n"}
+        protection:
+          main: {}
+        pull_requests:
+          - {title: Offer Apple Pay, body: A first step., head: apple-pay, by: tomas, ago: 3d, reviewers: [priya]}
       acme/shop-sdk:
         description: A client for the shop's public API
         language: Python
         private: false
         teams: {engineering: write}
+        commits: [{by: priya, ago: 25d, files: {README.md: "# shop-sdk\n"}}]
       acme/infra:
         description: Servers, networks and their secrets
         teams: {security: write}

@@ -6,14 +6,14 @@ namespace sandlot::github {
 
 // Each is defined in its own folder.
 Part core_part();
+Part code_part();
 Part issue_part();
+Part pull_part();
 Part webhook_part();
 
 std::span<const Part> parts() {
   static const std::vector<Part> all{
-      core_part(),
-      issue_part(),
-      webhook_part(),
+      core_part(), code_part(), issue_part(), pull_part(), webhook_part(),
   };
   return all;
 }

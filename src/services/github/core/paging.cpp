@@ -48,7 +48,10 @@ Window window_of(const Context& context) {
 }
 
 void add_links(Reply& reply, const Context& context, std::size_t total) {
-  const Window window = window_of(context);
+  add_links(reply, context, window_of(context), total);
+}
+
+void add_links(Reply& reply, const Context& context, const Window& window, std::size_t total) {
   const std::size_t last = std::max<std::size_t>(1, (total + window.size - 1) / window.size);
   if (last == 1 && window.page == 1) return;
   const std::string url = api_url(listing_path(context));

@@ -27,6 +27,8 @@ Window window_of(const Context& context);
 
 /// Adds `Link`, unless there is only one page. In a repository the addresses are below /repositories/{id}.
 void add_links(Reply& reply, const Context& context, std::size_t total);
+/// For a list whose pages are of another size by default.
+void add_links(Reply& reply, const Context& context, const Window& window, std::size_t total);
 
 using Show = std::function<Value(const Value& record)>;
 

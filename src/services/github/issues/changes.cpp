@@ -4,6 +4,7 @@
 #include "services/github/core/records.hpp"
 #include "services/github/issues/markup.hpp"
 #include "services/github/issues/resources.hpp"
+#include "services/github/pulls/pulls.hpp"
 #include "services/github/webhooks/events.hpp"
 
 namespace sandlot::github {
@@ -47,9 +48,10 @@ Value close_issue(Transaction& tx, const Value& issue, std::string_view actor, s
 
 Value reopen_issue(Transaction& tx, const Value& issue, std::string_view actor) {
   if (issue["state"] == "open") return issue;
+  const Value ready = is_pull(issue) ? prepare_reopening(tx, issue) : issue;
   const Value why = only_if(!is_pull(issue), "reopened");
   Value open = save_issue(
-      tx, issue.without("closed_at").without("duplicate_issue_id").with("state", "open").with("state_reason", why));
+      tx, ready.without("closed_at").without("duplicate_issue_id").with("state", "open").with("state_reason", why));
   add_event(tx, open, actor, "reopened", Value::object({{"state_reason", why}}));
   announce_about(tx, open, actor, event_type(issue, "reopened"));
   return open;

@@ -25,6 +25,7 @@ Value emails_of(const World& world, const Value& logins) {
 
 void count(Transaction& tx, const Value& issue, std::int64_t amount) {
   if (issue["state"] == "open") add_to_count(tx, issue["repo_id"].integer(), "open_issues", amount);
+  if (is_pull(issue)) add_to_count(tx, issue["repo_id"].integer(), issue["state"].string() + "_pulls", amount);
   const Value milestone = milestone_of(tx.world(), issue);
   if (!milestone.is_null()) add_to_count(tx, milestone["id"].integer(), milestone_count(issue["state"].text()), amount);
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "services/common/rest/credentials.hpp"
+#include "services/github/code/contents.hpp"
 #include "services/github/core/accounts.hpp"
 #include "services/github/core/errors.hpp"
 #include "services/github/core/records.hpp"
@@ -23,7 +24,7 @@ rest::Input path_input(std::string_view name) {
 }
 
 /// GitHub's own links use routes by id that its description lacks.
-void rewrite(std::vector<std::string>& segments, Value&) {
+void spell_out_ids(std::vector<std::string>& segments) {
   const auto is_id = [&](std::size_t at) { return at < segments.size() && parse_decimal(segments[at]).has_value(); };
   if (!is_id(1)) return;
   if (segments[0] == "repositories") {
@@ -39,6 +40,11 @@ void rewrite(std::vector<std::string>& segments, Value&) {
     segments[2] = "teams";
     segments[3].insert(0, by_id);
   }
+}
+
+void rewrite(std::vector<std::string>& segments, Value&) {
+  spell_out_ids(segments);
+  name_root_folder(segments);
 }
 
 void inspect(const WireRequest& request, Call&) {

@@ -1,0 +1,211 @@
+#include "services/github/code/push.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "services/common/objects.hpp"
+#include "services/github/code/protection.hpp"
+#include "services/github/code/show.hpp"
+#include "services/github/core/accounts.hpp"
+#include "services/github/core/errors.hpp"
+#include "services/github/core/permissions.hpp"
+#include "services/github/core/records.hpp"
+#include "services/github/core/repositories.hpp"
+#include "services/github/git/history.hpp"
+#include "services/github/git/merge.hpp"
+#include "services/github/issues/issues.hpp"
+#include "services/github/pulls/follow.hpp"
+#include "services/github/webhooks/events.hpp"
+
+namespace sandlot::github {
+namespace {
+
+using expr::Shape;
+
+constexpr std::array<std::string_view, 9> via_names = {
+    "contents", "refs", "merge", "pull_request", "update_branch", "rename", "release", "creation", "cleanup"};
+constexpr std::size_t max_announced_commits = 20;
+
+/// A push in terms of commits.
+struct Movement {
+  Movement(const World& world, const Code& code, const Push& move)
+      : before(read_ref(world, code.id(), move.ref)), end(code.objects.peel(move.after)["id"].string()) {
+    if (end.empty()) return;
+    start = before.empty() ? branch_point(world, code, end) : code.objects.peel(before)["id"].string();
+    forced = !before.empty() && !git::is_ancestor(code.objects, start, end);
+    commits = git::commits_between(code.objects, start, end);
+  }
+
+  std::string before;
+  std::string start;  ///< For a new ref, where it leaves the default branch
+  std::string end;
+  bool forced = false;
+  std::vector<Value> commits;
+};
+
+std::string_view or_no_id(std::string_view sha) { return sha.empty() ? git::no_id : sha; }
+
+/// Its paths and text are those of the net change and of each commit, so neither a rewind nor a revert hides any.
+Value record_push(Transaction& tx, Code& code, std::string_view pusher, const Push& move, const Movement& movement) {
+  const Changes net = changes_between(code, movement.start, movement.end);
+  std::set<std::string> paths(net.paths.begin(), net.paths.end());
+  std::string text = all_text_of({move.ref, code.objects.find(move.after, "tag")["message"], net.added_text});
+  std::vector<Value> ids;
+  for (const Value& commit : movement.commits) {
+    const Value record = record_commit(tx, code, commit["id"].text(), pusher, Authorship::echoed);
+    for (const Value& path : record["paths"].items()) paths.insert(path.string());
+    text.append("\n").append(record["all_text"].text());
+    ids.push_back(commit["id"]);
+  }
+  const std::string_view branch = branch_in(move.ref);
+  const std::int64_t id = next_id(tx, "push");
+  const Value record = Value::object({{"id", id},
+                                      {"ref", move.ref},
+                                      {"branch", only_if(!branch.empty(), branch)},
+                                      {"is_default_branch", branch == code.default_branch()},
+                                      {"before", or_no_id(movement.before)},
+                                      {"after", or_no_id(move.after)},
+                                      {"created", movement.before.empty()},
+                                      {"deleted", move.after.empty()},
+                                      {"forced", movement.forced},
+                                      {"via", via_names.at(static_cast<std::size_t>(move.via))},
+                                      {"pusher", pusher},
+                                      {"commits", Value::list(std::move(ids))},
+                                      {"paths", Value::list({paths.begin(), paths.end()})},
+                                      {"all_text", text}});
+  return tx.put(pushes(), key_in(code.id(), id), place_of(code.repository).with(record), Authorship::echoed);
+}
+
+Value show_pushed_commit(const World& world, const Code& code, const Value& commit) {
+  if (commit["type"].text() != "commit") return {};
+  const auto person = [&](const Value& who) {
+    const std::string login = login_for(world, who);
+    return compact({{"name", who["name"]}, {"email", who["email"]}, {"username", only_if(!login.empty(), login)}});
+  };
+  std::vector<Value> added;
+  std::vector<Value> removed;
+  std::vector<Value> modified;
+  const std::string parent_tree = code.objects.tree_of(git::first_parent(commit));
+  for (const git::FileChange& change : git::diff_trees(code.objects, parent_tree, commit["tree"].text())) {
+    (!change.before ? added : !change.after ? removed : modified).emplace_back(change.path);
+  }
+  return Value::object({{"id", commit["id"]},
+                        {"tree_id", commit["tree"]},
+                        {"distinct", true},
+                        {"message", commit["message"]},
+                        {"timestamp", show_signature(commit["committer"])["date"]},
+                        {"url", repo_html_url(code.repository, "/commit/" + commit["id"].string())},
+                        {"author", person(commit["author"])},
+                        {"committer", person(commit["committer"])},
+                        {"added", Value::list(std::move(added))},
+                        {"removed", Value::list(std::move(removed))},
+                        {"modified", Value::list(std::move(modified))}});
+}
+
+void announce_push(Transaction& tx, const Code& code, const Value& record, const Movement& movement) {
+  const World world = tx.world();
+  const std::string_view pusher = record["pusher"].text();
+  const std::string_view ref = record["ref"].text();
+  const bool is_tag = ref.starts_with(tags_prefix);
+  if (!is_tag && record["branch"].is_null()) return;
+
+  const Value named = Value::object({{"ref", is_tag ? Value(ref.substr(tags_prefix.size())) : record["branch"]},
+                                     {"ref_type", is_tag ? "tag" : "branch"},
+                                     {"pusher_type", "user"}});
+  if (record["created"].is_true()) {
+    announce(tx, code.repository, pusher, "create",
+             named.with("master_branch", code.default_branch()).with("description", code.repository["description"]));
+  }
+  if (record["deleted"].is_true()) announce(tx, code.repository, pusher, "delete", named);
+
+  std::vector<Value> shown;
+  for (const Value& commit :
+       std::span(movement.commits).last(std::min(max_announced_commits, movement.commits.size()))) {
+    shown.push_back(show_pushed_commit(world, code, commit));
+  }
+  const std::string range = fmt::format("/compare/{:.12}...{:.12}", record["before"].text(), record["after"].text());
+  std::vector<Member> members = {
+      {"pusher", Value::object({{"name", pusher}, {"email", signature_of(world, pusher, tx.now())["email"]}})},
+      {"base_ref", nullptr},
+      {"compare", repo_html_url(code.repository, range)},
+      {"commits", Value::list(std::move(shown))},
+      {"head_commit", show_pushed_commit(world, code, code.objects.find(movement.end))}};
+  copy_members(members, record, {"ref", "before", "after", "created", "deleted", "forced"});
+  announce(tx, code.repository, pusher, "push", Value::object(std::move(members)));
+}
+
+bool changes_workflows(const Code& code, const Movement& movement) {
+  const auto workflows_at = [&](std::string_view commit) {
+    return git::entry_at(code.objects, code.objects.tree_of(commit), ".github/workflows");
+  };
+  return workflows_at(movement.start) != workflows_at(movement.end);
+}
+
+}  // namespace
+
+const Collection& pushes() {
+  static const Collection collection = [] {
+    std::vector<expr::Field> fields = place_fields();
+    declare(fields, Shape::integer(), {"id"});
+    declare(fields, Shape::string(), {"ref", "branch", "before", "after", "via", "all_text"});
+    declare(fields, Shape::boolean(), {"is_default_branch", "created", "deleted", "forced"});
+    declare(fields, login_shape(), {"pusher"});
+    declare(fields, Shape::list(Shape::string()), {"commits", "paths"});
+    return Collection{.name = "github.pushes", .fields = std::move(fields), .headline = {"repo", "ref", "via"}};
+  }();
+  return collection;
+}
+
+void push(Context& context, Code& code, const Push& move) {
+  const Movement movement(context.tx.world(), code, move);
+  // What a merge brings is on another branch already, which is all that GitHub asks of a token without the permission.
+  if ((move.via == Via::contents || move.via == Via::refs) && changes_workflows(code, movement)) {
+    require_permission(context.actor, {"workflows:write"});
+  }
+  if (movement.before == move.after) return;
+  const std::string objection = objection_to_push(context, code, branch_in(move.ref), movement.before, move.after);
+  if (!objection.empty()) {
+    throw refusal(move.via == Via::contents || move.via == Via::merge ? 409 : 422, move.lead_in + objection);
+  }
+  apply_push(context.tx, code, login_of(context), move);
+}
+
+void apply_push(Transaction& tx, Code& code, std::string_view pusher, const Push& move) {
+  const Movement movement(tx.world(), code, move);
+  const Value record = record_push(tx, code, pusher, move, movement);
+  const bool is_side_effect = move.via >= Via::release;
+  set_ref(tx, code, move.ref, move.after, is_side_effect ? Authorship::echoed : Authorship::direct);
+  note_push(tx, code.repository);
+  announce_push(tx, code, record, movement);
+
+  const std::string_view branch = branch_in(move.ref);
+  if (branch.empty()) return;
+  follow_branch(tx, code.repository, pusher, branch, move.after);
+  if (branch != code.default_branch()) return;
+  for (const Value& commit : movement.commits) {
+    close_fixed_issues(tx, code.repository, pusher, commit["message"].text(), commit["id"]);
+  }
+}
+
+std::string make_commit(Context& context, Code& code, const git::NewCommit& commit) {
+  if (commit.message.find('\0') != std::string::npos) throw refusal(422, "message cannot contain null bytes");
+  std::string sha = code.objects.write_commit(commit);
+  record_commit(context.tx, code, sha, login_of(context), Authorship::direct);
+  return sha;
+}
+
+std::optional<std::string> make_merge_commit(Context& context, Code& code, const std::string& base,
+                                             const std::string& head, std::string message) {
+  const auto tree = git::merge_commits(code.objects, base, head);
+  if (!tree) return std::nullopt;
+  const Value caller = signature_of(context.tx.world(), login_of(context), context.tx.now());
+  return make_commit(context, code, {*tree, {base, head}, caller, caller, std::move(message), {}});
+}
+
+}  // namespace sandlot::github
