@@ -68,9 +68,16 @@ def test_who_may_comment(api, refused):
     assert api.world.eval("deleted.github.comments.map(c, c.user)") == ["priya"]
 
 
-@pytest.mark.parametrize("on_comment", [False, True])
-def test_reactions(api, shop, refused, on_comment):
-    subject = shop.get_issue(3).get_comments()[0] if on_comment else shop.get_issue(3)
+def review_comment(shop):
+    pull = shop.get_pull(4)
+    return pull.create_review_comment("Why?", pull.head.sha, pull.get_files()[0].filename, subject_type="file")
+
+
+@pytest.mark.parametrize(
+    "find", [lambda shop: shop.get_issue(3), lambda shop: shop.get_issue(3).get_comments()[0], review_comment]
+)
+def test_reactions(api, shop, refused, find):
+    subject = find(shop)
     mine = subject.create_reaction("eyes")
     assert subject.create_reaction("eyes").id == mine.id
     theirs = api.post(f"{subject.url}/reactions", {"content": "+1"}, as_="omar").json()

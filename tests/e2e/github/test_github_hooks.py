@@ -67,7 +67,7 @@ def types(deliveries):
 
 def assert_like_samples(deliveries, reference_dir):
     """Each payload, and each object in it, has what all of GitHub's samples of that event have."""
-    compared = 0
+    compared, missing = 0, set()
     for name, payload, _ in deliveries:
         event, _, action = name.partition(".")
         files = (reference_dir / "vendor/github/webhooks" / event).glob(f"{action}*.json")
@@ -76,9 +76,12 @@ def assert_like_samples(deliveries, reference_dir):
             continue
         compared += 1
         for key in set.intersection(*map(set, samples)):
-            assert key in payload, name
-            if key != "changes" and all(isinstance(sample[key], dict) for sample in samples):
-                assert set.intersection(*(set(sample[key]) for sample in samples)) - ABSENT <= set(payload[key]), name
+            if key not in payload:
+                missing.add(f"{name}: {key}")
+            elif key != "changes" and payload[key] and all(isinstance(sample[key], dict) for sample in samples):
+                common = set.intersection(*(set(sample[key]) for sample in samples))
+                missing |= {f"{name}: {key}.{member}" for member in common - ABSENT - set(payload[key])}
+    assert not missing, sorted(missing)
     assert compared > len(deliveries) / 2
 
 
@@ -103,6 +106,33 @@ def test_issue_events_in_order(app, world, shop, reference_dir):
     assert (opened["issue"]["title"], opened["issue"]["url"], opened["sender"]["login"]) == ("Slow", issue.url, "agent")
     assert (edited["changes"]["body"]["from"], edited["comment"]["body"]) == ("First", "Second")
     assert len({headers["X-GitHub-Delivery"] for *_, headers in deliveries}) == len(deliveries)
+    assert_like_samples(deliveries, reference_dir)
+
+
+def test_events_of_code_and_pull_requests(app, api, shop, client, reference_dir):
+    app.attach(api.world)
+    branch = shop.create_git_ref("refs/heads/fix", shop.get_branch("main").commit.sha)
+    shop.create_file("a.txt", "Add a", "a\n", branch="fix")
+    pull = shop.create_pull("main", "fix", title="Fix", body="Fixes #3")
+    head = shop.create_file("b.txt", "Add b", "b\n", branch="fix")["commit"].sha
+    pull.add_to_labels("bug")
+    pull.create_issue_comment("Ready")
+    pull.create_review_request(["priya"])
+    theirs = client("priya").get_repo("acme/shop").get_pull(pull.number)
+    theirs.create_review(event="APPROVE", comments=[{"path": "a.txt", "line": 1, "body": "Neat"}])
+    pull.merge()
+    branch.delete()
+    deliveries = app.drain(api.world)
+    payloads = {name: payload for name, payload, _ in deliveries}
+    assert set(payloads) >= {
+        *("create", "push", "delete", "issue_comment.created", "issues.closed"),
+        *(f"pull_request.{action}" for action in ("opened", "synchronize", "labeled", "review_requested", "closed")),
+        *("pull_request_review.submitted", "pull_request_review_comment.created"),
+    }
+    assert payloads["pull_request.synchronize"]["pull_request"]["head"]["sha"] == head
+    assert payloads["pull_request.closed"]["pull_request"]["merged"] is True
+    assert payloads["pull_request_review.submitted"]["review"]["state"] == "approved"
+    assert payloads["issue_comment.created"]["issue"]["pull_request"]["url"] == pull.url
     assert_like_samples(deliveries, reference_dir)
 
 

@@ -54,6 +54,30 @@ def test_qualifiers(gh):
     assert {query: [issue.number for issue in gh.search_issues(f"is:issue {query}")] for query in FOUND} == FOUND
 
 
+def test_pull_requests(api):
+    def is_found(query):
+        reply = api.get("/search/issues", params={"q": query})
+        return [item["number"] for item in reply.json()["items"]] == [4]
+
+    assert all(
+        map(
+            is_found,
+            ["is:pr", "head:apple base:main", "is:unmerged draft:false", "review:none", "review-requested:priya"],
+        )
+    )
+    assert not any(
+        map(is_found, ["is:merged", "base:mai", "reviewed-by:priya", "team-review-requested:acme/engineering"])
+    )
+    api.post("/repos/acme/shop/pulls/4/requested_reviewers", {"team_reviewers": ["engineering"]})
+    assert all(map(is_found, ["team-review-requested:acme/engineering", "review-requested:omar"]))
+    assert not is_found("user-review-requested:omar")
+    for event, verdict in (("REQUEST_CHANGES", "changes_requested"), ("APPROVE", "approved")):
+        api.post("/repos/acme/shop/pulls/4/reviews", {"event": event, "body": "Read"}, as_="priya")
+        assert is_found(f"review:{verdict} reviewed-by:priya")
+    api.put("/repos/acme/shop/pulls/4/merge")
+    assert is_found("is:merged merged:2026-01-05")
+
+
 def test_bad_queries(api, refused):
     for query, complaint in REFUSED.items():
         (error,) = refused(422, api.get, "/search/issues", params={"q": query})["errors"]

@@ -105,6 +105,19 @@ def test_paging_walks_every_issue_once(client):
     assert client().get_repo("acme/shop").open_issues_count == len(opened + before)
 
 
+def test_a_pull_request_is_listed_and_changed_as_an_issue(api, shop, refused):
+    listed = api.get(ISSUES).json()
+    assert [(item["number"], "pull_request" in item) for item in listed] == [(4, True), (3, False), (2, False)]
+    assert listed[0]["id"] != shop.get_pull(4).id
+    assert api.patch(f"{ISSUES}/4", {"labels": ["urgent"], "state": "closed"}, scopes=["pull_requests:write"]).ok
+    assert api.post(f"{ISSUES}/4/comments", {"body": "Later"}, scopes=["pull_requests:write"]).ok
+    pull = shop.get_pull(4)
+    assert (pull.state, pull.labels[0].name, pull.comments) == ("closed", "urgent", 1)
+    assert api.world.eval("[updated.github.issues.size(), updated.github.pull_requests.size()]") == [0, 1]
+    shop.get_git_ref("heads/apple-pay").delete()
+    refused(422, api.patch, f"{ISSUES}/4", {"state": "open"})
+
+
 def test_lists_across_repositories(api_in):
     notes = {"issues": [{"title": "Mine", "by": "tomas", "assignees": "tomas"}]}
     api = api_in({"repositories": {"tomas/notes": notes}})

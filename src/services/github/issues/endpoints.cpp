@@ -97,10 +97,6 @@ Value close(Context& context, Value issue, std::string_view login) {
 Value reopen(Context& context, const Visit& at, const Value& issue) {
   // An author cannot undo a maintainer's decision.
   if (at.role < Role::triage && issue["closed_by"] != at.login) throw validation_failed("Issue", "state", "invalid");
-  if (issue["merged"].is_true()) {
-    throw validation_failed("PullRequest", "state", "custom",
-                            "state cannot be changed. The pull request has been merged.");
-  }
   return reopen_issue(context.tx, issue, at.login);
 }
 

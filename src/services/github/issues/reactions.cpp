@@ -10,6 +10,7 @@
 #include "services/github/core/paging.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/issues/resources.hpp"
+#include "services/github/pulls/reviews.hpp"
 
 namespace sandlot::github {
 namespace {
@@ -48,6 +49,14 @@ Subject an_issue(const Context& context, bool to_change) {
 Subject a_comment(const Context& context, bool to_change) {
   auto [at, comment] = visit_comment(context, to_change);
   return {std::move(at), "comment", comment["id"].integer()};
+}
+
+Subject a_review_comment(const Context& context, bool to_change) {
+  const Value comment = context.tx.find(review_comments(), id_key(context.args["comment_id"].integer()));
+  if (comment["repo_id"] != find_repo(context)["id"] || !is_visible_to(comment, login_of(context))) throw not_found();
+  const std::int64_t number = comment["number"].integer();
+  return {to_change ? visit_to_change(context, number) : visit(context, number), "review_comment",
+          comment["id"].integer()};
 }
 
 Value show(const World& world, const Value& reaction) {
@@ -159,6 +168,23 @@ std::vector<rest::Endpoint> reaction_endpoints() {
        .summary = "Takes back a reaction to a comment.",
        .scopes = writing_either(),
        .handle = remove_from<a_comment>},
+      {.name = "reactions/list-for-pull-request-review-comment",
+       .route = "GET /repos/{owner}/{repo}/pulls/comments/{comment_id}/reactions",
+       .summary = "Lists the reactions to a review comment.",
+       .query = with_paging({content}),
+       .scopes = {"pull_requests:read"},
+       .handle = list_on<a_review_comment>},
+      {.name = "reactions/create-for-pull-request-review-comment",
+       .route = "POST /repos/{owner}/{repo}/pulls/comments/{comment_id}/reactions",
+       .summary = "Reacts to a review comment.",
+       .body = {content.required()},
+       .scopes = {"pull_requests:write"},
+       .handle = add_to<a_review_comment>},
+      {.name = "reactions/delete-for-pull-request-comment",
+       .route = "DELETE /repos/{owner}/{repo}/pulls/comments/{comment_id}/reactions/{reaction_id}",
+       .summary = "Takes back a reaction to a review comment.",
+       .scopes = {"pull_requests:write"},
+       .handle = remove_from<a_review_comment>},
   };
 }
 

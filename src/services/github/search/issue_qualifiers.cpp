@@ -3,15 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "base/text.hpp"
+#include "services/github/ci/ci.hpp"
 #include "services/github/core/accounts.hpp"
 #include "services/github/core/errors.hpp"
 #include "services/github/issues/reactions.hpp"
 #include "services/github/issues/resources.hpp"
+#include "services/github/pulls/reviews.hpp"
 
 namespace sandlot::github::search {
 namespace {
@@ -124,6 +127,65 @@ Test by_name(const World& world, const Term& term) {
   };
 }
 
+/// "approved" or "changes_requested" by each reviewer's latest verdict, or "none".
+std::string_view review_verdict(const World& world, const Value& pull) {
+  std::map<std::string, std::string> latest;
+  for (const Value& review : reviews_of(world, pull)) {
+    if (is_listed(review["state"].text(), "APPROVED CHANGES_REQUESTED DISMISSED"))
+      latest[review["user"].string()] = review["state"].string();
+  }
+  const auto has = [&](std::string_view state) {
+    return std::ranges::any_of(latest, [&](const auto& each) { return each.second == state; });
+  };
+  return has("CHANGES_REQUESTED") ? "changes_requested" : (has("APPROVED") ? "approved" : "none");
+}
+
+std::string_view head_status(const World& world, const Value& pull) {
+  const Value states = check_states(world, pull["repo_id"].integer(), head_sha(pull));
+  const auto has = [&](const Value& state) { return std::ranges::count(states.members(), state, &Member::value) > 0; };
+  return has("failure") ? "failure" : (has("pending") || states.size() == 0 ? "pending" : "success");
+}
+
+Test by_reviewer(const Context& context, const Term& term) {
+  return [&world = context.tx.world(), way = term.qualifier, login = login_in(context, term)](const Value& pull) {
+    if (way == "reviewed-by") {
+      return std::ranges::any_of(reviews_of(world, pull), [&](const Value& review) {
+        return review["user"] == login && review["state"] != "PENDING";
+      });
+    }
+    const auto has_them = [&](const Value& slug) {
+      return is_on_team(world, find_team(world, repository_of(world, pull)["owner"].text(), slug.text()), login);
+    };
+    return pull["requested_reviewers"].contains(login) ||
+           (way == "review-requested" && std::ranges::any_of(pull["requested_teams"].items(), has_them));
+  };
+}
+
+/// The test is for pull requests alone.
+Test pull_qualifier(const Context& context, const Term& term) {
+  const World& world = context.tx.world();
+  const std::string& name = term.qualifier;
+  const std::string word = to_lower(term.value);
+  if (is_listed(name, "head base")) {
+    return [name, word](const Value& pull) {
+      const std::string branch = to_lower(pull[name]["ref"].text());
+      return name == "head" ? branch.starts_with(word) : branch == word;
+    };
+  }
+  if (name == "status") return [&world, word](const Value& pull) { return head_status(world, pull) == word; };
+  if (name == "review") {
+    if (!is_listed(word, "none approved changes_requested")) throw lacking(term);
+    return [&world, word](const Value& pull) { return review_verdict(world, pull) == word; };
+  }
+  if (name == "team-review-requested") {
+    return [&world, word](const Value& pull) {
+      const std::string prefix = to_lower(repository_of(world, pull)["owner"].text()) + "/";
+      return word.starts_with(prefix) && pull["requested_teams"].contains(word.substr(prefix.size()));
+    };
+  }
+  return is_listed(name, "reviewed-by review-requested user-review-requested") ? by_reviewer(context, term) : Test();
+}
+
 bool truth_in(const Term& term) {
   if (!is_listed(to_lower(term.value), "true false"))
     throw invalid_query(fmt::format("\"{}\" is neither true nor false.", term.value));
@@ -151,12 +213,10 @@ Test issue_qualifier(const Context& context, const Term& term) {
       return range.contains(count_of(world, issue, name));
     };
   }
-  if (is_listed(name,
-                "project linked parent-issue sub-issue blocked-by blocking head base status review reviewed-by "
-                "review-requested "
-                "user-review-requested team-review-requested review-involves")) {
-    throw lacking(term);
+  if (Test test = pull_qualifier(context, term)) {
+    return [test = std::move(test)](const Value& issue) { return is_pull(issue) && test(issue); };
   }
+  if (is_listed(name, "project linked parent-issue sub-issue blocked-by blocking review-involves")) throw lacking(term);
   return {};
 }
 

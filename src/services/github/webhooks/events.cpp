@@ -15,6 +15,7 @@
 #include "services/github/core/part.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/issues/resources.hpp"
+#include "services/github/pulls/pulls.hpp"
 #include "services/github/webhooks/hooks.hpp"
 #include "value/json.hpp"
 
@@ -70,8 +71,9 @@ void add_subject(const Emitted& event, std::vector<Member>& members) {
     members.push_back({"issue", show_issue(event.world, issue)});
     return;
   }
-  if (event.type.starts_with("pull_request.")) members.push_back({"number", issue["number"]});
-  members.push_back({"pull_request", show_issue(event.world, issue)});
+  const bool is_main = event.type.starts_with("pull_request.");
+  if (is_main) members.push_back({"number", issue["number"]});
+  members.push_back({"pull_request", is_main ? show_pull(event.world, issue) : show_pull_briefly(event.world, issue)});
 }
 
 /// A push spells its repository's owner and two of its times in an older way.
