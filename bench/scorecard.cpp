@@ -28,6 +28,16 @@ void Scorecard::ratio(std::string_view what, double few_seconds, double many_sec
       ratio <= 2);
 }
 
+void Scorecard::compare(std::string_view what, int rounds, const Timing& few, const Timing& many) {
+  std::vector<double> few_seconds;
+  std::vector<double> many_seconds;
+  for (int round = 0; round < rounds; ++round) {
+    few_seconds.push_back(few(round));
+    many_seconds.push_back(many(round));
+  }
+  ratio(what, median(few_seconds), median(many_seconds));
+}
+
 void Scorecard::note(std::string_view what, double figure, std::string_view unit) {
   fmt::print("{:<46} {:.0f} {}\n", what, figure, unit);
   std::fflush(stdout);

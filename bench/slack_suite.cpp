@@ -40,16 +40,11 @@ void measure_start(const Setup& setup, Scorecard& card) {
 
 double time_request(SlackWorld& world, const std::string& request) { return world.connection().time(request); }
 
-/// The two worlds take turns, so that whatever else the machine does falls on both alike.
 void compare(Scorecard& card, std::string_view what, SlackWorld& few, SlackWorld& many, int rounds,
              const std::function<double(SlackWorld&)>& measure) {
-  std::vector<double> few_seconds;
-  std::vector<double> many_seconds;
-  for (int round = 0; round < rounds; ++round) {
-    few_seconds.push_back(measure(few));
-    many_seconds.push_back(measure(many));
-  }
-  card.ratio(fmt::format("{} at 100,000 / 1,000 messages", what), median(few_seconds), median(many_seconds));
+  card.compare(
+      fmt::format("{} at 100,000 / 1,000 messages", what), rounds, [&](int) { return measure(few); },
+      [&](int) { return measure(many); });
 }
 
 double time_history(SlackWorld& world) {
