@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/asio/defer.hpp>
 #include <exception>
 #include <memory>
 #include <utility>
@@ -90,8 +91,15 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
                             [self = shared_from_this()](const ErrorCode& error, std::size_t count) {
                               if (error) return;
                               self->input_.received(count);
-                              self->advance();
+                              self->in_turn([](Connection& connection) { connection.advance(); });
                             });
+  }
+
+  /// Carries on after the other connections that are ready. Under load they then all read, all answer and all write,
+  /// and neither the kernel's code nor the handler's drives the other from the processor's caches at each request.
+  template <typename Step>
+  void in_turn(Step next) {
+    asio::defer(socket_.get_executor(), [self = shared_from_this(), next]() { next(*self); });
   }
 
   bool answer(const RequestReader::Complete& complete) {
@@ -135,7 +143,14 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
     output_ = std::move(reply);
     unsent_ = {asio::buffer(output_.head), asio::buffer(output_.body)};
     keep_alive_ = keep_alive;
-    // Nearly every reply fits in the socket's buffer, and so needs no trip through the event loop.
+    in_turn([](Connection& connection) {
+      if (connection.write()) connection.advance();
+    });
+    return false;
+  }
+
+  bool write() {
+    // Nearly every reply fits in the socket's buffer, and so need not wait for room.
     ErrorCode error;
     const std::size_t count = socket_.write_some(unsent_, error);
     return (!error || error == asio::error::would_block) && sent(count);
