@@ -1,15 +1,23 @@
 #include "cli/archivist.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "cli/console.hpp"
 #include "cli/settings.hpp"
+#include "report/evidence.hpp"
 #include "report/json.hpp"
+#include "report/junit.hpp"
+#include "report/markdown.hpp"
+#include "report/terminal.hpp"
 #include "value/json.hpp"
 #include "world/view.hpp"
 
 namespace sandlot::cli {
 namespace {
+
+namespace fs = std::filesystem;
 
 constexpr std::size_t journal_batch_bytes = 4UL << 20U;
 
@@ -20,6 +28,14 @@ Value journal_of(const Evidence& evidence) {
                         {"answer", evidence.answer},
                         {"turn_answers", evidence.answers},
                         {"journal", Value::list(std::move(entries))}});
+}
+
+/// In a conversation, that of every turn.
+std::string output_of(const Evidence& evidence) {
+  if (evidence.answers.size() == 0) return evidence.answer.string();
+  std::string all;
+  for (const Value& answer : evidence.answers.items()) all.append(answer.text()).append("\n");
+  return all;
 }
 
 /// Why it failed; empty if it did not.
@@ -40,13 +56,37 @@ void warn(const std::string& message) {
 
 }  // namespace
 
-Archivist::Archivist(const Arguments& arguments) {
+void require_empty_output(const Arguments& arguments) {
+  const auto output = arguments.text("--output");
+  if (!output) return;
+  std::error_code error;
+  const fs::path within = fs::relative(*output, data_folder(arguments) / "runs", error);
+  if (!within.empty() && *within.begin() != "..") {
+    throw InvalidInput(fmt::format("--output cannot be {}, where runs are pruned", *output));
+  }
+  fs::create_directories(*output, error);
+  if (error) throw InvalidInput(fmt::format("--output cannot be \"{}\": {}", *output, error.message()));
+  if (!fs::is_empty(*output, error)) {
+    throw InvalidInput(fmt::format("--output needs an empty folder, and {} is not", *output),
+                       "name a new one; Sandlot never deletes what is there");
+  }
+}
+
+Archivist::Archivist(const Arguments& arguments, const Mask& mask) : mask_(mask) {
   const std::filesystem::path data = data_folder(arguments);
-  in_folder([&] { create_data_folder(data); });
+  const auto output = arguments.text("--output");
+  if (const std::string failure = attempt([&] { create_data_folder(data); }); !output) {
+    folder_failure_ = failure;
+    pruned_ = data;
+  }
   const std::int64_t newest = newest_run_folder(data);
   id_ = newest + 1;
   in_history([&] { id_ = history_.emplace(arguments).reserve(newest); });
-  in_folder([&] { writer_.emplace(data, id_); });
+  in_folder([&] {
+    const fs::path folder = output ? fs::path(*output) : create_run_folder(data, id_);
+    claim_ = process::Claim(folder);
+    writer_.emplace(folder, mask_);
+  });
 }
 
 void Archivist::in_history(const std::function<void()>& action) {
@@ -66,12 +106,23 @@ void Archivist::add(std::size_t position, const Scenario& scenario, const Finish
   in_folder([&] {
     writer_->add_trial(position, trial.record.number, {trial.seeded, trial.evidence, scenario.criteria.definitions},
                        scenario.world.services);
+    writer_->add_logs(position, trial.record.number, output_of(trial.evidence), trial.record.agent_errors);
   });
   in_history([&] {
-    journals_.push_back({scenario.name, trial.record.number, to_json(journal_of(trial.evidence))});
+    journals_.push_back({scenario.name, trial.record.number, to_json(mask_.value(journal_of(trial.evidence)))});
     journal_bytes_ += journals_.back().document.size();
     if (journal_bytes_ >= journal_batch_bytes) flush_journals();
   });
+}
+
+void Archivist::update(const RunRecord& run) {
+  const auto now = std::chrono::steady_clock::now();
+  if (updated_ && now - *updated_ < std::chrono::seconds(1)) return;
+  updated_ = now;
+  RunRecord so_far = run;
+  so_far.id = id_;
+  so_far.gaps.emplace_back("the run has not ended");
+  in_folder([&] { writer_->add_file("run.json", report::json(so_far)); });
 }
 
 void Archivist::finish(RunRecord& run) {
@@ -80,7 +131,14 @@ void Archivist::finish(RunRecord& run) {
     flush_journals();
     history_->finish(run);
   });
-  in_folder([&] { writer_->finish(report::json(run)); });
+  in_folder([&] {
+    writer_->add_file("logs/run.log", report::terminal(run, {}));
+    writer_->add_file("junit.xml", report::junit(run));
+    writer_->add_file("report.md", report::markdown(run));
+    writer_->add_file("evidence.md", report::evidence_markdown(run));
+    writer_->finish(report::json(run));
+    if (pruned_) prune_runs(*pruned_, id_);
+  });
   if (!history_failure_.empty() && !folder_failure_.empty()) {
     run.id.reset();
     warn("the run was not stored: " + folder_failure_);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -9,18 +11,26 @@
 
 #include "cli/history_client.hpp"
 #include "history/runs.hpp"
+#include "process/claim.hpp"
 #include "scenario/trial.hpp"
+#include "value/mask.hpp"
 
 namespace sandlot::cli {
+
+/// Throws InvalidInput unless --output is absent, or names an empty folder or one that can be made.
+void require_empty_output(const Arguments& arguments);
 
 /// Stores a run in the history and in its folder, as far as it can. What cannot be written is a warning, and costs
 /// neither the verdict nor the other of the two.
 class Archivist {
  public:
-  explicit Archivist(const Arguments& arguments);
+  /// The mask must outlive this.
+  Archivist(const Arguments& arguments, const Mask& mask);
 
   /// `position` is the scenario's in the report. The scenario must outlive this.
   void add(std::size_t position, const Scenario& scenario, const FinishedTrial& trial);
+  /// Shows in the folder's run.json how far the run has come, at most once a second.
+  void update(const RunRecord& run);
   /// Gives the run its id, if it was stored anywhere.
   void finish(RunRecord& run);
 
@@ -29,6 +39,10 @@ class Archivist {
   void in_folder(const std::function<void()>& action);
   void flush_journals();
 
+  const Mask& mask_;
+  std::optional<std::filesystem::path> pruned_;  ///< The data folder, unless the run's is elsewhere
+  process::Claim claim_;
+  std::optional<std::chrono::steady_clock::time_point> updated_;
   std::int64_t id_ = 0;
   std::optional<History> history_;
   std::optional<RunWriter> writer_;

@@ -29,6 +29,7 @@ struct Option {
 struct Arguments {
   std::map<std::string, std::vector<std::string>, std::less<>> given;  ///< By `Option::name`
   std::vector<std::string> trailing;                                   ///< After "--"
+  std::vector<std::string> words;                                      ///< All of the command line
 
   bool has(std::string_view name) const { return given.contains(name); }
   std::optional<std::string> text(std::string_view name) const;
@@ -62,6 +63,7 @@ Command serve_command();
 Command mcp_command();
 Command world_command();
 Command spec_command();
+Command clean_command();
 Command report_command();
 Command baseline_command();
 

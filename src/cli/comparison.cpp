@@ -7,18 +7,25 @@
 #include <system_error>
 #include <utility>
 
+#include "cli/console.hpp"
 #include "cli/history_client.hpp"
 #include "cli/report_files.hpp"
 #include "cli/settings.hpp"
 #include "grade/record_json.hpp"
 #include "history/baseline.hpp"
 #include "scenario/fingerprint.hpp"
+#include "scenario/secrets.hpp"
 
 namespace sandlot::cli {
 namespace {
 
 using Kind = TestChange::Kind;
 using Precedents = std::map<std::string, Precedent>;
+
+Fingerprint masked(Fingerprint fingerprint) {
+  mask_texts(fingerprint, environment_mask());
+  return fingerprint;
+}
 
 std::vector<Baseline> from_report(const std::string& file, Comparison& comparison) {
   comparison.against = file;
@@ -71,8 +78,9 @@ void add_proposed_changes(std::vector<TestChange>& changes, const LoadedSuite& s
       changes.push_back({Kind::scenario_removed, scenario.name});
       continue;
     }
-    if (twin->skip && !scenario.skip) changes.push_back({Kind::scenario_skipped, scenario.name, "", "", *twin->skip});
-    add_changes(changes, scenario.name, precedents.at(scenario.name).fingerprint, fingerprinter.of(*twin));
+    if (twin->skip && !scenario.skip)
+      changes.push_back({Kind::scenario_skipped, scenario.name, "", "", environment_mask().text(*twin->skip)});
+    add_changes(changes, scenario.name, precedents.at(scenario.name).fingerprint, masked(fingerprinter.of(*twin)));
   }
 }
 
@@ -97,11 +105,12 @@ Precedents compare_suite(const Arguments& arguments, const LoadedSuite& suite, b
   for (const Scenario& scenario : suite.scenarios) {
     Precedent& precedent = precedents[scenario.name];
     precedent.path = portable_path(scenario.source.location().file);
-    precedent.fingerprint = fingerprinter.of(scenario);
+    precedent.fingerprint = masked(fingerprinter.of(scenario));
     const auto baseline = std::ranges::find(baselines, scenario.name, &Baseline::scenario);
     if (baseline == baselines.end()) continue;
     precedent.baseline = *baseline;
-    if (scenario.skip) changes.push_back({Kind::scenario_skipped, scenario.name, "", "", *scenario.skip});
+    if (scenario.skip)
+      changes.push_back({Kind::scenario_skipped, scenario.name, "", "", environment_mask().text(*scenario.skip)});
     add_changes(changes, scenario.name, baseline->fingerprint, precedent.fingerprint);
   }
   for (const Baseline& baseline : baselines) {

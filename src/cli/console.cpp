@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cli/settings.hpp"
+#include "process/command.hpp"
 #include "process/terminal.hpp"
 #include "report/actions.hpp"
 
@@ -32,8 +33,13 @@ Style style_of(int descriptor) {
 }  // namespace
 
 void print(std::string_view text) { write(stdout, text); }
-void print_error(std::string_view text) { write(stderr, text); }
+void print_error(std::string_view text) { write(stderr, environment_mask().text(text)); }
 void print_workflow_commands(std::string_view text) { write_verbatim(stdout, text); }
+
+const Mask& environment_mask() {
+  static const Mask mask(secrets_among(process::current_environment()));
+  return mask;
+}
 
 Style output_style() { return style_of(STDOUT_FILENO); }
 Style error_style() { return style_of(STDERR_FILENO); }

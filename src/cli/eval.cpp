@@ -1,5 +1,6 @@
 #include <limits>
 
+#include "base/text.hpp"
 #include "catalog/build.hpp"
 #include "cli/console.hpp"
 #include "cli/settings.hpp"
@@ -12,13 +13,17 @@
 namespace sandlot::cli {
 namespace {
 
+std::filesystem::path chosen_run(const Arguments& arguments) {
+  const std::string word = arguments.text("--run").value_or("");
+  if (word == "last") return find_run_folder(data_folder(arguments), std::nullopt);
+  if (std::error_code error; !parse_decimal(word) && std::filesystem::is_directory(word, error)) return word;
+  return find_run_folder(data_folder(arguments), arguments.integer("--run", 1, std::numeric_limits<int>::max()));
+}
+
 StoredTrial stored_trial(const Arguments& arguments) {
   if (arguments.has("--world")) throw InvalidInput("--world and --run cannot go together");
-  const bool newest = arguments.text("--run") == "last";
-  return load_trial(data_folder(arguments),
-                    {.run = newest ? std::nullopt : arguments.integer("--run", 1, std::numeric_limits<int>::max()),
-                     .scenario = arguments.text("--scenario"),
-                     .trial = arguments.integer("--trial", 1, max_trials)});
+  return load_trial(chosen_run(arguments),
+                    {.scenario = arguments.text("--scenario"), .trial = arguments.integer("--trial", 1, max_trials)});
 }
 
 /// A trial in which nothing has happened yet.
@@ -39,6 +44,10 @@ int eval(const Arguments& arguments) {
   const Node source = arguments.node("EXPR");
   std::vector<Diagnostic> warnings;
   const expr::Expression expression = NameChecker(trial.evidence.after).expression(source, scope, warnings);
+  if (arguments.has("--run") && environment_mask().text(source.text()) != source.text()) {
+    warnings.push_back({.message = "a stored run has \"[redacted:…]\" in place of what looks like a secret here",
+                        .severity = Diagnostic::Severity::warning});
+  }
   print_diagnostics(warnings);
   const auto value = expr::evaluate(expression, scope);
   if (!value) throw InvalidInput(locate(source, value.error()));
@@ -49,17 +58,17 @@ int eval(const Arguments& arguments) {
 }  // namespace
 
 Command eval_command() {
-  return {.name = "eval",
-          .summary = "Evaluate a CEL expression as a check would, and print the result as JSON",
-          .options = {{.name = "EXPR",
-                       .help = "The expression; put \"--\" before one that starts with \"-\"",
-                       .required = true},
-                      {"--world", "W", "Over a fresh world: a starter or a file (default: the project's, or acme)"},
-                      {"--run", "ID", "Over a trial of a stored run; \"last\" is the newest"},
-                      {"--scenario", "NAME", "Which of that run's scenarios, if it has several"},
-                      {"--trial", "N", "Which trial (default: the first that did not pass)"},
-                      data_option()},
-          .run = eval};
+  return {
+      .name = "eval",
+      .summary = "Evaluate a CEL expression as a check would, and print the result as JSON",
+      .options =
+          {{.name = "EXPR", .help = "The expression; put \"--\" before one that starts with \"-\"", .required = true},
+           {"--world", "W", "Over a fresh world: a starter or a file (default: the project's, or acme)"},
+           {"--run", "ID", "Over a trial of a stored run; \"last\" is the newest, and an --output folder serves too"},
+           {"--scenario", "NAME", "Which of that run's scenarios, if it has several"},
+           {"--trial", "N", "Which trial (default: the first that did not pass)"},
+           data_option()},
+      .run = eval};
 }
 
 }  // namespace sandlot::cli

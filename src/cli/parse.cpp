@@ -73,8 +73,9 @@ void settle_missing_values(const Command& command, std::vector<std::string>& wor
 
 int dispatch(const Command& root, const std::string& version, std::vector<std::string> words) {
   std::string path = root.name;
+  Arguments arguments{.words = words};
+  arguments.words.insert(arguments.words.begin(), root.name);
   const Command& command = *find_command(root, words, path);
-  Arguments arguments;
   if (const auto mark = std::ranges::find(words, "--"); mark != words.end() && !command.trailing.empty()) {
     arguments.trailing.assign(mark + 1, words.end());
     words.erase(mark, words.end());

@@ -12,6 +12,7 @@
 #include "cli/console.hpp"
 #include "cli/settings.hpp"
 #include "grade/record_json.hpp"
+#include "report/evidence.hpp"
 #include "report/json.hpp"
 #include "report/junit.hpp"
 #include "report/markdown.hpp"
@@ -29,12 +30,15 @@ struct ReportFormat {
   const char* flag;
   const char* help;
   std::string (*render)(const RunRecord&);
+  std::string (*render_as_json)(const RunRecord&) = nullptr;  ///< For a file that is named like JSON
 };
 
 constexpr std::array report_formats{
     ReportFormat{"--json", "Write a JSON report", report::json},
     ReportFormat{"--junit", "Write a JUnit XML report", report::junit},
     ReportFormat{"--markdown", "Write a Markdown report", report::markdown},
+    ReportFormat{"--evidence", "Write a verification record: Markdown, or JSON if FILE ends in .json",
+                 report::evidence_markdown, report::evidence_json},
 };
 
 bool is_among(const std::string& file, const std::vector<std::string>& files) {
@@ -99,7 +103,8 @@ void write_reports(const Arguments& arguments, const RunRecord& run) {
     if (file == standard_output) {
       print(format.render(run));
     } else if (file) {
-      write_file(*file, format.render(run));
+      const bool as_json = format.render_as_json != nullptr && file->ends_with(".json");
+      write_file(*file, as_json ? format.render_as_json(run) : format.render(run));
     }
   }
 }

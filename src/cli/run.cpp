@@ -6,6 +6,7 @@
 #include "cli/archivist.hpp"
 #include "cli/comparison.hpp"
 #include "cli/console.hpp"
+#include "cli/invocation.hpp"
 #include "cli/notify.hpp"
 #include "cli/progress.hpp"
 #include "cli/report_files.hpp"
@@ -13,12 +14,14 @@
 #include "cli/settings.hpp"
 #include "cli/vendors.hpp"
 #include "report/terminal.hpp"
+#include "scenario/secrets.hpp"
 
 namespace sandlot::cli {
 namespace {
 
 /// Adds the results to `run`.
-void run_with_progress(const RunPlan& plan, Archivist& archivist, const process::Interrupt& interrupt, RunRecord& run) {
+void run_with_progress(const RunPlan& plan, const Mask& mask, Archivist& archivist, const process::Interrupt& interrupt,
+                       RunRecord& run) {
   std::int64_t total = 0;
   for (const Scenario& scenario : plan.scenarios) total += scenario.skip ? 0 : scenario.trials;
   Progress progress(plan.design.max_trials ? 0 : total);
@@ -36,14 +39,18 @@ void run_with_progress(const RunPlan& plan, Archivist& archivist, const process:
       .scenario_finished =
           [&](const ScenarioRecord& scenario) {
             progress.print_above(report::scenario_text(scenario, output_style()));
+            const Agent& agent = plan.scenarios[run.scenarios.size()].agent;
+            run.scenarios.push_back(scenario);
+            run.scenarios.back().agent = mask.text(command_of(agent));
+            archivist.update(run);
           }};
-  RunRecord results = run_plan(plan, interrupt, observer);
-  run.scenarios = std::move(results.scenarios);
+  const RunRecord results = run_plan(plan, interrupt, observer);
   run.signal = results.signal;
   run.elapsed = results.elapsed;
 }
 
 int run(const Arguments& arguments) {
+  require_empty_output(arguments);
   const auto files = report_files(arguments, {baseline_file(arguments).value_or("")});
   empty_stale_reports(files);
   RunRecord record;
@@ -52,9 +59,12 @@ int run(const Arguments& arguments) {
   std::ranges::for_each(files, empty_file);
   const process::Interrupt interrupt;
   appoint_judges(plan.scenarios, interrupt);
-  Archivist archivist(arguments);
+  const Mask mask(secrets_of(plan));
+  Archivist archivist(arguments, mask);
+  archivist.update(record);
   print(report::heading_text(record, output_style()));
-  run_with_progress(plan, archivist, interrupt, record);
+  run_with_progress(plan, mask, archivist, interrupt, record);
+  record.invocations = {describe_invocation(arguments, mask)};
   archivist.finish(record);
   print(report::summary_text(record, output_style()));
   write_reports(arguments, record);
@@ -79,6 +89,7 @@ std::vector<Option> run_options() {
       {"--baseline", "BRANCH|REPORT.json", "What to compare with (default: the base branch's baseline)"},
       {"--suite", "NAME", "The name under which baselines are kept (default: the scenarios' folders)"},
       {"--checks-from", "REF", "Read the scenarios from this git revision, and the agent from the working tree"},
+      {"--output", "DIR", "An empty folder for the run's logs and reports, which is never pruned"},
       fail_on_option(),
       notify_option(),
   };

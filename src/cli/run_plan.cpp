@@ -100,6 +100,7 @@ RunPlan make_plan(const Arguments& arguments, RunRecord& run) {
   const bool wants_baseline = baseline_option(arguments) || numbers.most_trials || run.fail_on == FailOn::regression;
   const auto precedents = compare_suite(arguments, suite, wants_baseline, run);
 
+  std::ranges::transform(suite.scenarios, std::back_inserter(run.unselected), &Scenario::name);
   apply_filters(suite.scenarios, arguments.all("--filter"));
   if (const auto id = arguments.text("--spec-id")) keep_users_of(suite.scenarios, *id);
   RunPlan plan{.scenarios = std::move(suite.scenarios),
@@ -111,6 +112,7 @@ RunPlan make_plan(const Arguments& arguments, RunRecord& run) {
   for (Scenario& scenario : plan.scenarios) {
     scenario.trials = numbers.trials.value_or(scenario.trials);
     if (!arguments.trailing.empty()) scenario.agent = with_command(scenario.agent, arguments.trailing);
+    std::erase(run.unselected, scenario.name);
     if (!scenario.skip) ++plan.design.scenarios;
   }
   if (run.shard) take_shard(plan, precedents, *run.shard);

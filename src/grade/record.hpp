@@ -117,6 +117,7 @@ struct ScenarioRecord {
   std::optional<Baseline> baseline;  ///< Even one of a different test: see `comparable_baseline`
   std::optional<Standing> standing;  ///< Empty if it is skipped
   std::string standing_reason;       ///< A sentence without its full stop
+  std::string agent;                 ///< Its command
 
   /// Null if it has none, or the test has changed since.
   const Baseline* comparable_baseline() const;
@@ -182,6 +183,14 @@ struct Comparison {
   std::vector<Baseline> others;     ///< Of a report's scenarios that still exist and were not selected
 };
 
+/// One process that ran trials. A merged run has one for each shard.
+struct Invocation {
+  std::string version;
+  std::string system;
+  std::string command;
+  std::vector<std::string> left_behind;  ///< What outlived its trials: "process 812 (node)"
+};
+
 struct RunRecord {
   std::optional<std::int64_t> id;  ///< Empty if the run could not be stored
   std::vector<ScenarioRecord> scenarios;
@@ -192,6 +201,8 @@ struct RunRecord {
   Revision source;
   std::string checks_from;  ///< The commit that the scenarios were read from, if not from the working tree
   std::optional<Shard> shard;
+  std::vector<Invocation> invocations;
+  std::vector<std::string> unselected;  ///< The scenarios that were loaded and then filtered out
   Comparison comparison;
   FailOn fail_on = FailOn::failure;
   std::vector<std::string> gaps;  ///< Sentences on shards that are missing or do not fit. Any makes it incomplete.

@@ -100,6 +100,7 @@ Value scenario_json(const ScenarioRecord& scenario) {
                         {"description", scenario.description},
                         {"file", scenario.file},
                         {"path", scenario.path},
+                        {"agent", scenario.agent},
                         {"spec_ids", Value::list_of(scenario.spec_ids)},
                         {"tags", Value::list_of(scenario.tags)},
                         {"skip_reason", status == Status::skip ? Value(scenario.skip_reason()) : Value()},
@@ -125,6 +126,13 @@ Value shard_json(const Shard& shard) {
                         {"count", shard.count},
                         {"scenarios", Value::list_of(shard.scenarios)},
                         {"digest", shard.digest}});
+}
+
+Value invocation_json(const Invocation& invocation) {
+  return Value::object({{"version", invocation.version},
+                        {"system", invocation.system},
+                        {"command", invocation.command},
+                        {"left_behind", Value::list_of(invocation.left_behind)}});
 }
 
 Value change_json(const TestChange& change) {
@@ -177,6 +185,8 @@ Value record_value(const RunRecord& run) {
                         {"source", source_json(run.source)},
                         {"checks_from", or_null(run.checks_from)},
                         {"shard", run.shard ? shard_json(*run.shard) : Value()},
+                        {"invocations", list(run.invocations, invocation_json)},
+                        {"unselected", Value::list_of(run.unselected)},
                         {"comparison", comparison_json(run.comparison)},
                         {"scenarios", list(run.scenarios, scenario_json)}});
 }

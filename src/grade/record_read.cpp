@@ -110,12 +110,17 @@ ScenarioRecord read_scenario(const Node& node) {
   if (scenario.planned_trials == 0) scenario.skip = text(node["skip_reason"]);
   if (node["min_pass_rate"]) scenario.min_pass_rate = node["min_pass_rate"].number(0, 1);
   scenario.path = text(node["path"]);
+  scenario.agent = text(node["agent"]);
   scenario.spec_ids = list(node["spec_ids"], text);
   if (is_set(node["fingerprint"])) scenario.fingerprint = read_fingerprint(node["fingerprint"]);
   if (is_set(node["baseline_result"])) scenario.baseline = read_baseline(node["baseline_result"]);
   if (is_set(node["baseline"])) scenario.standing = named(node["baseline"], "verdict", Standing::inconclusive);
   scenario.standing_reason = text(node["baseline_reason"]);
   return scenario;
+}
+
+Invocation read_invocation(const Node& node) {
+  return {text(node["version"]), text(node["system"]), text(node["command"]), list(node["left_behind"], text)};
 }
 
 Revision read_source(const Node& node) {
@@ -198,6 +203,8 @@ RunRecord read_record(const Node& report) {
   if (is_set(report["shard"])) run.shard = read_shard(report["shard"]);
   if (is_set(report["comparison"])) run.comparison = read_comparison(report["comparison"]);
   if (is_set(report["fail_on"])) run.fail_on = named(report["fail_on"], "`fail_on`", FailOn::never);
+  run.invocations = list(report["invocations"], read_invocation);
+  run.unselected = list(report["unselected"], text);
   run.gaps = list(report["gaps"], text);
   if (report["status"].text() != to_string(run.status()))
     report["status"].fail(fmt::format("the trials in this report make the run {}", to_string(run.status())),

@@ -22,14 +22,21 @@ namespace fs = std::filesystem;
 constexpr std::size_t stored_nesting = 3 * max_nesting;
 constexpr std::size_t max_stored_bytes = std::size_t{4} << 30U;
 
+constexpr const char* report_file = "run.json";
+constexpr const char* unfinished_mark = ".unfinished";
+
 fs::path run_folder(const fs::path& data, std::int64_t id) { return data / "runs" / std::to_string(id); }
-fs::path report_file(const fs::path& data, std::int64_t id) { return run_folder(data, id) / "run.json"; }
-fs::path trial_file(const fs::path& data, std::int64_t id, std::size_t scenario, std::int64_t trial) {
-  return run_folder(data, id) / "trials" / fmt::format("{}-{}.json", scenario + 1, trial);
+fs::path trial_file(const fs::path& run, std::size_t scenario, std::int64_t trial) {
+  return run / "trials" / fmt::format("{}-{}.json", scenario + 1, trial);
 }
 
-fs::path shared_file(const fs::path& data, std::int64_t id, std::string_view folder, std::size_t number) {
-  return run_folder(data, id) / folder / fmt::format("{}.json", number);
+fs::path shared_file(const fs::path& run, std::string_view folder, std::size_t number) {
+  return run / folder / fmt::format("{}.json", number);
+}
+
+bool is_finished(const fs::path& run) {
+  std::error_code error;
+  return fs::exists(run / report_file, error) && !fs::exists(run / unfinished_mark, error);
 }
 
 /// The newest first.
@@ -48,8 +55,7 @@ std::vector<std::int64_t> run_ids(const fs::path& data) {
 
 std::vector<std::int64_t> finished_run_ids(const fs::path& data) {
   auto ids = run_ids(data);
-  std::error_code error;
-  std::erase_if(ids, [&](std::int64_t id) { return !fs::exists(report_file(data, id), error); });
+  std::erase_if(ids, [&](std::int64_t id) { return !is_finished(run_folder(data, id)); });
   return ids;
 }
 
@@ -94,10 +100,10 @@ std::int64_t choose_trial(const Value& scenario, std::optional<std::int64_t> wan
 }
 
 /// `files` has the numbers of its description and its section.
-std::shared_ptr<const Service> restore_service(const fs::path& data, std::int64_t id, const Node& files) {
+std::shared_ptr<const Service> restore_service(const fs::path& run, const Node& files) {
   const auto read = [&](std::string_view folder, std::string_view key) {
     const auto number = static_cast<std::size_t>(files.require(key).integer(1, std::numeric_limits<int>::max()));
-    return read_stored(shared_file(data, id, folder, number)).require("content");
+    return read_stored(shared_file(run, folder, number)).require("content");
   };
   Descriptions descriptions;
   const SharedDescription description = descriptions.from_document(read("descriptions", "description"), std::nullopt);
@@ -111,18 +117,50 @@ std::int64_t newest_run_folder(const fs::path& data) {
   return ids.empty() ? 0 : ids.front();
 }
 
-RunWriter::RunWriter(const fs::path& data, std::int64_t id) : data_(data), id_(id) {
+fs::path create_run_folder(const fs::path& data, std::int64_t id) {
+  fs::path folder = run_folder(data, id);
   std::error_code error;
-  if (!fs::create_directories(run_folder(data, id), error) && !error)
-    error = std::make_error_code(std::errc::file_exists);
-  if (error) throw SystemFailure(fmt::format("cannot write {}: {}", run_folder(data, id).string(), error.message()));
+  if (!fs::create_directories(folder, error) && !error) error = std::make_error_code(std::errc::file_exists);
+  if (error) throw SystemFailure(fmt::format("cannot write {}: {}", folder.string(), error.message()));
+  return folder;
+}
+
+std::vector<fs::path> unfinished_run_folders(const fs::path& data) {
+  std::vector<fs::path> folders;
+  for (const std::int64_t id : run_ids(data)) {
+    if (!is_finished(run_folder(data, id))) folders.push_back(run_folder(data, id));
+  }
+  return folders;
+}
+
+void prune_runs(const fs::path& data, std::int64_t spared) {
+  const auto ids = finished_run_ids(data);
+  std::error_code left_for_next_time;
+  for (std::size_t at = kept_runs; at < ids.size(); ++at) {
+    if (ids[at] != spared) fs::remove_all(run_folder(data, ids[at]), left_for_next_time);
+  }
+}
+
+RunWriter::RunWriter(fs::path folder, const Mask& mask) : folder_(std::move(folder)), mask_(mask) {
+  add_file(unfinished_mark, "");
+}
+
+void RunWriter::add_file(std::string_view name, std::string_view contents) const {
+  write_file(folder_ / name, contents);
+}
+
+void RunWriter::add_logs(std::size_t scenario, std::int64_t number, std::string_view output,
+                         std::string_view errors) const {
+  for (const auto& [stream, text] : {std::pair("stdout", output), std::pair("stderr", errors)}) {
+    if (!text.empty()) add_file(fmt::format("logs/{}-{}.{}.log", scenario + 1, number, stream), mask_.text(text));
+  }
 }
 
 std::size_t RunWriter::keep_once(std::string_view folder, const void* owner, const Value& content) {
   const auto [kept, is_new] = kept_.emplace(owner, kept_.size() + 1);
   if (is_new) {
-    write_file(shared_file(data_, id_, folder, kept->second),
-               to_json(Value::object({{"version", 1}, {"content", content}})));
+    write_file(shared_file(folder_, folder, kept->second),
+               to_json(Value::object({{"version", 1}, {"content", mask_.value(content)}})));
   }
   return kept->second;
 }
@@ -146,28 +184,28 @@ void RunWriter::add_trial(std::size_t scenario, std::int64_t number, const Store
                                         {"turn_answers", trial.evidence.answers},
                                         {"agent_started_after", trial.evidence.before.last_seq()},
                                         {"world", archive_world(trial.seeded, trial.evidence.after)}});
-  write_file(trial_file(data_, id_, scenario, number), to_json(document));
+  write_file(trial_file(folder_, scenario, number), to_json(mask_.value(document)));
 }
 
 void RunWriter::finish(std::string_view json_report) const {
-  write_file(report_file(data_, id_), json_report);
-  const auto ids = finished_run_ids(data_);
-  std::error_code left_for_next_time;
-  for (std::size_t at = kept_runs; at < ids.size(); ++at) {
-    if (ids[at] != id_) fs::remove_all(run_folder(data_, ids[at]), left_for_next_time);
-  }
+  add_file(report_file, json_report);
+  std::error_code error;
+  fs::remove(folder_ / unfinished_mark, error);
 }
 
-StoredTrial load_trial(const fs::path& data, const TrialChoice& choice) {
-  const std::int64_t id = choose_run(data, choice.run);
-  const Value scenarios = read_stored(report_file(data, id)).value()["scenarios"];
+fs::path find_run_folder(const fs::path& data, std::optional<std::int64_t> id) {
+  return run_folder(data, choose_run(data, id));
+}
+
+StoredTrial load_trial(const fs::path& folder, const TrialChoice& choice) {
+  const Value scenarios = read_stored(folder / report_file).value()["scenarios"];
   const std::size_t scenario = choose_scenario(scenarios, choice.scenario);
   const Node stored =
-      read_stored(trial_file(data, id, scenario, choose_trial(scenarios.items()[scenario], choice.trial)));
+      read_stored(trial_file(folder, scenario, choose_trial(scenarios.items()[scenario], choice.trial)));
 
   const auto find_service = [&](std::string_view name) {
     const Node files = stored["described"][name];
-    return files ? restore_service(data, id, files) : find_builtin_service(name);
+    return files ? restore_service(folder, files) : find_builtin_service(name);
   };
   const auto [seeded, latest] = restore_world(stored.require("world"), find_service);
   const World before = rebuild(seeded, latest, stored.require("agent_started_after").integer(0, latest.last_seq()));

@@ -1,5 +1,6 @@
 #include "process/lineage.hpp"
 
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -35,6 +36,12 @@ Environment variables_at_start(int id, std::span<const std::string> names) {
       found.emplace(name, entry.substr(name.size() + 1));
   }
   return found;
+}
+
+std::string system_name() {
+  utsname system{};
+  ::uname(&system);
+  return join(std::vector<std::string>{system.sysname, system.release, system.machine}, " ");
 }
 
 std::filesystem::path own_program() {

@@ -15,6 +15,9 @@ std::string process_name(int id);
 /// Those of these variables that a process was started with, if this one may know.
 Environment variables_at_start(int id, std::span<const std::string> names);
 
+/// "Linux 6.1.0 x86_64".
+std::string system_name();
+
 /// The file of this program. Throws SystemFailure.
 std::filesystem::path own_program();
 

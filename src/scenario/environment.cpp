@@ -7,13 +7,10 @@
 
 #include "base/text.hpp"
 #include "catalog/registry.hpp"
+#include "value/mask.hpp"
 
 namespace sandlot {
 namespace {
-
-/// A shorter one, or a plain word such as "postgres", would turn up in ordinary text.
-constexpr std::size_t min_secret_length = 8;
-constexpr std::size_t max_word_length = 15;
 
 /// CI hands these to every step, and with them an agent under test could write to the real thing.
 constexpr auto other_vendors_credentials =
@@ -30,13 +27,6 @@ bool is_real_credential(const Blueprint& blueprint, std::string_view name, std::
   const auto claims = [&](const auto& service) { return service->is_real_credential(name, value); };
   return std::ranges::find(other_vendors_credentials, name) != other_vendors_credentials.end() ||
          std::ranges::any_of(builtin_services(), claims) || std::ranges::any_of(blueprint.services, claims);
-}
-
-bool is_named_like_a_secret(std::string_view name) {
-  static constexpr auto endings =
-      std::to_array<std::string_view>({"_KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "_PAT"});
-  const std::string upper = to_upper(name);
-  return std::ranges::any_of(endings, [&](std::string_view ending) { return upper.ends_with(ending); });
 }
 
 [[noreturn]] void refuse_variable(const Node& value, std::size_t offset, const std::string& name,
@@ -87,17 +77,12 @@ void exempt_loopback_from_proxy(Variables& environment) {
 }  // namespace
 
 Variables real_secrets(const Variables& caller, const Blueprint& blueprint) {
-  Variables secrets = caller;
-  std::erase_if(secrets, [&](const auto& variable) {
-    const auto& [name, value] = variable;
-    const bool is_plain_word =
-        value.size() <= max_word_length && value.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
-    const bool could_be_secret = value.size() >= min_secret_length && !value.starts_with('/') && !is_plain_word;
+  Variables secrets = secrets_among(caller);
+  for (const auto& [name, value] : caller) {
     // A vendor's plain address is withheld from the agent, but is no secret.
     const bool is_address = name.ends_with("_URL") && name.find("WEBHOOK") == std::string::npos;
-    return !could_be_secret ||
-           !(is_named_like_a_secret(name) || (is_real_credential(blueprint, name, value) && !is_address));
-  });
+    if (could_be_secret(value) && !is_address && is_real_credential(blueprint, name, value)) secrets[name] = value;
+  }
   return secrets;
 }
 

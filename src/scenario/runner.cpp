@@ -10,20 +10,19 @@
 #include <thread>
 #include <utility>
 
-#include "scenario/environment.hpp"
 #include "scenario/fingerprint.hpp"
-#include "value/json.hpp"
-#include "world/view.hpp"
+#include "scenario/secrets.hpp"
 
 namespace sandlot {
 namespace {
 
-ScenarioRecord blank_record(const Scenario& scenario, const Precedent& precedent, const Design& design) {
+ScenarioRecord blank_record(const Scenario& scenario, const Precedent& precedent, const Design& design,
+                            const Mask& mask) {
   ScenarioRecord record{.name = scenario.name,
-                        .description = scenario.description,
+                        .description = mask.text(scenario.description),
                         .file = scenario.source.location().file,
                         .tags = scenario.tags,
-                        .skip = scenario.skip,
+                        .skip = scenario.skip ? std::optional(mask.text(*scenario.skip)) : std::nullopt,
                         .min_pass_rate = scenario.min_pass_rate,
                         .path = precedent.path,
                         .spec_ids = spec_ids_of(scenario),
@@ -34,29 +33,18 @@ ScenarioRecord blank_record(const Scenario& scenario, const Precedent& precedent
   return record;
 }
 
-/// A value that a scenario itself holds, such as PROJECT_KEY=incidents, is part of the test: masking it would break
-/// the agent's calls.
-Variables secrets_of(const RunPlan& plan) {
-  Variables secrets;
-  for (const Scenario& scenario : plan.scenarios)
-    secrets.merge(real_secrets(plan.environment, scenario.sample.ready.blueprint()));
-  for (const Scenario& scenario : plan.scenarios) {
-    if (secrets.empty()) break;
-    const std::string known = scenario.task + to_json(scenario.source["steps"].value()) +
-                              to_json(scenario.source["conversation"].value()) +
-                              to_json(state_view(scenario.sample.ready));
-    std::erase_if(secrets, [&](const auto& secret) { return known.find(secret.second) != std::string::npos; });
-  }
-  return secrets;
-}
-
 /// Hands trials to workers in order, and reports scenarios in order as they complete.
 class Runner {
  public:
   Runner(const RunPlan& plan, const process::Interrupt& interrupt, const RunObserver& observer)
-      : plan_(plan), interrupt_(interrupt), observer_(observer), secrets_(secrets_of(plan)), stage_(secrets_) {
+      : plan_(plan),
+        interrupt_(interrupt),
+        observer_(observer),
+        secrets_(secrets_of(plan)),
+        mask_(secrets_),
+        stage_(secrets_) {
     for (std::size_t at = 0; at < plan.scenarios.size(); ++at)
-      record_.scenarios.push_back(blank_record(plan.scenarios[at], plan.precedents.at(at), plan.design));
+      record_.scenarios.push_back(blank_record(plan.scenarios[at], plan.precedents.at(at), plan.design, mask_));
     started_.resize(plan.scenarios.size());
   }
 
@@ -116,6 +104,7 @@ class Runner {
   }
 
   void finish(std::size_t scenario, FinishedTrial trial) {
+    mask_texts(trial.record, mask_);
     const std::scoped_lock lock(mutex_);
     observer_.trial_finished(scenario, trial);
     ScenarioRecord& record = record_.scenarios[scenario];
@@ -140,6 +129,7 @@ class Runner {
   const process::Interrupt& interrupt_;
   const RunObserver& observer_;
   const Variables secrets_;
+  const Mask mask_;
   Stage stage_;
 
   std::mutex mutex_;

@@ -42,6 +42,7 @@ Destination locate_by_token(const Site& site, const Worlds& worlds, const net::R
   Worlds::Handle world = bearer ? worlds.find(bearer->claims.world) : nullptr;
   const Service* service = world ? world->blueprint().find_service(bearer->claims.service) : nullptr;
   if (service != nullptr && service->is_described) return {service, request.path, false, std::move(world)};
+  service = nullptr;
   std::size_t longest = 0;
   for (const auto& builtin : builtin_services()) {
     if (const std::size_t length = host_path_length(*builtin, request.path); length > longest) {

@@ -180,12 +180,6 @@ bool is_named_like_a_secret(std::string_view name) {
   return std::ranges::any_of(endings, [&](std::string_view ending) { return upper.ends_with(ending); });
 }
 
-/// Not a path, or a plain word such as "postgres".
-bool could_be_secret(std::string_view value) {
-  const bool is_plain_word = value.size() <= max_word_length && std::ranges::all_of(value, is_ascii_lower);
-  return value.size() >= min_secret_bytes && !value.starts_with('/') && !is_plain_word;
-}
-
 std::string_view password_in(std::string_view url) {
   const std::size_t scheme = url.find("://");
   if (scheme == none) return {};
@@ -239,6 +233,11 @@ Value Mask::value(const Value& value) const {
   if (value.text().size() < min_secret_bytes) return value;
   const std::string hidden = text(value.text());
   return hidden == value.text() ? value : Value(hidden);
+}
+
+bool could_be_secret(std::string_view value) {
+  const bool is_plain_word = value.size() <= max_word_length && std::ranges::all_of(value, is_ascii_lower);
+  return value.size() >= min_secret_bytes && !value.starts_with('/') && !is_plain_word;
 }
 
 Mask::Secrets secrets_among(const Mask::Secrets& environment) {

@@ -38,6 +38,9 @@ class Mask {
   std::vector<Spelling> spellings_;  ///< The longest first
 };
 
+/// Not a short text, a path, or a plain word such as "postgres".
+bool could_be_secret(std::string_view value);
+
 /// The variables that are named like secrets and whose values could be, and the passwords inside URLs.
 Mask::Secrets secrets_among(const Mask::Secrets& environment);
 

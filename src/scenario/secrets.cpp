@@ -1,0 +1,44 @@
+#include "scenario/secrets.hpp"
+
+#include "scenario/environment.hpp"
+#include "value/json.hpp"
+#include "world/view.hpp"
+
+namespace sandlot {
+
+Variables secrets_of(const RunPlan& plan) {
+  Variables secrets;
+  for (const Scenario& scenario : plan.scenarios)
+    secrets.merge(real_secrets(plan.environment, scenario.sample.ready.blueprint()));
+  for (const Scenario& scenario : plan.scenarios) {
+    if (secrets.empty()) break;
+    const std::string known = scenario.task + to_json(scenario.source["steps"].value()) +
+                              to_json(scenario.source["conversation"].value()) +
+                              to_json(state_view(scenario.sample.ready));
+    std::erase_if(secrets, [&](const auto& secret) { return known.find(secret.second) != std::string::npos; });
+  }
+  return secrets;
+}
+
+void mask_texts(TrialRecord& trial, const Mask& mask) {
+  const auto hide = [&](auto&... texts) { ((texts = mask.text(texts)), ...); };
+  hide(trial.answer, trial.agent_errors);
+  for (auto* sentences :
+       {&trial.problems, &trial.unfired_events, &trial.skipped_turns, &trial.failed_deliveries, &trial.loose_ends}) {
+    for (std::string& sentence : *sentences) hide(sentence);
+  }
+  for (CheckRecord& check : trial.checks) {
+    hide(check.expression);
+    for (std::string& line : check.detail) hide(line);
+  }
+  for (TurnRecord& turn : trial.turns) hide(turn.say, turn.answer);
+  for (CallRecord& call : trial.trace) hide(call.op, call.args, call.outcome);
+}
+
+void mask_texts(Fingerprint& fingerprint, const Mask& mask) {
+  for (auto* texts : {&fingerprint.checks, &fingerprint.parts}) {
+    for (auto& [name, text] : *texts) text = mask.text(text);
+  }
+}
+
+}  // namespace sandlot
