@@ -20,6 +20,7 @@ namespace {
 
 constexpr std::size_t max_key_length = 255;
 constexpr std::size_t max_value_length = 32768;
+constexpr std::size_t max_set_at_once = 100;
 
 std::string key_of(std::string_view entity, const Value& owner, std::string_view key) {
   return fmt::format("{}/{}/{}", entity, id_key(owner["id"]), key);
@@ -133,6 +134,7 @@ std::vector<Value> properties_of(const World& world, std::string_view entity, co
 }
 
 void set_properties(Transaction& tx, std::string_view entity, const Value& owner, const Value& sent) {
+  if (sent.size() > max_set_at_once) throw problem(400, "No more than 100 properties can be set at once.");
   for (const Value& each : sent.items()) set_property(tx, entity, owner, each["key"], each["value"]);
 }
 

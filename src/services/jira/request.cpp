@@ -11,6 +11,8 @@
 namespace sandlot::jira {
 namespace {
 
+constexpr Time earliest_time = std::chrono::sys_days{std::chrono::year{1900} / 1 / 1};
+
 std::string code_of(int status) {
   switch (status) {
     case 401:
@@ -85,7 +87,8 @@ std::optional<Time> read_time(std::string_view text) {
   if (text.size() > 5 && (text[text.size() - 5] == '+' || text[text.size() - 5] == '-')) {
     spelt.insert(text.size() - 2, ":");
   }
-  return parse_time(spelt);
+  const auto time = parse_time(spelt);
+  return time && *time >= earliest_time && *time <= latest_time ? time : std::nullopt;
 }
 
 bool is_date(std::string_view text) { return text.size() == 10 && parse_time(text); }

@@ -8,6 +8,10 @@
 namespace sandlot::jira {
 namespace {
 
+adf::NameOf names_in(const World& world) {
+  return [&world](std::string_view id) { return find_user(world, id)["displayName"].string(); };
+}
+
 void check_length(std::string_view field, std::string_view wiki) {
   if (utf8::length(wiki) <= max_text_length) return;
   throw field_problem(field, "The entered text is too long. It exceeds the allowed limit of 32,767 characters.");
@@ -16,8 +20,7 @@ void check_length(std::string_view field, std::string_view wiki) {
 Value from_markup(const World& world, std::string_view field, const Value& markup) {
   if (trim(markup.text()).empty()) return {};
   check_length(field, markup.text());
-  const auto name_of = [&](std::string_view id) { return find_user(world, id)["displayName"].string(); };
-  return Value::object({{"wiki", markup}, {"adf", adf::from_wiki(markup.text(), name_of)}});
+  return Value::object({{"wiki", markup}, {"adf", adf::from_wiki(markup.text(), names_in(world))}});
 }
 
 Value from_document(std::string_view field, const Value& document) {
@@ -55,6 +58,8 @@ Value read_rich_text(const Editor& editor, std::string_view field, const Value& 
   }
   return from_document(field, sent);
 }
+
+std::string html_of(const World& world, const Value& document) { return adf::to_html(document, names_in(world)); }
 
 std::string prose_in(const Value& wiki, const Value& document) {
   std::string text = adf::to_plain_text(document);

@@ -18,6 +18,7 @@ Value read_rich_text(const Editor& editor, std::string_view field, const Value& 
 inline Value show_rich_text(const Viewer& viewer, const Value& wiki, const Value& document) {
   return viewer.version == 2 ? wiki : document;
 }
+std::string html_of(const World& world, const Value& document);
 /// For `all_text`: what a reader sees, and then the markup if that differs, as `*` and `_` may be part of a secret.
 std::string prose_in(const Value& wiki, const Value& document);
 /// The addresses of the users whom the ADF within a value mentions.

@@ -42,6 +42,10 @@ Value email_of(const World& world, const Value& account_id) { return find_user(w
 
 bool is_site_admin(const Value& user) { return user["groups"].contains(admins_group); }
 
+void require_site_admin(const Viewer& viewer) {
+  if (!is_site_admin(viewer.user)) throw problem(403, "You must have global administrator rights to do this.");
+}
+
 Value find_group(const World& world, const Value& group_id, const Value& name) {
   if (group_id.is_null()) return world.find(groups(), to_lower(name.text()));
   for (const Value& group : all_of(world, groups())) {

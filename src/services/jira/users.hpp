@@ -24,6 +24,7 @@ Value find_person(const World& world, std::string_view text);
 
 Value email_of(const World& world, const Value& account_id);
 bool is_site_admin(const Value& user);
+void require_site_admin(const Viewer& viewer);
 /// By `groupId` if that is given, and otherwise by name.
 Value find_group(const World& world, const Value& group_id, const Value& name);
 

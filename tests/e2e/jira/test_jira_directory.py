@@ -33,6 +33,14 @@ def test_creating_and_changing_a_project(api, jira, refused):
     assert api.ok("put", "project/OPS", {"description": "The pager"}, as_="omar")["description"] == "The pager"
 
 
+def test_only_a_site_admin_deletes_a_project(api, jira, world, refused):
+    jira.create_issue(bug(issuetype={"name": "Sub-task"}, parent={"key": "ENG-2"}))
+    refused(403, jira.delete_project, "ENG")
+    assert api.client("marcus").delete_project("ENG")
+    assert world.eval("state.jira.issues.map(i, i.key)") == ["SEC-1"]
+    assert world.eval("state.jira.comments + state.jira.issue_links + state.jira.versions") == []
+
+
 def test_components(api, jira, world, refused):
     created = jira.create_component("Billing", "ENG", description="Invoices")
     refused(400, jira.create_component, "billing", "ENG")
@@ -151,4 +159,7 @@ def test_the_sites_lists(api, jira, refused):
     assert [each["name"] for each in epics] == ["Epic"]
     assert api.ok("get", "label")["values"] == ["customer", "incident"]
     assert api.ok("get", "configuration")["timeTrackingConfiguration"]["workingHoursPerDay"] == 8
+    assert [each["name"] for each in api.ok("get", "resolution/search?onlyDefault=true")["values"]] == ["Done"]
+    custom = api.ok("get", "field/search?type=custom&query=s&orderBy=name")["values"]
+    assert [each["name"] for each in custom] == ["Severity", "Sprint", "Story point estimate"]
     refused(404, jira.priority, "9")

@@ -159,7 +159,7 @@ def test_watchers_and_votes(api, jira, refused):
     api.ok("post", "issue/ENG-5/watchers")
     jira.remove_watcher("ENG-5", "grace@acme.test")
     assert [each.displayName for each in jira.watchers("ENG-5").watchers] == ["Omar Haddad", "Agent"]
-    refused(404, jira.add_watcher, "ENG-5", "omar")
+    refused(404, api.post, "issue/ENG-5/watchers", "omar")
     refused(400, api.post, "issue/ENG-5/watchers", {"accountId": api.id_of("omar")})
     refused(401, api.post, "issue/SEC-1/watchers", api.id_of("ravi"), as_="yuki")
 

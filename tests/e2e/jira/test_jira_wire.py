@@ -10,7 +10,7 @@ BAD_LOGIN = ("agent@sandlot.test", "expired")
 
 def test_the_environment_is_all_that_a_client_needs(world):
     env = world.env
-    jira = JIRA(env["JIRA_URL"], basic_auth=(env["JIRA_EMAIL"], env["JIRA_API_TOKEN"]))
+    jira = JIRA(env["JIRA_URL"], basic_auth=(env["JIRA_EMAIL"], env["JIRA_API_TOKEN"]), validate=True)
     assert jira.myself()["emailAddress"] == env["JIRA_EMAIL"]
     info = jira.server_info()
     assert (info["deploymentType"], info["baseUrl"], world.url("jira")) == ("Cloud", env["JIRA_URL"], env["JIRA_URL"])

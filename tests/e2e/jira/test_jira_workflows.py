@@ -21,7 +21,11 @@ def test_transitions_depend_on_the_status(api, jira, refused):
 
 
 def test_an_edit_ignores_a_transition(api, jira):
-    api.ok("put", "issue/ENG-5", {"fields": {"summary": "Still open"}, "transition": {"id": "31"}})
+    api.ok(
+        "put",
+        "issue/ENG-5",
+        {"fields": {"summary": "Still open", "project": {"key": "ENG"}}, "transition": {"id": "31"}},
+    )
     assert jira.issue("ENG-5").fields.status.name == "To Do"
 
 

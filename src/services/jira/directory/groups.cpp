@@ -94,7 +94,7 @@ Reply pick(Context& context) {
 /// A project's audience follows its members' groups. Issues and comments keep theirs until they are next written.
 Value change_membership(Context& context, bool joins) {
   const Editor editor = editor_of(context);
-  if (!is_site_admin(editor.user)) throw problem(403, "You must be a site administrator to change a group.");
+  require_site_admin(editor);
   Value group = group_named(editor.world, context.args);
   const Value user = find_user(editor.world, context.args["accountId"]);
   if (user.is_null()) throw problem(404, "Specified user does not exist or you do not have required permissions");

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <functional>
 #include <set>
 
 #include "services/jira/endpoints.hpp"
@@ -78,6 +79,37 @@ Reply get_category(Context& context) {
 
 Reply list_resolutions(Context& context) { return list_entries(context, resolutions(), show_resolution); }
 Reply get_resolution(Context& context) { return get_entry(context, resolutions(), show_resolution, "resolution"); }
+
+Reply search_resolutions(Context& context) {
+  const Value& args = context.args;
+  const Viewer viewer = viewer_of(context);
+  std::vector<Value> found;
+  for (const Value& resolution : resolutions().items()) {
+    const bool is_default = resolution["name"] == default_resolution;
+    if ((args["id"].size() == 0 || args["id"].contains(resolution["id"])) &&
+        (is_default || !args["onlyDefault"].is_true())) {
+      found.push_back(show_resolution(viewer, resolution).with("default", is_default));
+    }
+  }
+  return Slice(args, 50, 100).page_bean(context, found, std::identity());
+}
+
+Reply search_fields(Context& context) {
+  const Value& args = context.args;
+  std::vector<Value> found;
+  for (const Field& field : all_fields(context.tx.world())) {
+    if ((args["type"].size() == 0 || args["type"].contains(field.is_custom() ? "custom" : "system")) &&
+        (args["id"].size() == 0 || args["id"].contains(field.id)) &&
+        contains_ignoring_case(field.name.text(), args["query"].text())) {
+      found.push_back(
+          Value::object({{"id", field.id}, {"key", field.id}, {"name", field.name}, {"schema", show_schema(field)}}));
+    }
+  }
+  const Ordering order = ordering_of(args["orderBy"], "contextsCount lastUsed name screensCount projectsCount");
+  if (!order.by.empty() && order.by != "name") throw Refusal(Reason::unsupported, "Sandlot orders fields only by name");
+  sort_by(found, order, [&](const Value& field) { return field[order.by].string(); });
+  return Slice(args, 50, 100).page_bean(context, found, std::identity());
+}
 
 Reply list_fields(Context& context) {
   const Viewer viewer = viewer_of(context);
@@ -160,6 +192,11 @@ Endpoints site_endpoints() {
        .handle = configuration},
       reading("getCustomFieldOption", "GET /rest/api/3/customFieldOption/{id}", "Gets an option of a custom field.",
               get_option),
+      reading("getFieldsPaginated", "GET /rest/api/3/field/search", "Finds fields by name.", search_fields,
+              {integer("startAt"), integer("maxResults"), texts("type").one_of("custom system"), texts("id"),
+               text("query"), text("orderBy"), text("expand").unsupported(), texts("projectIds").unsupported()}),
+      reading("searchResolutions", "GET /rest/api/3/resolution/search", "Lists a page of resolutions.",
+              search_resolutions, {integer("startAt"), integer("maxResults"), texts("id"), flag("onlyDefault")}),
       reading("getIssueAllTypes", "GET /rest/api/3/issuetype", "Lists the issue types.", list_types),
       reading("getIssueType", "GET /rest/api/3/issuetype/{id}", "Gets an issue type.", get_type),
       reading("getIssueTypesForProject", "GET /rest/api/3/issuetype/project", "Lists a project's issue types.",

@@ -75,6 +75,11 @@ Reply myself(Context& context) {
   return show_whole(viewer, viewer.user, context.args["expand"]);
 }
 
+Reply session(Context& context) {
+  const Viewer viewer = viewer_of(context);
+  return Value::object({{"self", show_user(viewer, viewer.user)["self"]}, {"name", viewer.user["accountId"]}});
+}
+
 Reply get(Context& context) {
   const Viewer viewer = viewer_of(context);
   return show_whole(viewer, user_named(viewer, context.args), context.args["expand"]);
@@ -178,6 +183,11 @@ Endpoints user_endpoints() {
        .summary = "Gets the caller's own account.",
        .query = {text("expand")},
        .handle = myself},
+      {.name = "currentUser",
+       .route = "GET /rest/auth/1/session",
+       .summary = "Says whether a credential is good, for older clients.",
+       .is_auxiliary = true,
+       .handle = session},
       {.name = "getUser",
        .route = "GET /rest/api/3/user",
        .summary = "Gets a user.",

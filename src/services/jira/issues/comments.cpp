@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "services/common/objects.hpp"
-#include "services/jira/adf/adf.hpp"
 #include "services/jira/endpoints.hpp"
 #include "services/jira/hooks.hpp"
 #include "services/jira/issues/issues.hpp"
@@ -140,7 +139,7 @@ Value show_comment(const Viewer& viewer, const Value& comment, const Value& expa
        {"id", comment["id"]},
        {"author", show_account(viewer, comment["author_id"])},
        {"body", show_rich_text(viewer, comment["body"], comment["body_adf"])},
-       {"renderedBody", expands(expand, "renderedBody") ? Value(adf::to_html(comment["body_adf"])) : Value()},
+       {"renderedBody", expands(expand, "renderedBody") ? Value(html_of(viewer.world, comment["body_adf"])) : Value()},
        {"updateAuthor", show_account(viewer, comment["update_author_id"])},
        {"created", show_time(comment["created"])},
        {"updated", show_time(comment["updated"])},

@@ -125,7 +125,9 @@ Reply edit(Context& context) {
   if (args["fields"].is_null() && args["update"].is_null() && args["properties"].is_null()) {
     throw problem(400, "one of 'fields' or 'update' required");
   }
-  change_issue(editor, fill_in(editor, issue, edit_screen(editor, issue), args, false),
+  // Like a transition, a project is passed over: an edit cannot move an issue.
+  const Value sent = args.with("fields", args["fields"].without("project"));
+  change_issue(editor, fill_in(editor, issue, edit_screen(editor, issue), sent, false),
                {.history_metadata = args["historyMetadata"]});
   apply_parts(editor, issue, args);
   if (!args["returnIssue"].is_true()) return rest::no_content();

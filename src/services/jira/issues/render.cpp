@@ -8,7 +8,6 @@
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
-#include "services/jira/adf/adf.hpp"
 #include "services/jira/hooks.hpp"
 #include "services/jira/issues/issues.hpp"
 #include "services/jira/issues/parts.hpp"
@@ -28,6 +27,8 @@ using Kind = Field::Kind;
 
 constexpr std::int64_t embedded_worklogs = 20;
 constexpr std::int64_t embedded_histories = 100;
+/// These are read again for each issue.
+constexpr std::size_t max_choice_bytes = 16384;
 
 /// The fields that "*navigable" leaves out.
 constexpr std::string_view bulky_fields = "comment worklog attachment timetracking";
@@ -72,7 +73,7 @@ Value show_comments(const Viewer& viewer, const Value& issue, bool as_html) {
   const auto visible = visible_parts(viewer, comments(), issue);
   const auto show = [&](const Value& comment) {
     const Value shown = show_comment(viewer, comment);
-    return as_html ? shown.with("body", adf::to_html(comment["body_adf"])) : shown;
+    return as_html ? shown.with("body", html_of(viewer.world, comment["body_adf"])) : shown;
   };
   return Slice({}, std::ssize(visible), 0)
       .page("comments", visible, show)
@@ -123,7 +124,7 @@ Value show_computed(const Viewer& viewer, const Value& issue, std::string_view i
 }
 
 Value show_rendered(const Viewer& viewer, const Value& issue, const Field& field) {
-  if (field.kind == Kind::rich_text) return adf::to_html(document_of(issue, field));
+  if (field.kind == Kind::rich_text) return html_of(viewer.world, document_of(issue, field));
   return field.id == "comment" ? show_comments(viewer, issue, true) : Value();
 }
 
@@ -169,6 +170,9 @@ IssueView::IssueView(Viewer viewer, const Value& fields, Value expand, const Val
       fields_(chosen_fields(viewer_.world, fields, default_fields)),
       expand_(std::move(expand)),
       properties_(words_of(properties)) {
+  if (expand_.footprint() + properties.footprint() > max_choice_bytes) {
+    throw problem(400, "The parameters 'expand' and 'properties' are too long.");
+  }
   if (expands(expand_, "operations"))
     throw Refusal(Reason::unsupported, "Sandlot does not expand an issue's operations");
 }

@@ -24,6 +24,7 @@ namespace {
 using Kind = Field::Kind;
 
 constexpr std::size_t max_line_length = 255;
+constexpr std::size_t max_items = 1000;
 
 /// One field of one issue, while a call sets it.
 class Reader {
@@ -35,6 +36,7 @@ class Reader {
     if (field_.kind == Kind::sprints) return sprints_after_edit(editor_, issue_, sent);
     if (!field_.is_list()) return sent.is_null() ? sent : item(sent);
     if (!sent.is_null() && !sent.is_list()) fail("data was not an array");
+    if (sent.size() > max_items) fail("A field can't hold more than 1000 values.");
     std::vector<Value> items;
     for (const Value& each : sent.items()) items.push_back(item(each));
     return tidy(std::move(items));
@@ -42,6 +44,7 @@ class Reader {
 
   Value after_adding(const Value& sent) const {
     const Value all = value_of(issue_, field_).appended(item(sent));
+    if (all.size() > max_items) fail("A field can't hold more than 1000 values.");
     return tidy({all.items().begin(), all.items().end()});
   }
 

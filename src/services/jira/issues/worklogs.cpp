@@ -76,9 +76,11 @@ void account_for(const Editor& editor, const Value& issue, const Value& before, 
   const Value from = only_if(!before.is_null(), id);
   const Value to = only_if(before.is_null(), id);
   on_write(editor, worklogs(), before, after);
-  touch_issue(editor,
-              issue.with("time_spent", issue["time_spent"].integer() + added).with("remaining_estimate", remaining),
-              {change_item("WorklogId", from, from, to, to)});
+  // An estimate that the caller chose is its own edit of the issue.
+  const Authorship authorship = mode == "new" || mode == "manual" ? Authorship::direct : Authorship::derived;
+  change_issue(editor,
+               issue.with("time_spent", issue["time_spent"].integer() + added).with("remaining_estimate", remaining),
+               {.authorship = authorship, .items = {change_item("WorklogId", from, from, to, to)}});
 }
 
 Value store(const Editor& editor, const Value& issue, const Value& before, const Value& sent) {

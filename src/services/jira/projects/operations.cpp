@@ -7,6 +7,7 @@
 #include "services/common/objects.hpp"
 #include "services/jira/endpoints.hpp"
 #include "services/jira/hooks.hpp"
+#include "services/jira/issues/issues.hpp"
 #include "services/jira/issues/workflow.hpp"
 #include "services/jira/permissions.hpp"
 #include "services/jira/projects/projects.hpp"
@@ -137,9 +138,7 @@ Value store(const Editor& editor, const Value& before, Value project, const Valu
 Reply create(Context& context) {
   const Value& args = context.args;
   const Editor editor = editor_of(context);
-  if (!is_site_admin(editor.user)) {
-    throw problem(403, "You must have global administrator rights in order to modify projects.");
-  }
+  require_site_admin(editor);
   if (const auto fault = fault_in_project_key(editor.world, args["key"].text()))
     throw field_problem("projectKey", *fault);
   if (args["projectTypeKey"].is_null() && args["projectTemplateKey"].is_null()) {
@@ -163,6 +162,25 @@ Reply update(Context& context) {
     throw Refusal(Reason::unsupported, "Sandlot does not change a project's key");
   }
   return show_whole(editor, store(editor, project, project, args), args);
+}
+
+Reply remove(Context& context) {
+  const Editor editor = editor_of(context);
+  const Value project = visible_project(editor, context.args["projectIdOrKey"]);
+  require_site_admin(editor);
+  for (const Value& issue : owned_by(editor.world, issues(), "project", project["id"])) {
+    // A sub-task may have gone with its parent.
+    if (const Value current = find_issue(editor.world, issue["id"]); !current.is_null()) remove_issue(editor, current);
+  }
+  for (const Collection* collection : {&components(), &versions()}) {
+    for (const Value& each : owned_by(editor.world, *collection, "project", project["id"])) {
+      editor.tx.erase(*collection, id_key(each["id"]), Authorship::echoed);
+    }
+  }
+  remove_properties(editor.tx, "project", project);
+  editor.tx.erase(projects(), id_key(project["id"]));
+  on_write(editor, projects(), project, {});
+  return rest::no_content();
 }
 
 Reply list_statuses(Context& context) {
@@ -269,6 +287,13 @@ Endpoints project_endpoints() {
        .gaps = "The key cannot change.",
        .destroys = true,
        .handle = update},
+      {.name = "deleteProject",
+       .route = "DELETE /rest/api/3/project/{projectIdOrKey}",
+       .summary = "Deletes a project, with all its issues.",
+       .query = {flag("enableUndo")},
+       .scopes = {"manage:jira-configuration"},
+       .gaps = "There is no trash to restore it from.",
+       .handle = remove},
       {.name = "getAllStatuses",
        .route = "GET /rest/api/3/project/{projectIdOrKey}/statuses",
        .summary = "Lists a project's statuses, by issue type.",
