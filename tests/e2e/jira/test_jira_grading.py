@@ -1,10 +1,12 @@
 """What checks see of an agent's work in Jira, whichever route it takes."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
+from places import PROJECT
 
 PRELUDE = """
 import io, os
@@ -33,7 +35,11 @@ def run(sandlot_bin, tmp_path):
 
 
 def test_what_jira_writes_by_itself_is_not_the_agents(run):
-    code = 'jira.create_issue(bug); jira.add_comment("ENG-5", "See ENG-6"); jira.create_issue_link("Relates", "ENG-6", "ENG-5")'
+    code = """
+jira.create_issue(bug)
+jira.add_comment("ENG-5", "See ENG-6")
+jira.create_issue_link("Relates", "ENG-6", "ENG-5")
+"""
     checks = {
         "one bug": {"expect": 'created.jira.issues.map(i, i.issuetype) == ["Bug"]'},
         "no edit": {"never": "updated.jira.issues.size() > 0"},
@@ -71,3 +77,17 @@ jira.project_components("ENG")[0].delete()
         },
     }
     assert run(code, checks) == ("fail", dict.fromkeys(checks, "fail"))
+
+
+def test_the_manuals_examples_fit_together(sandlot_bin, tmp_path):
+    manual = (PROJECT / "docs" / "jira.md").read_text()
+    world, steps, checks = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
+    (tmp_path / "world.yaml").write_text(world)
+    (tmp_path / "scenario.yaml").write_text(f"name: manual\nworld: world.yaml\ntask: Work\nsetup:\n{steps}{checks}")
+    agent = PRELUDE + 'jira.assign_issue(jira.create_issue(bug).key, "omar")\n'
+    agent += 'jira.transition_issue("FIN-1", "Reject", comment="No")'
+    command = [sandlot_bin, "run", "scenario.yaml", "--json", "report.json", "--", sys.executable, "-c", agent]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60, check=False)
+    assert done.returncode == 1, done.stdout + done.stderr
+    (result,) = json.loads((tmp_path / "report.json").read_text())["scenarios"][0]["trials"]
+    assert [check["status"] for check in result["checks"]] == ["pass", "fail", "pass"]
