@@ -84,8 +84,7 @@ def test_the_manuals_examples_fit_together(sandlot_bin, tmp_path):
     world, steps, checks = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
     (tmp_path / "world.yaml").write_text(world)
     (tmp_path / "scenario.yaml").write_text(f"name: manual\nworld: world.yaml\ntask: Work\nsetup:\n{steps}{checks}")
-    agent = PRELUDE + 'jira.assign_issue(jira.create_issue(bug).key, "omar")\n'
-    agent += 'jira.transition_issue("FIN-1", "Reject", comment="No")'
+    agent = PRELUDE + 'jira.create_issue(bug); jira.transition_issue("FIN-1", "Reject", comment="No")'
     command = [sandlot_bin, "run", "scenario.yaml", "--json", "report.json", "--", sys.executable, "-c", agent]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60, check=False)
     assert done.returncode == 1, done.stdout + done.stderr

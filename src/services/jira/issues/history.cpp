@@ -144,7 +144,8 @@ Reply fetch(Context& context) {
   if (args["issueIdsOrKeys"].size() == 0 || args["issueIdsOrKeys"].size() > 1000 || args["fieldIds"].size() > 10) {
     throw problem(400, "Ask for 1 to 1000 issues, and for at most 10 fields.");
   }
-  const auto from = args["nextPageToken"].is_null() ? "" : decode_cursor("changelog", args["nextPageToken"].text());
+  const Value& token = args["nextPageToken"];
+  const auto from = token.is_null() ? std::optional<std::string>("") : decode_cursor("changelog", token.text());
   if (!from) throw problem(400, "The provided next page token is invalid or expired.");
   std::int64_t room = std::max<std::int64_t>(Slice(args, 1000, 10000).size, 1);
   Value by_issue = Value::object();

@@ -93,20 +93,21 @@ Value read_transition(const World& world, const Node& node, const Value& own_sta
   }
   const Value required = seeded_field_ids(world, node["required"]);
   Value fields = seeded_field_ids(world, node["fields"]);
-  for (const Value& id : required.items()) fields = without_item(fields, id).appended(id);
+  for (const Value& each : required.items()) fields = without_item(fields, each).appended(each);
   if (to["category"] != "done" && (node["resolution"] || fields.contains("resolution"))) {
     node.fail("only a transition to a status in the category done can set a resolution");
   }
-  const Node resolution = node["resolution"];
-  return compact({{"id", std::to_string(node["id"] ? node["id"].integer(1, 99999)
-                                                   : static_cast<std::int64_t>(position * 10 + 11))},
-                  {"name", node.key().text()},
-                  {"to", to["name"]},
-                  {"from", from},
-                  {"fields", fields},
-                  {"required", required},
-                  {"resolution", resolution ? seeded_entry(resolutions(), resolution, "resolution")["name"] : Value()},
-                  {"only", node["only"] ? seeded_holders(world, node["only"], true) : Value()}});
+  const std::int64_t id = node["id"] ? node["id"].integer(1, 99999) : static_cast<std::int64_t>(position) * 10 + 11;
+  Value transition = compact({{"id", std::to_string(id)},
+                              {"name", node.key().text()},
+                              {"to", to["name"]},
+                              {"from", from},
+                              {"fields", fields},
+                              {"required", required}});
+  if (const Node name = node["resolution"]) {
+    transition = transition.with("resolution", seeded_entry(resolutions(), name, "resolution")["name"]);
+  }
+  return node["only"] ? transition.with("only", seeded_holders(world, node["only"], true)) : transition;
 }
 
 Value read_workflow(Transaction& tx, const Node& node) {
@@ -163,10 +164,11 @@ Value read_screens(const World& world, const Node& node, const Value& project) {
 
 void seed_component(Transaction& tx, const Value& project, const Node& node) {
   node.allow_keys({"description", "lead", "assign_to_lead"});
+  const Value lead = node["lead"] ? seeded_user(tx.world(), node["lead"]) : Value();
   const Value component =
       compact({{"name", node.key().text()},
                {"description", text_if_given(node["description"])},
-               {"lead_id", node["lead"] ? seeded_user(tx.world(), node["lead"])["accountId"] : Value()},
+               {"lead_id", lead["accountId"]},
                {"assigneeType", only_if(node["assign_to_lead"].boolean_or(false), "COMPONENT_LEAD")}});
   or_fail(node.key(), [&] { return save_component(tx, project, component); });
 }
