@@ -63,7 +63,8 @@ void check_agent_environment(const Scenario& scenario, const Variables& caller) 
   if (!scenario.plot.turns.empty()) provided[transcript_variable] = "";
   for (const char* name : {server::mcp::url_variable, server::mcp::token_variable, mcp_config_variable})
     provided[name] = "";
-  const Access no_access{.token = [](const Value&) { return std::string(); }};
+  const Access no_access{.root_url = std::string(base_url_placeholder),
+                         .token = [](const Value&) { return std::string(); }};
   for (const auto& service : world.blueprint().services) provided.merge(service->environment(no_access));
   for (const Delegation& delegation : delegations(world)) provided.emplace(delegation.variable, "");
   const Value by_world = provided_variables(world);

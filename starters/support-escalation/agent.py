@@ -20,7 +20,9 @@ def file_bug(ticket: Any) -> str:
     fields = {"summary": ticket["subject"], "description": ticket["description"], "labels": [label]}
     while not (found := jira("GET", "/search/jql", jql=f"labels = {label}", fields="summary")["issues"]):
         try:
-            bug = jira("POST", "/issue", {"fields": {"project": {"key": "ENG"}, "issuetype": {"name": "Bug"}, **fields}})
+            bug = jira(
+                "POST", "/issue", {"fields": {"project": {"key": "ENG"}, "issuetype": {"name": "Bug"}, **fields}}
+            )
             return str(bug["key"])
         except ConnectionError:
             continue
