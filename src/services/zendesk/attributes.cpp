@@ -13,6 +13,8 @@
 namespace sandlot::zendesk {
 namespace {
 
+constexpr std::size_t max_tags = 2500;
+
 std::set<std::string> tag_set(const Value& value) {
   std::set<std::string> tags;
   const std::span<const Value> items = value.is_list() ? value.items() : std::span(&value, 1);
@@ -22,6 +24,7 @@ std::set<std::string> tag_set(const Value& value) {
     for (const std::string_view word : split(words, ' ')) {
       if (!word.empty()) tags.emplace(word);
     }
+    if (tags.size() > max_tags) throw invalid_record("tags", "Tags: there are too many");
   }
   return tags;
 }

@@ -28,7 +28,7 @@ Shape words() { return Shape::list(Shape::string()); }
 Index by(const char* field) {
   return {field, [field](const Value& record) -> std::string {
             const Value& value = record[field];
-            if (value.is_null()) return {};
+            if (value.is_null() || value == "") return {};
             return (value.is_string() ? text_prefix(value.text()) : prefix_of(value)) + key_of(record["id"]);
           }};
 }

@@ -56,7 +56,8 @@ Value job_result(std::string_view action, const Value& record) {
 }
 
 Reply queue_job(const Session& session, std::string_view job_type, std::vector<Value> results) {
-  const std::string id = fmt::format("{:016x}{:016x}", session.tx.next("zendesk.job"), session.tx.draw("zendesk.job"));
+  const std::int64_t number = session.tx.next("zendesk.job");
+  const std::string id = fmt::format("{:016x}{:016x}", number, session.tx.draw("zendesk.job_id"));
   const Value queued = Value::object({{"id", id},
                                       {"url", api_url("job_statuses/" + id)},
                                       {"job_type", job_type},

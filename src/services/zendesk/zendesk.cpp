@@ -104,7 +104,7 @@ Service service() {
                        {"ticket priority", words(priorities)},
                        {"ticket type", words(ticket_types)},
                        {"user role", words("end-user agent admin")},
-                       {"kind of disclosure", words("comment ticket history role")}},
+                       {"kind of disclosure", words("comment ticket history profile role")}},
       .host_paths = {"/api/v2/"},
       .seed = seed,
       .default_scopes = [](const World&, std::string_view) { return Value::list({"read", "write"}); },

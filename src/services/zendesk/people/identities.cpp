@@ -123,7 +123,7 @@ void check_identity(const Session& session, const Value& identity) {
   const bool is_email = type == "email";
   const std::string_view field = is_email ? "email" : "value";
   const std::string_view label = is_email ? "Email" : "Value";
-  if (is_email && !is_address(value)) {
+  if (is_email && !session.is_seeding && !is_address(value)) {
     throw invalid_record(field, fmt::format("Email: {} is not properly formatted", value), "InvalidFormat");
   }
   for (const Value& other : all_with(session.world(), identities(), "value", value)) {

@@ -41,6 +41,7 @@ void write_identities(const Session& session, const Value& user, const Value& in
   if (const Value email = as_text(input["email"], "email"); !email.text().empty()) {
     add(Value::object({{"type", "email"}, {"value", email}, {"verified", verified}}));
   }
+  require_at_most_100(input["identities"]);
   for (const Value& identity : as_list(input["identities"], "identities")) add(as_object(identity, "identities"));
   if (verified.is_null() || !input["email"].is_null()) return;
   for (const Value& identity : all_with(session.world(), identities(), "user_id", user["id"])) {
@@ -61,7 +62,8 @@ Value organization_for_address(const World& world, std::string_view email) {
 Value organization_named(const Session& session, const Value& input) {
   if (const Value name = as_text(as_object(input["organization"], "organization")["name"], "name"); !name.is_null()) {
     const Value known = first_with(session.world(), organizations(), "name", name);
-    return (known.is_null() ? write_organization(session, {}, Value::object({{"name", name}})) : known)["id"];
+    if (!known.is_null()) return known["id"];
+    return write_organization(session, {}, Value::object({{"name", name}}))["id"];
   }
   Value id = as_id(session, input["organization_id"], "organization_id", "organization");
   if (!id.is_null() && session.find(organizations(), id).is_null()) {
@@ -124,7 +126,7 @@ Value write_user(const Session& session, const Value& before, const Value& input
   write_organization_of(session, sync_with_identities(session, user["id"]), input, is_new);
   write_groups_of(session, session.get(users(), user["id"]), input);
   user = session.get(users(), user["id"]);
-  if (is_staff(user) && !is_staff(before)) disclose_notes(session, user);
+  if (!is_new) disclose_user(session, before, user);
   if (is_new) session.announce("user.created", user["id"]);
   return user;
 }

@@ -16,7 +16,7 @@ void disclose(const Session& session, std::string_view kind, const Value& ticket
 }
 
 Value portal_text(const World& world, const Value& ticket) {
-  std::vector<Value> texts{ticket["subject"]};
+  std::vector<Value> texts{ticket["subject"], ticket["recipient"]};
   for (const Value& each : ticket["custom_fields"].items()) {
     if (find_record(world, ticket_fields(), each["id"])["visible_in_portal"].is_true()) texts.push_back(each["value"]);
   }
@@ -71,13 +71,16 @@ void disclose_field(const Session& session, const Value& field) {
   }
 }
 
-void disclose_notes(const Session& session, const Value& user) {
-  if (session.is_seeding) return;
+void disclose_user(const Session& session, const Value& before, const Value& user) {
+  const Value recipients = user["email"].is_null() ? Value::list() : Value::list({user["email"]});
+  if (const Value profile = pick(user, "name alias signature"); profile != pick(before, "name alias signature")) {
+    disclose(session, "profile", {}, is_staff(user) ? Value::list() : recipients, prose_of({profile}));
+  }
+  if (is_staff(before) || !is_staff(user)) return;
   std::vector<Value> notes;
   for (const Value& comment : records_under(session.world().records(comments()))) {
     if (!comment["public"].is_true()) notes.push_back(comment["all_text"]);
   }
-  const Value recipients = user["email"].is_null() ? Value::list() : Value::list({user["email"]});
   disclose(session, "role", {}, recipients, prose_of(notes));
 }
 

@@ -13,7 +13,7 @@ void disclose_comment(const Session& session, const Value& comment);
 void disclose_ticket(const Session& session, const Value& before, const Value& ticket);
 /// The values of a field that has just become visible in the portal.
 void disclose_field(const Session& session, const Value& field);
-/// Every internal note, to a user who has just become staff.
-void disclose_notes(const Session& session, const Value& user);
+/// A new name, alias or signature, which mail shows. To an end user who has become staff, every internal note.
+void disclose_user(const Session& session, const Value& before, const Value& user);
 
 }  // namespace sandlot::zendesk

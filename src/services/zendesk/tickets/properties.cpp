@@ -128,6 +128,11 @@ Value with_subscriber(const Session& session, const Value& ticket, std::string_v
 }
 
 Value with_audience(const Session& session, Value ticket, const Value& input) {
+  const Value sent = pick(
+      input, "collaborator_ids collaborators additional_collaborators email_cc_ids email_ccs follower_ids followers");
+  if (std::ranges::all_of(sent.members(), &Value::is_null, &Member::value)) return ticket;
+  for (const Member& each : sent.members()) require_at_most_100(each.value);
+  // A client may send back the whole ticket that it read.
   const Value current = show_ticket(session.world(), ticket);
   const auto replaces = [&](std::string_view name) { return !input[name].is_null() && input[name] != current[name]; };
   if (replaces("collaborator_ids") || replaces("collaborators")) {

@@ -238,12 +238,11 @@ Reply receive_email(Context& context) {
   }
   const Value comment = as_public_comment(args["body"]);
   const Value before = args["ticket_id"].is_null() ? Value() : session.get(tickets(), args["ticket_id"]);
-  const TicketWrite written =
-      before.is_null() || is_closed(before)
-          ? create_ticket(
-                session,
-                compact({{"subject", args["subject"]}, {"comment", comment}, {"via_followup_source_id", before["id"]}}))
-          : update_ticket(session, before, wrap("comment", comment));
+  const Value fresh =
+      compact({{"subject", args["subject"]}, {"comment", comment}, {"via_followup_source_id", before["id"]}});
+  const TicketWrite written = before.is_null() || is_closed(before)
+                                  ? create_ticket(session, fresh)
+                                  : update_ticket(session, before, wrap("comment", comment));
   return wrap("ticket", show_ticket(session.world(), written.ticket));
 }
 

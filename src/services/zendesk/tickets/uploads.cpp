@@ -20,12 +20,15 @@ Value new_token(const Session& session) {
   return fmt::format("{:016x}{:09x}", high, session.tx.draw("zendesk.upload") >> 28U);
 }
 
+Time expiry_of(const std::vector<Value>& files) {
+  return *parse_time(files.front()["created_at"].text()) + upload_lifetime;
+}
+
 /// None if the token is unknown, used or expired.
 std::vector<Value> files_of(const Session& session, const Value& token) {
   std::vector<Value> files = all_with(session.world(), attachments(), "upload_token", token.text());
-  const bool is_expired =
-      !files.empty() && *parse_time(files.front()["created_at"].text()) + upload_lifetime < session.now;
-  return is_expired ? std::vector<Value>() : files;
+  if (!files.empty() && expiry_of(files) < session.now) files.clear();
+  return files;
 }
 
 void read_file(const WireRequest& request, Call& call) {
@@ -43,16 +46,12 @@ Reply upload(Context& context) {
   const std::string_view type = context.notes["media_type"].text();
   const Value file = add_upload(session, args["token"], args["filename"].text(),
                                 type.empty() ? "application/octet-stream" : type, pack_bytes(bytes));
-  const Value all = show_all(session.world(), files_of(session, file["upload_token"]), show_attachment);
+  const auto files = files_of(session, file["upload_token"]);
   return rest::reply(
-      201,
-      wrap("upload",
-           Value::object(
-               {{"token", file["upload_token"]},
-                {"expires_at", stamp(*parse_time(files_of(session, file["upload_token"]).front()["created_at"].text()) +
-                                     upload_lifetime)},
-                {"attachment", show_attachment(session.world(), file)},
-                {"attachments", all}})));
+      201, wrap("upload", Value::object({{"token", file["upload_token"]},
+                                         {"expires_at", stamp(expiry_of(files))},
+                                         {"attachment", show_attachment(session.world(), file)},
+                                         {"attachments", show_all(session.world(), files, show_attachment)}})));
 }
 
 Reply remove(Context& context) {
