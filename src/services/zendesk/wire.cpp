@@ -86,6 +86,7 @@ void rewrite(std::vector<std::string>& segments, Value&) {
 
 void inspect(const WireRequest& request, Call& call) {
   if (const auto login = rest::basic_login(request)) call.notes = call.notes.with("login", request.scrub(login->user));
+  if (call.args["ticket_id"] == "recent") throw unsupported("Zendesk's list of recently viewed tickets");
   if (!find_header(*request.headers, "X-On-Behalf-Of").empty()) throw unsupported("the header X-On-Behalf-Of");
 }
 
@@ -101,7 +102,7 @@ void recognize_other_apis(const WireRequest& request, Call& call) {
   const bool is_other_path =
       segments.size() > 3 && std::ranges::any_of(segments.begin() + 3, segments.end(), [](const std::string& word) {
         return is_listed(word,
-                         "side_conversations metrics skips recent count assignable events profiles subscriptions "
+                         "side_conversations metrics skips count assignable events profiles subscriptions "
                          "organization_subscriptions "
                          "group_memberships organization_memberships merge merges received incoming my my_groups");
       });
@@ -150,7 +151,8 @@ void add_rate_headers(const World& world, Reply& reply) {
 
 Variables environment(const Access& access) {
   const std::string token = access.token({});
-  const std::size_t scheme_end = access.root_url.find("://");
+  // The address is empty for a caller that wants only the names.
+  const std::string scheme = access.root_url.substr(0, access.root_url.find("://"));
   return {{"ZENDESK_URL", access.root_url},
           {"ZENDESK_API_URL", access.root_url + "/api/v2"},
           {"ZENDESK_EMAIL", agent_email},
@@ -159,8 +161,8 @@ Variables environment(const Access& access) {
           {"ZENDESK_WEBHOOK_SECRET", access.secret},
           // Clients insist on one. In "https://SUBDOMAIN.zendesk.com", this one names a host that cannot exist.
           {"ZENDESK_SUBDOMAIN", "zendesk.invalid/"},
-          {"ZENPY_FORCE_SCHEME", access.root_url.substr(0, scheme_end)},
-          {"ZENPY_FORCE_NETLOC", access.root_url.substr(scheme_end + 3)}};
+          {"ZENPY_FORCE_SCHEME", scheme},
+          {"ZENPY_FORCE_NETLOC", replace_all(access.root_url, scheme + "://", "")}};
 }
 
 bool is_real_credential(std::string_view name, std::string_view value) {

@@ -17,7 +17,7 @@ from zendesk_desk import CHECKOUT, SECRET
 
 @pytest.fixture
 def listen():
-    """`listen(world)` attaches a receiver, and returns a function that gives the next event once its signature holds."""
+    """`listen(world)` attaches a receiver, and returns a function that verifies and gives the next event."""
     received = queue.Queue()
 
     class Handler(http.server.BaseHTTPRequestHandler):
