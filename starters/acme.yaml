@@ -243,6 +243,7 @@ services:
           - {as: omar, ago: 2d18h21m, text: "Yes, I have the pager from eight."}
 
   github:
+    app: {repositories: [acme/shop, acme/shop-sdk]}
     organizations:
       acme:
         name: Acme
@@ -293,13 +294,21 @@ services:
                 Acme's storefront. Run the tests with `python3 -m unittest`. Changes go through pull requests.
               .github/workflows/ci.yml: |
                 name: CI
-                on: workflow_dispatch
+                on: {pull_request: {}, push: {branches: [main]}}
                 jobs:
                   test:
                     runs-on: ubuntu-latest
                     steps:
                       - uses: actions/checkout@v4
                       - run: python3 -m unittest
+              .github/workflows/deploy.yml: |
+                name: Deploy
+                on:
+                  workflow_dispatch:
+                    inputs:
+                      environment: {type: choice, options: [staging, production], required: true}
+                jobs:
+                  deploy: {runs-on: ubuntu-latest, steps: [{run: ./deploy.sh}]}
               shop/cart.py: |
                 def subtotal(items):
                     """In cents."""
@@ -347,6 +356,9 @@ services:
           main: {}
         pull_requests:
           - {title: Offer Apple Pay, body: A first step., head: apple-pay, by: tomas, ago: 3d, reviewers: [priya]}
+        workflows:
+          ci.yml:
+            runs: [{by: tomas, ago: 12d}, {branch: apple-pay, event: pull_request, by: tomas, ago: 3d}]
       acme/shop-sdk:
         description: A client for the shop's public API
         language: Python

@@ -1,7 +1,11 @@
+#include "services/github/apps/apps.hpp"
 #include "services/github/core/accounts.hpp"
 #include "services/github/core/part.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/core/repositories.hpp"
+#include "services/github/gists/gists.hpp"
+#include "services/github/people/people.hpp"
+#include "services/github/repos/repos.hpp"
 #include "services/github/wire/quota.hpp"
 
 namespace sandlot::github {
@@ -15,10 +19,6 @@ Reply get_rate_limit(Context& context) {
   return Value::object({{"resources", resources}, {"rate", quota("core")}});
 }
 
-Reply get_repository(Context& context) {
-  return show_repository(context.tx.world(), find_repo(context)).with("subscribers_count", 0).with("network_count", 0);
-}
-
 std::vector<rest::Endpoint> meta_endpoints() {
   return {
       {.name = "rate-limit/get",
@@ -26,11 +26,6 @@ std::vector<rest::Endpoint> meta_endpoints() {
        .summary = "Tells how many calls remain, and costs none.",
        .is_public = true,
        .handle = get_rate_limit},
-      {.name = "repos/get",
-       .route = "GET /repos/{owner}/{repo}",
-       .summary = "Gets a repository.",
-       .scopes = {"metadata:read"},
-       .handle = get_repository},
   };
 }
 
@@ -38,8 +33,10 @@ std::vector<rest::Endpoint> meta_endpoints() {
 
 Part core_part() {
   return {.collections = {&users(), &organizations(), &memberships(), &teams(), &team_memberships(), &repositories(),
-                          &collaborators(), &team_repositories(), &bookkeeping()},
-          .families = {meta_endpoints}};
+                          &collaborators(), &team_repositories(), &gists(), &bookkeeping()},
+          .families = {meta_endpoints, user_endpoints, organization_endpoints, team_endpoints, team_access_endpoints,
+                       repository_endpoints, ownership_endpoints, repository_listing_endpoints, collaborator_endpoints,
+                       directory_search_endpoints, app_endpoints, gist_endpoints}};
 }
 
 }  // namespace sandlot::github

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "base/rsa.hpp"
 #include "base/text.hpp"
 #include "services/github/core/accounts.hpp"
 #include "services/github/core/credential.hpp"
@@ -195,6 +196,9 @@ Value repository_ids(const World& world, const Node& names) {
 void seed_credentials(Transaction& tx, const Node& section) {
   const Node own = section["app"];
   own.allow_keys({"id", "slug", "name", "scopes", "repositories", "public_key"});
+  if (own["public_key"] && !is_rsa_public_key(own["public_key"].text())) {
+    own["public_key"].fail("this is no RSA public key", "give what `openssl rsa -in app.pem -pubout` prints");
+  }
   if (own["slug"]) require_login(own["slug"]);
   const Value scopes =
       scopes_in(own["scopes"], Value::list({"actions:write", "checks:write", "contents:write", "issues:write",

@@ -12,6 +12,8 @@ ALLOWANCES = [
     Allowance("pulls/*comment*", r"\.(line|position): None is not of type", "They are null once a comment is outdated"),
     Allowance("pulls/*comment*", r"\.start_side: None is not one of", "It is nullable, and its enum lacks null"),
     Allowance("pulls/*", r"\.head\.repo: None is not of type", "It is null once the fork is deleted"),
+    Allowance("*", r"\.conclusion: None is not one of", "It is nullable, and its enum lacks null"),
+    Allowance("apps/*", r"\.account: '\w+' is a required", "It is a user or an enterprise, and never both at once"),
 ]
 
 
@@ -19,7 +21,8 @@ def to_described(path):
     """GitHub's own links use routes by id that its description lacks."""
     path = path.removeprefix("/api/v3")
     path = re.sub(r"^/repositories/\d+", "/repos/owner/repo", path)
-    return re.sub(r"^(/organizations/\d+/team|/teams)/\d+", "/orgs/org/teams/slug", path)
+    path = re.sub(r"^/organizations/\d+/team/", "/teams/", path)
+    return re.sub(r"^/teams/\d+(?!\d|/members/)", "/orgs/org/teams/slug", path)
 
 
 AUDIT = Audit("github", ALLOWANCES, to_described)

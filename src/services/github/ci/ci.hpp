@@ -12,9 +12,10 @@ namespace sandlot::github {
 /// is neutral or skipped is a success. Where a status and a check share a name, the worse counts.
 Value check_states(const World& world, std::int64_t repo_id, std::string_view sha);
 
-/// Starts the workflows that listen for `event`, "push" or "pull_request". `branch` is the one that has moved to `sha`,
-/// and `base` the one that a pull request goes into.
-void start_workflows(Context& context, const Value& repository, std::string_view event, std::string_view branch,
-                     std::string_view sha, std::string_view base = {});
+/// Starts the workflows that listen for a push, once `branch` has moved to `sha`.
+void start_workflows(Transaction& tx, const Value& repository, std::string_view actor, std::string_view branch,
+                     std::string_view sha);
+/// Starts those that listen for a pull request, once it has opened or its head has moved.
+void start_workflows(Transaction& tx, const Value& pull, std::string_view actor);
 
 }  // namespace sandlot::github

@@ -15,7 +15,7 @@ const Collection& statuses();
 const Collection& check_runs();
 const Collection& check_suites();
 const Collection& workflow_runs();
-/// By `key_in(repo_id, the file's name)`: whether it is on. Workflows themselves are files in the repository.
+/// By `key_in(repo_id, the file's name)`: those on the default branch, and whether each is on.
 const Collection& workflows();
 
 /// A commit's records, oldest first.

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "services/common/objects.hpp"
+#include "services/github/ci/ci.hpp"
 #include "services/github/code/protection.hpp"
 #include "services/github/code/show.hpp"
 #include "services/github/core/accounts.hpp"
@@ -186,6 +187,7 @@ void apply_push(Transaction& tx, Code& code, std::string_view pusher, const Push
 
   const std::string_view branch = branch_in(move.ref);
   if (branch.empty()) return;
+  if (!move.after.empty()) start_workflows(tx, code.repository, pusher, branch, move.after);
   follow_branch(tx, code.repository, pusher, branch, move.after);
   if (branch != code.default_branch()) return;
   for (const Value& commit : movement.commits) {

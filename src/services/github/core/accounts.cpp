@@ -95,7 +95,11 @@ const Collection& teams() {
     declare(fields, Shape::string(),
             {"name", "slug", "description", "privacy", "notification_setting", "permission", "all_text"});
     declare(fields, Shape::timestamp(), {"created_at", "updated_at"});
-    return Collection{.name = "github.teams", .fields = fields, .indexes = {by_id()}, .headline = {"org", "slug"}};
+    const Index by_slug{"slug", [](const Value& team) {
+                          return fmt::format("{}/{}", to_lower(team["org"].text()), team["slug"].text());
+                        }};
+    return Collection{
+        .name = "github.teams", .fields = fields, .indexes = {by_id(), by_slug}, .headline = {"org", "slug"}};
   }();
   return collection;
 }
@@ -130,7 +134,7 @@ Value find_account(const World& world, std::string_view login) {
 }
 
 Value find_team(const World& world, std::string_view organization, std::string_view slug) {
-  return world.find(teams(), key_in(find_organization(world, organization)["id"].integer(), to_lower(slug)));
+  return find_by(world, teams(), "slug", to_lower(fmt::format("{}/{}", organization, slug)));
 }
 
 std::string login_of(const World& world, const Actor& actor) {

@@ -14,7 +14,7 @@ const Collection& users();
 const Collection& organizations();
 /// By `key_in(the organisation's id, lower-case login)`.
 const Collection& memberships();
-/// By `key_in(the organisation's id, slug)`. Index: "id".
+/// By `key_in(the organisation's id, id)`. Indexes: "id", "slug".
 const Collection& teams();
 /// By `key_in(the team's id, lower-case login)`.
 const Collection& team_memberships();

@@ -66,9 +66,11 @@ Value save_repository(Transaction& tx, const Value& repository) {
   return tx.put(repositories(), id_key(repository["id"].integer()), repository.with(following));
 }
 
-void set_collaborator(Transaction& tx, const Value& repository, std::string_view login, Role role) {
+void set_collaborator(Transaction& tx, const Value& repository, std::string_view login, Role role,
+                      Authorship authorship) {
   tx.put(collaborators(), key_in(repository["id"].integer(), to_lower(login)),
-         place_of(repository).with(Value::object({{"user", login}, {"role", role_name(role)}})));
+         place_of(repository).with(Value::object({{"user", login}, {"role", role_name(role)}, {"state", "active"}})),
+         authorship);
 }
 
 Value save_account(Transaction& tx, const Value& account) {
@@ -112,7 +114,7 @@ Value add_team(Transaction& tx, const Value& organization, const Value& fields) 
 
 Value save_team(Transaction& tx, const Value& team) {
   const std::int64_t organization_id = find_organization(tx.world(), team["org"].text())["id"].integer();
-  return tx.put(teams(), key_in(organization_id, team["slug"].text()),
+  return tx.put(teams(), key_in(organization_id, team["id"].integer()),
                 team.with("all_text", all_text_of({team["name"], team["description"]})));
 }
 

@@ -20,7 +20,8 @@ std::string former_name_key(std::string_view full_name);
 Value add_repository(Transaction& tx, std::string_view owner, std::string_view name, const Value& fields, Time at);
 /// Brings the fields that follow from others up to date.
 Value save_repository(Transaction& tx, const Value& repository);
-void set_collaborator(Transaction& tx, const Value& repository, std::string_view login, Role role);
+void set_collaborator(Transaction& tx, const Value& repository, std::string_view login, Role role,
+                      Authorship authorship = Authorship::direct);
 
 Value save_account(Transaction& tx, const Value& account);
 Value set_membership(Transaction& tx, const Value& organization, std::string_view login, std::string_view role,
@@ -28,7 +29,6 @@ Value set_membership(Transaction& tx, const Value& organization, std::string_vie
 
 std::string slug_of(std::string_view name);
 Value add_team(Transaction& tx, const Value& organization, const Value& fields);
-/// Under its `slug`.
 Value save_team(Transaction& tx, const Value& team);
 Value set_team_member(Transaction& tx, const Value& team, std::string_view login, std::string_view role);
 void set_team_role(Transaction& tx, const Value& repository, const Value& team, Role role);

@@ -130,7 +130,9 @@ const Collection& repositories() {
 const Collection& collaborators() {
   static const Collection collection = [] {
     auto fields = place_fields();
-    fields.insert(fields.end(), {{"user", login_shape()}, {"role", Shape::string()}});
+    declare(fields, login_shape(), {"user", "inviter"});
+    declare(fields, Shape::string(), {"role", "state"});
+    fields.insert(fields.end(), {{"invitation_id", Shape::integer()}, {"invited_at", Shape::timestamp()}});
     return Collection{.name = "github.collaborators", .fields = fields, .headline = {"repo", "user", "role"}};
   }();
   return collection;
@@ -168,7 +170,8 @@ Role granted_role(const World& world, const Value& repository, std::string_view 
   if (equals_ignoring_case(repository["owner"].text(), login)) return Role::admin;
   if (login.ends_with("[bot]")) return role_of_bot(world, repository, login);
   const Value direct = world.find(collaborators(), key_in(repository["id"].integer(), to_lower(login)));
-  return std::max(role_in(direct["role"]), role_as_member(world, repository, login));
+  return std::max(direct["state"] == "active" ? role_in(direct["role"]) : Role::none,
+                  role_as_member(world, repository, login));
 }
 
 Role role_of(const World& world, const Value& repository, std::string_view login) {

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/github/ci/ci.hpp"
 #include "services/github/code/forks.hpp"
 #include "services/github/code/show.hpp"
 #include "services/github/core/accounts.hpp"
@@ -58,6 +59,7 @@ Reply create(Context& context) {
   Value pull = open_pull(context.tx, code, login, source, plain_branch(split(args["head"].text(), ':').back()),
                          plain_branch(args["base"].text()), compact(std::move(fields)));
   announce_about(context.tx, pull, login, "pull_request.opened");
+  start_workflows(context.tx, pull, login);
   pull = request_code_owners(context.tx, code, pull);
   // GitHub works these out after it has answered.
   const Value not_yet = Value::object(

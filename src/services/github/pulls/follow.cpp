@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "services/github/ci/ci.hpp"
 #include "services/github/code/show.hpp"
 #include "services/github/git/history.hpp"
 #include "services/github/issues/resources.hpp"
@@ -33,6 +34,7 @@ void follow_head(Transaction& tx, const Value& pull, std::string_view pusher, co
   }
   dismiss_stale_reviews(tx, code, pull, moved, pusher);
   announce_about(tx, moved, pusher, "pull_request.synchronize", Value::object({{"before", before}, {"after", sha}}));
+  start_workflows(tx, moved, pusher);
 }
 
 /// GitHub counts a pull request as merged once its commits are on its base, however they got there.

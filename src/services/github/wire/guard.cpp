@@ -6,6 +6,7 @@
 #include "base/encoding.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "services/github/apps/apps.hpp"
 #include "services/github/core/credential.hpp"
 #include "services/github/core/errors.hpp"
 #include "services/github/core/permissions.hpp"
@@ -31,7 +32,8 @@ void authorize(const Context& context, const Operation& operation, const std::ve
   }
   if (is_for_app) return;
   if (is_in_repository(operation) && find_repo(context)["is_public"].is_true() && operation.method == "GET") return;
-  const bool is_about_caller = operation.route == "/user" || operation.route.starts_with("/user/");
+  const bool is_about_caller =
+      operation.route == "/user" || (operation.route.starts_with("/user/") && operation.name != "users/get-by-id");
   if (is_about_caller && is_integration(context)) throw Refusal(Reason::missing_scope, "an app's token has no user");
   require_permission(context.actor, permissions);
 }
@@ -85,8 +87,8 @@ void guard(Operation& operation) {
 }
 
 void admit(const World& world, const Call& call, const Actor& actor) {
+  if (call.notes["jwt"].is_string()) require_app_jwt(world, call.notes["jwt"].text());
   if (actor.grant.is_null()) return;
-  static_cast<void>(call);
   const Value grant = grant_of(world, actor);
   if (grant.is_null() || grant["revoked"].is_true()) throw Refusal(Reason::bad_credential, "the token was revoked");
   if (parse_time(grant["expires_at"].text()) <= world.now())

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "services/common/rest/credentials.hpp"
 #include "services/github/code/contents.hpp"
 #include "services/github/core/accounts.hpp"
+#include "services/github/core/credential.hpp"
 #include "services/github/core/errors.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/core/repositories.hpp"
@@ -27,18 +29,19 @@ rest::Input path_input(std::string_view name) {
 void spell_out_ids(std::vector<std::string>& segments) {
   const auto is_id = [&](std::size_t at) { return at < segments.size() && parse_decimal(segments[at]).has_value(); };
   if (!is_id(1)) return;
+  if (segments[0] == "organizations" && is_id(3) && segments[2] == "team") {
+    segments.erase(segments.begin(), segments.begin() + 2);
+    segments[0] = "teams";
+  }
   if (segments[0] == "repositories") {
     segments[0] = by_id;
     segments.insert(segments.begin(), "repos");
-  } else if (segments[0] == "teams") {
-    segments[1].insert(0, by_id);
-    segments.insert(segments.begin(), {"orgs", std::string(by_id)});
   } else if (segments[0] == "organizations") {
     segments[0] = "orgs";
     segments[1].insert(0, by_id);
-    if (!is_id(3) || segments[2] != "team") return;
-    segments[2] = "teams";
-    segments[3].insert(0, by_id);
+  } else if (segments[0] == "teams" && (segments.size() != 4 || segments[2] != "members")) {
+    segments[1].insert(0, by_id);
+    segments.insert(segments.begin(), {"orgs", std::string(by_id)});
   }
 }
 
@@ -61,6 +64,11 @@ void inspect(const WireRequest& request, Call&) {
                     default_api_version);
     throw refusal(400, "Bad Request", Value::object({{"errors", problem}}));
   }
+}
+
+/// It may be part of a file's path or of the start of a ref.
+bool takes_final_slash(std::string_view route) {
+  return route.find("{+") != std::string_view::npos || route.ends_with("/contents") || route.ends_with("refs");
 }
 
 std::string id_key_in(std::string_view marked) { return id_key(parse_decimal(marked.substr(1)).value_or(0)); }
@@ -111,6 +119,14 @@ rest::Api empty_api() {
 }
 
 void revise(const WireRequest& request, Call& call) {
+  // The server knows no JSON web tokens. `admit` checks this one against the world's key before anything runs.
+  if (const std::string_view jwt = rest::authorization(request, "Bearer"); !call.actor && jwt.starts_with("eyJ")) {
+    call.actor = Actor{.handle = std::string(agent_handle), .graded = true, .scopes = Value::list({app_scope})};
+    call.notes = call.notes.with("jwt", utf8::repair(jwt));
+  }
+  if (call.operation != nullptr && request.path.ends_with('/') && !takes_final_slash(call.operation->route)) {
+    call.rejection = Refusal(Reason::unknown_operation, "GitHub's paths have no final slash");
+  }
   if (request.path == "/graphql" || request.path == "/api/graphql") {
     call.name = "graphql";
     call.rejection = unsupported("GitHub's GraphQL API; use the REST API");
