@@ -453,6 +453,13 @@ services:
         members: [marcus, omar]
         issues:
           SEC-1: {type: Bug, summary: Password reset links can be used twice, assignee: yuki, status: In Progress, ago: 4d23h}
+    boards:
+      ENG board:
+        project: ENG
+        sprints:
+          ENG Sprint 1: {state: closed, started: 21d, issues: ENG-2}
+          ENG Sprint 2: {state: active, started: 7d, goal: Get ready for Apple Pay, issues: [ENG-2, ENG-3, ENG-4]}
+          ENG Sprint 3: {}
 
   zendesk:
     groups:

@@ -14,7 +14,7 @@ void on_write(const Editor& editor, const Collection& collection, const Value& b
               const Value& history = {});
 
 /// The `rank` of a new issue, which comes after all others.
-Value rank_of_new_issue(Transaction& tx, const Value& id);
+Value rank_of_new_issue(Transaction& tx);
 /// An issue's `sprint_ids` once a call has set its Sprint field to `sent`, an id or null. Throws a `field_problem`.
 Value sprints_after_edit(const Editor& editor, const Value& issue, const Value& sent);
 /// One item of the Sprint field, with at least a `name`.

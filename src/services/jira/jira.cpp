@@ -3,13 +3,20 @@
 #include <algorithm>
 
 #include "services/common/rest/api.hpp"
+#include "services/jira/agile/agile.hpp"
+#include "services/jira/agile/records.hpp"
 #include "services/jira/endpoints.hpp"
 #include "services/jira/issues/issues.hpp"
 #include "services/jira/projects/projects.hpp"
 #include "services/jira/records.hpp"
+#include "services/jira/search/filters.hpp"
+#include "services/jira/search/index.hpp"
+#include "services/jira/search/search.hpp"
 #include "services/jira/seed/seed.hpp"
 #include "services/jira/site.hpp"
+#include "services/jira/tools/tools.hpp"
 #include "services/jira/users.hpp"
+#include "services/jira/webhooks/webhooks.hpp"
 #include "services/jira/wire.hpp"
 
 namespace sandlot::jira {
@@ -47,6 +54,7 @@ Endpoints all_endpoints() {
   add({worklog_endpoints, attachment_endpoints, link_endpoints, remote_link_endpoints, follower_endpoints});
   add({notification_endpoints, property_endpoints, project_endpoints, component_endpoints, version_endpoints});
   add({user_endpoints, group_endpoints, permission_endpoints, site_endpoints});
+  add({search_endpoints, filter_endpoints, board_endpoints, sprint_endpoints, agile_issue_endpoints, move_endpoints});
   return endpoints;
 }
 
@@ -81,7 +89,8 @@ Service service() {
       .vocabularies = {{"Jira priority", words_in(priorities(), "name")},
                        {"Jira resolution", words_in(resolutions(), "name")},
                        {"Jira link type", words_in(link_types(), "name")},
-                       {"Jira status category", {"new", "indeterminate", "done"}}},
+                       {"Jira status category", {"new", "indeterminate", "done"}},
+                       {"Jira sprint state", {"future", "active", "closed"}}},
       .host_paths = {"/rest/", "/ex/jira/"},
       .seed = seed,
       .default_scopes = default_scopes,
@@ -96,7 +105,9 @@ Service service() {
       .environment = environment,
       .is_real_credential = is_real_credential,
   };
-  rest::attach(jira, {},
+  jira.collections.insert(jira.collections.end(), {&boards(), &sprints(), &filters(), &stale_issues(), &outbox()});
+  jira.outbound = std::make_shared<const Outbound>(outbound());
+  rest::attach(jira, {.tools = default_tools()},
                {.endpoints = all_endpoints(),
                 .vendor_routes = vendor_routes(),
                 .rewrite = rewrite_path,
@@ -104,6 +115,7 @@ Service service() {
                 .needs_json_media_type = true});
   jira.decode = [route = std::move(jira.decode)](const WireRequest& request, Call& call) {
     route(request, call);
+    refuse_removed_search(call);
     note_login(request, call);
   };
   return jira;

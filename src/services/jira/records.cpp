@@ -19,19 +19,6 @@ using Fields = std::vector<expr::Field>;
 constexpr std::int64_t first_id = 10000;
 constexpr std::size_t id_digits = 10;
 
-/// Fields of one shape, with spaces between their names.
-struct Run {
-  Shape shape;
-  std::string_view names;
-};
-
-Fields declare(std::initializer_list<Run> runs, Fields fields = {}) {
-  for (const Run& run : runs) {
-    for (const std::string_view name : split(run.names, ' ')) fields.push_back({std::string(name), run.shape});
-  }
-  return fields;
-}
-
 /// The shapes that several collections have.
 struct Shapes {
   Shape text = Shape::string();
@@ -96,7 +83,7 @@ Fields issue_fields() {
                   {Shape::map({}), "custom_fields custom_adf"},
                   {{}, "description_adf environment_adf"},
                   {Shape::list({}), "sprint_ids"},
-                  {s.text, "rank"}});
+                  {s.text, "rank sprint"}});
 }
 
 void append_strings(std::string& text, const Value& value) {
@@ -109,6 +96,13 @@ void append_strings(std::string& text, const Value& value) {
 }
 
 }  // namespace
+
+Fields declare(std::initializer_list<Run> runs, Fields fields) {
+  for (const Run& run : runs) {
+    for (const std::string_view name : split(run.names, ' ')) fields.push_back({std::string(name), run.shape});
+  }
+  return fields;
+}
 
 const Collection& users() {
   const Shapes& s = shapes();
@@ -174,11 +168,14 @@ const Collection& versions() {
 }
 
 const Collection& issues() {
-  static const Collection collection{
-      .name = "jira.issues",
-      .fields = issue_fields(),
-      .indexes = {by_member("key", "key"), by_owner("project", "project_id"), by_owner("parent", "parent_id")},
-      .headline = {"key", "summary"}};
+  static const Collection collection{.name = "jira.issues",
+                                     .fields = issue_fields(),
+                                     .indexes = {by_member("key", "key"),
+                                                 by_owner("project", "project_id"),
+                                                 by_owner("parent", "parent_id"),
+                                                 by_member("rank", "rank"),
+                                                 {"key_order", key_order}},
+                                     .headline = {"key", "summary"}};
   return collection;
 }
 
@@ -298,6 +295,12 @@ std::string id_key(const Value& id) {
 
 std::string key_in(const Value& owner_id, const Value& id) {
   return fmt::format("{}/{}", id_key(owner_id), id_key(id));
+}
+
+std::string key_order(const Value& issue) {
+  const std::string_view key = issue["key"].text();
+  const std::size_t dash = key.find('-');
+  return fmt::format("{}/{}", key.substr(0, dash), id_key(key.substr(dash + 1)));
 }
 
 Value next_id(Transaction& tx, std::string_view sequence) { return std::to_string(first_id - 1 + tx.next(sequence)); }

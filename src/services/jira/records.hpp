@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,14 @@
 
 /// What a Jira site stores. Ids are strings of digits, and times are RFC 3339. An unset field is left out.
 namespace sandlot::jira {
+
+/// Fields of one shape, with spaces between their names.
+struct Run {
+  expr::Shape shape;
+  std::string_view names;
+};
+
+std::vector<expr::Field> declare(std::initializer_list<Run> runs, std::vector<expr::Field> fields = {});
 
 /// By `accountId`. Indexes: "handle", "email" (in lower case).
 const Collection& users();
@@ -21,7 +30,7 @@ const Collection& projects();
 /// Index of both: "project" (`key_in(project_id, id)`).
 const Collection& components();
 const Collection& versions();
-/// Indexes: "key", "project" (`key_in(project_id, id)`), "parent" (`key_in(parent_id, id)`).
+/// Indexes: "key", "project" (`key_in(project_id, id)`), "parent" (`key_in(parent_id, id)`), "rank", "key_order".
 const Collection& issues();
 /// Indexes: "inward" and "outward" (`key_in(inward_id, id)` and so on).
 const Collection& issue_links();
@@ -51,6 +60,8 @@ std::vector<const Collection*> core_collections();
 std::string id_key(const Value& id);
 /// With a null `id`, what all the keys of one owner start with.
 std::string key_in(const Value& owner_id, const Value& id = {});
+/// An issue's key in a form that sorts by number: "ENG/0000000012".
+std::string key_order(const Value& issue);
 /// The next id of a sequence, from "10000".
 Value next_id(Transaction& tx, std::string_view sequence);
 /// An id as the number that some replies have.

@@ -75,6 +75,12 @@ void rewrite_path(std::vector<std::string>& segments, Value& notes) {
   }
   if (segments.size() > 1 && segments.back().empty()) segments.pop_back();
   if (segments.size() < 3 || segments[0] != "rest") return;
+  // Newer addresses of the Agile API's listings of issues, which count them or page by token.
+  if (segments[1] == "software" && is_listed(segments.back(), "issue backlog approximate-count")) {
+    segments[1] = "agile";
+    notes = notes.with("listing", segments.back() == "approximate-count" ? "count" : "tokens");
+    if (notes["listing"] == "count") segments.pop_back();
+  }
   // The Agile API shows issues as version 2 does.
   if (segments[1] == "agile") notes = notes.with("version", 2);
   if (segments[1] != "api" || !is_listed(segments[2], "2 3 latest")) return;
@@ -166,7 +172,10 @@ void finish(const Call& call, const Actor& actor, Reply& reply) {
 }
 
 Variables environment(const Access& access) {
-  return {{"JIRA_URL", access.root_url}, {"JIRA_EMAIL", agent_email}, {"JIRA_API_TOKEN", access.token({})}};
+  return {{"JIRA_URL", access.root_url},
+          {"JIRA_EMAIL", agent_email},
+          {"JIRA_API_TOKEN", access.token({})},
+          {"JIRA_WEBHOOK_SECRET", access.secret}};
 }
 
 bool is_real_credential(std::string_view name, std::string_view value) {

@@ -5,6 +5,7 @@ import re
 from vendor_api import Allowance, Audit
 
 ALLOWANCES = [
+    Allowance("parseJqlQueries", r"\.structure\.where: ", "The schema of a clause forbids every member of one"),
     Allowance("*", r"\.\d{3}\+0000' is not a 'date-time'", "Jira's offsets have no colon"),
     Allowance("*", r"\.items\[\]\.(from|to)(String)?: None is not of type", "What a field lacked is null"),
     Allowance("getRemoteIssueLinks", r"^\$: .*\] is not of type", "It is a list, unless a globalId is given"),

@@ -18,13 +18,15 @@ std::optional<std::string> problem_in(const Value& document);
 
 /// Any text gives a valid document: what is not markup stays text.
 Value from_wiki(std::string_view markup, const NameOf& name_of = {});
-Value from_markdown(std::string_view markdown);
+/// It takes wiki markup's `[~accountid:ID]` for a mention.
+Value from_markdown(std::string_view markdown, const NameOf& name_of = {});
 
 std::string escape_html(std::string_view text);
 
 // These take a valid document, or null, which gives "".
 
 std::string to_wiki(const Value& document);
+std::string to_markdown(const Value& document);
 std::string to_html(const Value& document, const NameOf& name_of = {});
 /// Every string that a reader can see or follow, a line for each block. The targets of links come last, so that a link
 /// cannot break up a phrase.

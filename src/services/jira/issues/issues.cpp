@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/jira/agile/records.hpp"
 #include "services/jira/fields.hpp"
 #include "services/jira/hooks.hpp"
 #include "services/jira/issues/parts.hpp"
@@ -48,6 +49,7 @@ Value with_readable_fields(const World& world, const Value& issue) {
                                 {"components", names_of(world, components(), issue["component_ids"])},
                                 {"fix_versions", names_of(world, versions(), issue["fix_version_ids"])},
                                 {"versions", names_of(world, versions(), issue["version_ids"])},
+                                {"sprint", open_sprint_among(world, issue["sprint_ids"])["name"]},
                                 {"mentions", mentions_in(world, documents)},
                                 {"visible_to", project["visible_to"]},
                                 {"all_text", prose_of(issue)}}));
@@ -160,7 +162,7 @@ Value add_issue(const Editor& editor, const Value& draft) {
   const Value issue = Value::object({{"id", id}, {"key", claim_key(editor.tx, draft)}})
                           .with(draft)
                           .with("created", format_time(editor.now))
-                          .with("rank", rank_of_new_issue(editor.tx, id));
+                          .with("rank", rank_of_new_issue(editor.tx));
   Value stored = store(editor, {}, with_readable_fields(editor.world, issue), {});
   add_follower(editor, watchers(), stored, editor.user, Authorship::derived);
   return stored;

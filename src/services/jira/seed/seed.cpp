@@ -6,10 +6,14 @@
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/jira/agile/agile.hpp"
 #include "services/jira/permissions.hpp"
 #include "services/jira/records.hpp"
+#include "services/jira/search/filters.hpp"
+#include "services/jira/search/index.hpp"
 #include "services/jira/site.hpp"
 #include "services/jira/users.hpp"
+#include "services/jira/webhooks/webhooks.hpp"
 
 namespace sandlot::jira {
 namespace {
@@ -121,8 +125,8 @@ Value seeded_holders(const World& world, const Node& list, bool takes_roles) {
 }
 
 void seed(Transaction& tx, const Node& section) {
-  section.allow_keys(
-      {"name", "strict_credentials", "users", "groups", "issue_types", "fields", "workflows", "projects"});
+  section.allow_keys({"name", "strict_credentials", "users", "groups", "issue_types", "fields", "workflows", "projects",
+                      "filters", "boards", "search_lag", "webhook"});
   tx.put(settings(), "site",
          Value::object({{"name", section["name"].text_or("Jira")},
                         {"strict_credentials", section["strict_credentials"].boolean_or(false)}}));
@@ -132,6 +136,10 @@ void seed(Transaction& tx, const Node& section) {
   seed_workflows(tx, section["workflows"]);
   for (const Node& project : section["projects"].members()) seed_project(tx, project);
   seed_issues(tx, section["projects"]);
+  seed_boards(tx, section["boards"]);
+  seed_filters(tx, section["filters"]);
+  seed_search_lag(tx, section["search_lag"]);
+  seed_webhooks(tx, section["webhook"]);
 }
 
 }  // namespace sandlot::jira

@@ -183,6 +183,8 @@ TEST_CASE("in HTML, text stays text and a link cannot run a script") {
 }
 
 TEST_CASE("Markdown keeps its structure") {
+  const std::string written = "# A \\* b\n\n- **x** [~accountid:7]\n  1. `y`\n\n> q\n\n| a |\n| --- |\n| 1 |";
+  CHECK(to_markdown(from_markdown(written)) == written);
   CHECK(to_wiki(from_markdown("## Steps\n1. **Pay** with `card`\n   - [log](https://a.test)\n\n```sh\nls\n```\n"
                               "|a|b|\n|-|-|\n|1|~~2~~|")) ==
         "h2. Steps\n\n# *Pay* with {{card}}\n#* [log|https://a.test]\n\n{code:sh}ls{code}\n\n||a||b||\n|1|-2-|");

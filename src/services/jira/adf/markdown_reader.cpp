@@ -32,9 +32,25 @@ void add_flattened(Inlines& content, cmark_node* source, const Nodes& marks) {
   }
 }
 
-void add_inline(Inlines& content, cmark_node* source, Nodes marks, int depth) {
+void add_prose(Inlines& content, std::string_view text, const Nodes& marks, const NameOf& name_of) {
+  constexpr std::string_view opening = "[~accountid:";
+  for (std::size_t start = text.find(opening); start != std::string_view::npos; start = text.find(opening)) {
+    const std::size_t end = text.find(']', start);
+    if (end == std::string_view::npos) break;
+    content.add_text(text.substr(0, start), marks);
+    content.add(mention(text.substr(0, end).substr(start + opening.size()), name_of));
+    text.remove_prefix(end + 1);
+  }
+  content.add_text(text, marks);
+}
+
+void add_inline(Inlines& content, cmark_node* source, Nodes marks, int depth, const NameOf& name_of) {
   const std::string_view kind = kind_of(source);
   const std::string_view url = view(cmark_node_get_url(source));
+  if (kind == "text") {
+    add_prose(content, view(cmark_node_get_literal(source)), marks, name_of);
+    return;
+  }
   if (kind == "softbreak") content.add_text(" ", marks);
   if (kind == "linebreak") content.add(leaf("hardBreak"));
   if (kind == "strong" || kind == "code") marks.push_back(leaf(kind));
@@ -47,25 +63,25 @@ void add_inline(Inlines& content, cmark_node* source, Nodes marks, int depth) {
   }
   const auto children = children_of(source);
   content.add_text(children.empty() && !url.empty() ? url : view(cmark_node_get_literal(source)), marks);
-  for (cmark_node* child : children) add_inline(content, child, marks, depth + 1);
+  for (cmark_node* child : children) add_inline(content, child, marks, depth + 1, name_of);
 }
 
-Value paragraph_of(cmark_node* source) {
+Value paragraph_of(cmark_node* source, const NameOf& name_of) {
   Inlines content;
   const bool is_task = kind_of(cmark_node_parent(source)) == "tasklist" && cmark_node_previous(source) == nullptr;
   if (is_task) {
     content.add_text(cmark_gfm_extensions_get_tasklist_item_checked(cmark_node_parent(source)) ? "[x] " : "[ ] ", {});
   }
-  add_inline(content, source, {}, 0);
+  add_inline(content, source, {}, 0, name_of);
   return node("paragraph", content.take());
 }
 
-Value block_of(cmark_node* source, int depth) {
+Value block_of(cmark_node* source, int depth, const NameOf& name_of) {
   const std::string_view kind = kind_of(source);
-  if (kind == "paragraph" || kind == "html_block" || depth > max_depth) return paragraph_of(source);
+  if (kind == "paragraph" || kind == "html_block" || depth > max_depth) return paragraph_of(source, name_of);
   if (kind == "thematic_break") return leaf("rule");
   if (kind == "heading") {
-    return paragraph_of(source)
+    return paragraph_of(source, name_of)
         .with("type", "heading")
         .with("attrs", Value::object({{"level", cmark_node_get_heading_level(source)}}));
   }
@@ -76,10 +92,10 @@ Value block_of(cmark_node* source, int depth) {
   }
   if (kind == "table_cell") {
     const bool is_header = kind_of(cmark_node_parent(source)) == "table_header";
-    return node(is_header ? "tableHeader" : "tableCell", {paragraph_of(source)}, Value::object());
+    return node(is_header ? "tableHeader" : "tableCell", {paragraph_of(source, name_of)}, Value::object());
   }
   Nodes content;
-  for (cmark_node* child : children_of(source)) content.push_back(block_of(child, depth + 1));
+  for (cmark_node* child : children_of(source)) content.push_back(block_of(child, depth + 1, name_of));
   if (kind == "list" && cmark_node_get_list_type(source) == CMARK_ORDERED_LIST) {
     return node("orderedList", std::move(content), Value::object({{"order", cmark_node_get_list_start(source)}}));
   }
@@ -91,12 +107,12 @@ Value block_of(cmark_node* source, int depth) {
 
 }  // namespace
 
-Value from_markdown(std::string_view markdown) {
+Value from_markdown(std::string_view markdown, const NameOf& name_of) {
   const std::string text = replace_all(replace_all(markdown, "\r\n", "\n"), "\r", "\n");
   if (line_of_huge_table(split(text, '\n'))) return document_of({code_block(text, "")});
   const MarkdownTree tree(text);
   Nodes blocks;
-  for (cmark_node* child : children_of(tree.root())) blocks.push_back(block_of(child, 1));
+  for (cmark_node* child : children_of(tree.root())) blocks.push_back(block_of(child, 1, name_of));
   return document_of(blocks);
 }
 
