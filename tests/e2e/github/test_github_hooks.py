@@ -136,6 +136,20 @@ def test_events_of_code_and_pull_requests(app, api, shop, client, reference_dir)
     assert_like_samples(deliveries, reference_dir)
 
 
+def test_events_of_checks_and_releases(app, api, shop, reference_dir):
+    app.attach(api.world)
+    commit = shop.create_file("a.txt", "Add a", "a\n")["commit"]
+    commit.create_status("success", context="lint")
+    shop.create_check_run("audit", commit.sha, status="completed", conclusion="failure")
+    shop.create_git_release("v9.0.0", "Nine", "Notes")
+    deliveries = app.drain(api.world)
+    payloads = {name: payload for name, payload, _ in deliveries}
+    assert (payloads["status"]["sha"], payloads["status"]["context"]) == (commit.sha, "lint")
+    assert payloads["check_run.completed"]["check_run"]["conclusion"] == "failure"
+    assert payloads["release.published"]["release"]["tag_name"] == "v9.0.0"
+    assert_like_samples(deliveries, reference_dir)
+
+
 def test_a_refused_or_idle_call_sends_nothing(app, api, refused):
     app.attach(api.world)
     refused(422, api.post, ISSUES, {"title": "t", "labels": ["bug"], "milestone": 9})
