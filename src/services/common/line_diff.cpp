@@ -15,7 +15,7 @@ namespace sandlot {
 namespace {
 
 constexpr std::size_t context_lines = 3;
-constexpr std::size_t steps_per_line = 512;
+constexpr std::size_t steps_per_line = 256;
 constexpr std::size_t max_steps = 20'000'000;
 
 using Offset = std::ptrdiff_t;

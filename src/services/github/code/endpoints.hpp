@@ -17,6 +17,8 @@ std::vector<rest::Endpoint> code_search_endpoints();
 
 /// By `key_in(the repository's id, the comment's id)`.
 const Collection& commit_comments();
+/// The blobs, trees and annotated tags that calls have sent to the git database.
+const Collection& uploaded_objects();
 
 /// A branch's protection as GitHub shows it.
 Value show_protection(const World& world, const Value& repository, const Value& rule);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "services/common/file_content.hpp"
 #include "services/github/code/contents.hpp"
 #include "services/github/code/endpoints.hpp"
 #include "services/github/code/push.hpp"
@@ -13,6 +14,7 @@
 #include "services/github/core/accounts.hpp"
 #include "services/github/core/errors.hpp"
 #include "services/github/core/records.hpp"
+#include "services/github/core/repositories.hpp"
 
 namespace sandlot::github {
 namespace {
@@ -32,6 +34,14 @@ Value find_object(const Context& context, const Code& code, std::string_view arg
   return object;
 }
 
+/// Whoever knows an object's id can read it, even if no commit ever holds it, so checks must see its text too.
+void keep_upload(Context& context, Code& code, std::string_view sha, std::string_view text) {
+  keep_objects(context.tx, code);
+  const Value upload = Value::object({{"sha", sha}, {"type", code.objects.find(sha)["type"]}, {"all_text", text}});
+  context.tx.put(uploaded_objects(), key_in(code.id(), next_id(context.tx, "upload")),
+                 place_of(code.repository).with(upload), Authorship::echoed);
+}
+
 Reply create_blob(Context& context) {
   Code code = find_database_to_change(context);
   const std::string encoding = to_lower(context.args["encoding"].text());
@@ -41,7 +51,7 @@ Reply create_blob(Context& context) {
   const std::string_view content = context.args["content"].text();
   const std::string sha =
       code.objects.write_blob(encoding == "base64" ? decode_content(content) : std::string(content));
-  keep_objects(context.tx, code);
+  keep_upload(context, code, sha, readable_text(code.objects.find(sha)));
   return rest::reply(201, Value::object({{"sha", sha}, {"url", object_url(code, "blob", sha)}}));
 }
 
@@ -122,10 +132,14 @@ Reply create_tree(Context& context) {
   if (base.empty()) throw refusal(422, "base_tree is not a valid tree oid");
   if (context.args["tree"].size() == 0) throw refusal(422, "Invalid tree info");
   std::vector<git::NamedEntry> edits;
-  for (const Value& given : context.args["tree"].items()) edits.push_back(read_tree_entry(code, base, given));
+  std::string text;
+  for (const Value& given : context.args["tree"].items()) {
+    edits.push_back(read_tree_entry(code, base, given));
+    text += all_text_of({given["path"], given["content"]}) + "\n";
+  }
   const auto sha = git::edit_tree(code.objects, base, edits);
   if (!sha) throw refusal(422, "GitRPC::BadObjectState");
-  keep_objects(context.tx, code);
+  keep_upload(context, code, *sha, text);
   return rest::reply(201, show_tree(code, *sha, code.objects.entries(*sha)));
 }
 
@@ -184,7 +198,7 @@ Reply create_tag(Context& context) {
       read_signature(args["tagger"], signature_of(context.tx.world(), login_of(context), context.tx.now()));
   const std::string sha =
       code.objects.write_tag(args["tag"].text(), args["object"].text(), tagger, args["message"].text());
-  keep_objects(context.tx, code);
+  keep_upload(context, code, sha, all_text_of({args["tag"], args["message"], tagger["name"], tagger["email"]}));
   return rest::reply(201, show_tag(code, code.objects.find(sha)));
 }
 
@@ -194,6 +208,16 @@ Reply get_tag(Context& context) {
 }
 
 }  // namespace
+
+const Collection& uploaded_objects() {
+  static const Collection collection = [] {
+    std::vector<expr::Field> fields = place_fields();
+    declare(fields, expr::Shape::string(), {"sha", "type", "all_text"});
+    return Collection{
+        .name = "github.uploaded_objects", .fields = std::move(fields), .headline = {"repo", "type", "sha"}};
+  }();
+  return collection;
+}
 
 std::vector<rest::Endpoint> git_data_endpoints() {
   using namespace rest::input;

@@ -11,6 +11,10 @@
 namespace sandlot::github {
 namespace {
 
+void add_vocabulary(Service& service, Toolset&) {
+  service.vocabularies[via_vocabulary] = {via_names.begin(), via_names.end()};
+}
+
 void make_first_commit(Transaction& tx, const Value& repository, std::string_view creator, bool auto_init) {
   if (!auto_init) return;
   Code code(tx.world(), repository);
@@ -48,9 +52,10 @@ void drop_code(Transaction& tx, const Value& repository) {
 
 Part code_part() {
   return {.collections = {&branches(), &tags(), &commits(), &pushes(), &files(), &branch_protections(),
-                          &commit_comments(), &git_objects(), &other_refs()},
+                          &commit_comments(), &uploaded_objects(), &git_objects(), &other_refs()},
           .families = {content_endpoints, branch_endpoints, protection_endpoints, ref_endpoints, git_data_endpoints,
                        commit_endpoints, commit_comment_endpoints, code_search_endpoints},
+          .extend = add_vocabulary,
           .repository_keys = {"commits", "files", "branches", "tags", "protection"},
           .seed_repository = seed_code,
           .on_create = make_first_commit,

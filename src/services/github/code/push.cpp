@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <span>
 #include <utility>
@@ -29,8 +28,6 @@ namespace {
 
 using expr::Shape;
 
-constexpr std::array<std::string_view, 9> via_names = {
-    "contents", "refs", "merge", "pull_request", "update_branch", "rename", "release", "creation", "cleanup"};
 constexpr std::size_t max_announced_commits = 20;
 
 /// A push in terms of commits.
@@ -154,7 +151,8 @@ const Collection& pushes() {
   static const Collection collection = [] {
     std::vector<expr::Field> fields = place_fields();
     declare(fields, Shape::integer(), {"id"});
-    declare(fields, Shape::string(), {"ref", "branch", "before", "after", "via", "all_text"});
+    declare(fields, Shape::string(), {"ref", "branch", "before", "after", "all_text"});
+    declare(fields, Shape::string(via_vocabulary), {"via"});
     declare(fields, Shape::boolean(), {"is_default_branch", "created", "deleted", "forced"});
     declare(fields, login_shape(), {"pusher"});
     declare(fields, Shape::list(Shape::string()), {"commits", "paths"});

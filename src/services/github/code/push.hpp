@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -25,6 +26,10 @@ enum class Via : std::uint8_t {
   creation,
   cleanup
 };
+
+inline constexpr std::array<std::string_view, 9> via_names = {
+    "contents", "refs", "merge", "pull_request", "update_branch", "rename", "release", "creation", "cleanup"};
+inline constexpr const char* via_vocabulary = "route of a push";
 
 struct Push {
   std::string ref;

@@ -16,8 +16,13 @@
 namespace sandlot::git {
 namespace {
 
-constexpr std::int64_t max_tree_entries = 100'000;
+constexpr std::int64_t max_tree_entries = 20'000;
 constexpr std::int64_t max_tree_bytes = std::int64_t{64} << 20U;
+
+/// Git sorts a folder as if a slash followed its name.
+std::string sort_key(std::string_view name, std::string_view kind) {
+  return std::string(name).append(kind == mode::folder ? "/" : "");
+}
 
 std::string without_crud(std::string_view text) {
   std::string kept(text);
@@ -88,6 +93,19 @@ std::vector<NamedEntry> Objects::entries(std::string_view tree) const {
   return found;
 }
 
+Entry Objects::entry(std::string_view tree, std::string_view name) const {
+  const Value record = find(tree, "tree");
+  const auto all = record["entries"].items();
+  for (const std::string_view kind : {mode::file, mode::folder}) {
+    const auto found = std::ranges::lower_bound(all, sort_key(name, kind), {}, [](const Value& each) {
+      return sort_key(each.items()[0].text(), each.items()[1].text());
+    });
+    if (found != all.end() && found->items()[0] == name)
+      return {found->items()[1].string(), found->items()[2].string()};
+  }
+  return {};
+}
+
 std::string Objects::tree_of(std::string_view commit) const {
   const Value record = find(commit, "commit");
   return record.is_null() ? std::string(empty_tree) : record["tree"].string();
@@ -109,8 +127,7 @@ std::string Objects::write_blob(std::string_view bytes) {
 }
 
 std::string Objects::write_tree(std::vector<NamedEntry> entries) {
-  std::ranges::sort(entries, {},
-                    [](const NamedEntry& each) { return each.entry.is_folder() ? each.path + "/" : each.path; });
+  std::ranges::sort(entries, {}, [](const NamedEntry& each) { return sort_key(each.path, each.entry.mode); });
   std::string content;
   std::vector<Value> listed;
   std::int64_t depth = 1;

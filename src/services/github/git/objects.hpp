@@ -77,6 +77,8 @@ class Objects {
   std::string bytes(std::string_view blob) const;
   /// In git's order, with their names for paths.
   std::vector<NamedEntry> entries(std::string_view tree) const;
+  /// Stands for nothing if the tree has no such name.
+  Entry entry(std::string_view tree, std::string_view name) const;
   /// The empty tree if there is no such commit.
   std::string tree_of(std::string_view commit) const;
 

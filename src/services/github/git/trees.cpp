@@ -93,11 +93,7 @@ Entry entry_at(const Objects& objects, std::string_view tree, std::string_view p
   if (path.empty()) return current;
   for (const std::string_view name : split(path, '/')) {
     if (!current.is_folder()) return {};
-    const Value record = objects.find(current.id, "tree");
-    const auto entries = record["entries"].items();
-    const auto found = std::ranges::find(entries, name, [](const Value& entry) { return entry.items()[0].text(); });
-    if (found == entries.end()) return {};
-    current = {found->items()[1].string(), found->items()[2].string()};
+    current = objects.entry(current.id, name);
   }
   return current;
 }

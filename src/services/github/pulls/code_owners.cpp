@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "services/github/core/accounts.hpp"
+#include "services/github/core/errors.hpp"
 #include "services/github/core/repositories.hpp"
 #include "services/github/git/trees.hpp"
 
@@ -15,8 +16,8 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
-constexpr std::size_t max_rules = 2000;
-constexpr std::size_t max_pattern_bytes = 512;
+/// The bytes of the file, times those of all changed paths.
+constexpr std::size_t max_work = 200'000'000;
 
 struct Rule {
   Words parts;  ///< Of a pattern for the whole path, in which "**" is any number of parts
@@ -55,7 +56,7 @@ std::vector<Rule> rules_in(std::string_view text) {
   for (const std::string_view line : split(text, '\n')) {
     Words words = split(trim(line.substr(0, line.find('#'))), ' ');
     std::erase(words, "");
-    if (words.empty() || words.front().size() > max_pattern_bytes || rules.size() == max_rules) continue;
+    if (words.empty()) continue;
     rules.push_back({parts_of(words.front()), {words.begin() + 1, words.end()}});
   }
   return rules;
@@ -93,7 +94,10 @@ std::vector<Value> code_owners_of(const World& world, const Code& code, const Va
   const std::string text = read_file(code, pull["base"]["sha"].text());
   const std::vector<Rule> rules = rules_in(text);
   std::set<const Rule*> deciding;
+  std::size_t work = 0;
   for (const Value& path : pull["paths"].items()) {
+    work += text.size() * path.text().size();
+    if (work > max_work) throw unsupported("so many changed files beside so long a CODEOWNERS");
     const Words parts = split(path.text(), '/');
     const auto last =
         std::find_if(rules.rbegin(), rules.rend(), [&](const Rule& rule) { return matches(rule.parts, parts); });

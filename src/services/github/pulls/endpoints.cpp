@@ -48,6 +48,7 @@ Value find_head_repository(const Context& context, const Code& code) {
 }
 
 Reply create(Context& context) {
+  require_raw_bodies(context);
   const Value& args = context.args;
   Code code(context.tx.world(), find_repo_to_change(context, Role::read));
   const Value source = find_head_repository(context, code);
@@ -83,7 +84,7 @@ Reply get(Context& context) {
   if (auto text = as_diff_or_patch(context, code, pull["merge_base"].text(), head_sha(pull), commits_of(code, pull))) {
     return std::move(*text);
   }
-  require_raw_bodies(context);
+
   return show_pull(context.tx.world(), pull);
 }
 
@@ -153,6 +154,7 @@ void sort_pulls(std::vector<Value>& pulls, std::string_view sort, Time now) {
 }
 
 Reply list_pulls(Context& context) {
+  require_raw_bodies(context);
   const World& world = context.tx.world();
   const Value& args = context.args;
   const std::int64_t id = find_repo(context)["id"].integer();

@@ -1,5 +1,6 @@
 #include "services/github/pulls/follow.hpp"
 
+#include <set>
 #include <string>
 
 #include "services/github/ci/ci.hpp"
@@ -24,8 +25,10 @@ void follow_head(Transaction& tx, const Value& pull, std::string_view pusher, co
     return;
   }
   const Value moved = save_issue(tx, measure(tx, code, pull).with("last_pusher", pusher), Authorship::echoed);
-  for (const Value& commit : git::commits_between(code.objects, before, sha)) {
-    if (git::is_ancestor(code.objects, commit["id"].text(), base)) continue;
+  std::set<std::string> known;
+  for (const Value& commit : commits_of(code, pull)) known.insert(commit["id"].string());
+  for (const Value& commit : commits_of(code, moved)) {
+    if (known.contains(commit["id"].string())) continue;
     record_commit(tx, code, commit["id"].text(), pusher, Authorship::echoed);
     add_event(tx, moved, pusher, "committed", show_git_commit(code, commit));
   }

@@ -35,7 +35,8 @@ std::string objection_of_code_owners(const World& world, const Code& code, const
     const auto is_by_owner = [&](const Value& review) {
       return is_listed_in(world, code.repository, owners, review["user"].text());
     };
-    const bool is_own = owners["teams"].size() == 0 && owners["users"] == Value::list({pull["user"]});
+    const bool is_own =
+        owners["teams"].size() == 0 && owners["users"].size() == 1 && owners["users"].contains(pull["user"]);
     if (is_own || std::ranges::any_of(approvals, is_by_owner)) continue;
     std::vector<std::string> names;
     for (const Value& user : owners["users"].items()) names.push_back(user.string());

@@ -120,6 +120,7 @@ const Collection& pull_requests() {
 }
 
 PullVisit visit_pull(const Context& context) {
+  require_raw_bodies(context);
   Code code = find_code(context);
   Value pull = context.tx.find(pull_requests(), issue_key(code.id(), context.args["pull_number"].integer()));
   if (pull.is_null()) throw not_found();

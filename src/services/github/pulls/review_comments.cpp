@@ -50,6 +50,7 @@ Value find_comment(const Context& context, const Code& code, const Value& id) {
 
 /// By the argument `comment_id`.
 std::pair<PullVisit, Value> visit_review_comment(const Context& context) {
+  require_raw_bodies(context);
   Code code = find_code(context);
   Value comment = find_comment(context, code, context.args["comment_id"]);
   if (comment.is_null()) throw not_found();
@@ -134,6 +135,7 @@ Reply list_on_pull(Context& context) {
 }
 
 Reply list_in_repository(Context& context) {
+  require_raw_bodies(context);
   const Code code = find_code(context);
   return list_under(context, code, "repo", key_in(code.id()),
                     kept_count(context.tx.world(), code.id(), comments_in_repository));
