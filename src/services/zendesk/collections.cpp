@@ -85,10 +85,11 @@ const Collection& comments() {
 const Collection& audits() {
   static const Collection collection{.name = "zendesk.audits",
                                      .fields = declare({{Shape::integer(), "id ticket_id author_id"},
-                                                        {Shape::string(), "channel"},
+                                                        {Shape::string(), "channel revision"},
                                                         {Shape::timestamp(), "created_at"},
                                                         {Shape::list({}), "events"},
                                                         {Shape::map({}), "metadata"}}),
+                                     .indexes = {by_revision()},
                                      .headline = {"ticket_id", "id"}};
   return collection;
 }

@@ -18,6 +18,7 @@ Endpoints ticket_endpoints();
 Endpoints ticket_list_endpoints();
 Endpoints ticket_removal_endpoints();
 Endpoints comment_endpoints();
+Endpoints metric_endpoints();
 Endpoints request_endpoints();
 Endpoints upload_endpoints();
 Endpoints tag_endpoints();

@@ -21,6 +21,29 @@ Value show_exported_ticket(const World& world, const Value& ticket) {
   return ticket["deleted_at"].is_null() ? shown : shown.with("status", "deleted");
 }
 
+/// An audit as the stream of events has it. A comment has its text only if that is asked for.
+template <bool with_comments>
+Value show_ticket_event(const World& world, const Value& audit) {
+  const Value shown = show_audit(world, audit);
+  std::vector<Value> children;
+  for (const Value& event : shown["events"].items()) {
+    const Value child = Value::object({{"id", event["id"]}, {"via", audit["channel"]}, {"event_type", event["type"]}});
+    if (event["field_name"].is_string()) {
+      children.push_back(
+          child.with(event["field_name"].text(), event["value"]).with("previous_value", event["previous_value"]));
+    } else if (event["type"] == "Comment") {
+      children.push_back(with_comments ? child.with(event)
+                                       : child.with("comment_present", true).with("comment_public", event["public"]));
+    }
+  }
+  return pick(audit, "id ticket_id created_at")
+      .with(Value::object({{"timestamp", unix_seconds(*parse_time(audit["created_at"].text()))},
+                           {"updater_id", audit["author_id"]},
+                           {"via", audit["channel"]},
+                           {"event_type", "Audit"},
+                           {"child_events", Value::list(std::move(children))}}));
+}
+
 struct Stream {
   std::string_view name;
   const Collection& (*live)();
@@ -28,6 +51,8 @@ struct Stream {
   Value (*show)(const World&, const Value&);
 };
 constexpr Stream ticket_stream{"tickets", tickets, deleted_tickets, show_exported_ticket};
+template <bool with_comments>
+constexpr Stream event_stream{"ticket_events", audits, nullptr, show_ticket_event<with_comments>};
 constexpr Stream user_stream{"users", users, deleted_users, show_user};
 constexpr Stream organization_stream{"organizations", organizations, nullptr, show_organization};
 
@@ -118,6 +143,17 @@ Reply by_cursor(Context& context) {
        {"end_of_stream", batch.is_last}});
 }
 
+Reply events_by_time(Context& context) {
+  const bool with_comments = context.args["include"].text().find("comment_events") != std::string_view::npos;
+  return with_comments ? by_time<event_stream<true>>(context) : by_time<event_stream<false>>(context);
+}
+
+Reply list_audits(Context& context) {
+  const Listing newest_first{.records = admin(context).world().index(audits(), "revision"), .descending = true};
+  if (context.args["page[size]"].is_null()) throw unsupported("the list of all audits without `page[size]`");
+  return cursor_page(context, "audits", newest_first, show_audit);
+}
+
 }  // namespace
 
 Endpoints export_endpoints() {
@@ -138,6 +174,19 @@ Endpoints export_endpoints() {
        .tier = tier,
        .gaps = "It does not page backwards",
        .handle = by_cursor<ticket_stream>},
+      {.name = "IncrementalTicketEvents",
+       .route = "GET /api/v2/incremental/ticket_events",
+       .summary = "Lists the updates of tickets since a time. include=comment_events adds the comments' text.",
+       .query = from_time,
+       .tier = tier,
+       .handle = events_by_time},
+      {.name = "ListTicketAudits",
+       .route = "GET /api/v2/ticket_audits",
+       .summary = "Lists the updates of all tickets, newest first.",
+       .query = {integer("page[size]"), text("page[after]"), text("page[before]"), integer("limit").unsupported(),
+                 text("cursor").unsupported()},
+       .gaps = "The older paging, without `page[size]`",
+       .handle = list_audits},
       {.name = "IncrementalUserExportTime",
        .route = "GET /api/v2/incremental/users",
        .summary = "Lists the users that changed since a time.",

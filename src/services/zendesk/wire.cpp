@@ -102,7 +102,7 @@ void recognize_other_apis(const WireRequest& request, Call& call) {
   const bool is_other_path =
       segments.size() > 3 && std::ranges::any_of(segments.begin() + 3, segments.end(), [](const std::string& word) {
         return is_listed(word,
-                         "side_conversations metrics skips count assignable events profiles subscriptions "
+                         "side_conversations skips count assignable events profiles subscriptions "
                          "organization_subscriptions "
                          "group_memberships organization_memberships merge merges received incoming my my_groups");
       });

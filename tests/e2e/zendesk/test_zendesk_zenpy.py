@@ -145,3 +145,25 @@ def test_requests(zenpy):
     request = zenpy.requests.create(Request(subject="My own", comment=Comment(body="Hello")))
     assert [each.id for each in zenpy.requests()] == [request.id]
     assert [each.body for each in zenpy.requests.comments(request.id)] == ["Hello"]
+
+
+def test_metrics_and_the_history_of_all_tickets(zenpy, world):
+    for wait, status in (("10m", "pending"), ("1h", "solved"), ("5m", "open")):
+        world.advance(wait)
+        zenpy.tickets.update(Ticket(id=CHECKOUT, status=status, comment=Comment(body=status)))
+    metrics = zenpy.tickets.metrics(CHECKOUT)
+    assert (metrics.replies, metrics.reopens, metrics.solved_at) == (3, 1, None)
+    times = (
+        metrics.reply_time_in_minutes,
+        metrics.agent_wait_time_in_minutes,
+        metrics.first_resolution_time_in_minutes,
+    )
+    assert [each["calendar"] for each in times] == [45, 60, 105]
+    assert zenpy.ticket_metrics(id=metrics.id).ticket_id == CHECKOUT
+    assert [each.ticket_id for each in zenpy.ticket_metrics()] == [5, 4, 3, 2, 1]
+
+    assert [audit.ticket_id for audit in zenpy.tickets.audits()][:4] == [4, 4, 4, 5]
+    events = list(zenpy.tickets.events(start_time=1, include="comment_events"))
+    comment, change = events[-1].child_events
+    assert (comment["body"], change["status"], change["previous_value"]) == ("open", "open", "solved")
+    assert "body" not in list(zenpy.tickets.events(start_time=1))[-1].child_events[0]

@@ -37,6 +37,7 @@ AUDIT = NullTolerantAudit(
         ),
         Allowance("*JobStatus*", r"\.results: 0 of", "A creation that failed has no id, and is not described"),
         Allowance("*", r"^\$: there is no body", "What is described as an empty string is an empty body"),
+        Allowance("ShowTicketMetrics", r"^\$\.ticket_metric: .* is not of type array", "It is one object"),
         Allowance("Incremental*", r"status: .deleted. is not one of", "Exports are documented to give this status"),
         Allowance("*OrganizationMembership*", r"'default' is a required", "It is there, and null as described"),
     ],

@@ -156,8 +156,8 @@ TicketWrite commit_ticket(const Session& session, const Value& before, Value tic
   if (!comment.is_null()) events.insert(events.begin(), Value::object({{"id", comment["id"]}, {"type", "Comment"}}));
   note_macros(session, input, events);
   announce_changes(session, before, ticket, comment);
-  return {ticket, session.tx.put(audits(), prefix_of(ticket["id"]) + key_of(audit["id"]),
-                                 audit.with("events", Value::list(std::move(events))), Authorship::derived)};
+  const Value record = audit.with("events", Value::list(std::move(events))).with("revision", ticket["revision"]);
+  return {ticket, session.tx.put(audits(), prefix_of(ticket["id"]) + key_of(audit["id"]), record, Authorship::derived)};
 }
 
 }  // namespace sandlot::zendesk
