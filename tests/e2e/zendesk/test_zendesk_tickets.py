@@ -50,7 +50,7 @@ def test_closed_is_final_and_a_follow_up_takes_its_place(desk):
 
 
 def test_solving_needs_an_assignee_and_the_required_fields(desk_with):
-    desk = desk_with({"fields": {"Cause": {"required": True}}, "tickets": {"gift-cards": None}})
+    desk = desk_with({"fields": {"Cause": {"required": True}}})
     number = desk.create()["id"]
     error = desk.refused(
         422, "PUT", f"/tickets/{number}", {"ticket": {"status": "solved", "comment": {"body": "Done"}}}

@@ -119,13 +119,13 @@ Value with_custom_fields(const Session& session, const Value& before, Value tick
   return ticket;
 }
 
-void require_solvable(const World& world, const Value& ticket) {
+void require_solvable(const Session& session, const Value& ticket) {
   std::vector<Value> problems;
   std::vector<std::string> descriptions;
-  for (const Value& field : records_under(world.records(ticket_fields()))) {
-    const bool is_missing = field["type"] == "assignee"
-                                ? ticket["assignee_id"].is_null()
-                                : field["required"].is_true() && field["active"].is_true() && is_blank(ticket, field);
+  for (const Value& field : records_under(session.world().records(ticket_fields()))) {
+    const bool is_required = field["required"].is_true() && field["active"].is_true() && !session.is_seeding;
+    const bool is_missing =
+        field["type"] == "assignee" ? ticket["assignee_id"].is_null() : is_required && is_blank(ticket, field);
     if (!is_missing) continue;
     descriptions.push_back(fmt::format("{}: is required when solving a ticket", field["title"].text()));
     problems.push_back(Value::object(

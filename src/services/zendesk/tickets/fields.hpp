@@ -17,8 +17,9 @@ std::vector<Value> custom_fields(const World& world);
 Value field_value(const Value& ticket, const Value& field_id);
 /// Sets these `{id, value}`. Drop-downs, multi-selects and checkboxes are kept in step with the tags, either way.
 Value with_custom_fields(const Session& session, const Value& before, Value ticket, const Value& values);
-/// Refuses a ticket without an assignee, or without a field that is required.
-void require_solvable(const World& world, const Value& ticket);
+/// Refuses a ticket without an assignee, or without a field that is required. The tickets of a world's file may be
+/// older than its fields, and need only the assignee.
+void require_solvable(const Session& session, const Value& ticket);
 Value show_custom_fields(const World& world, const Value& ticket);
 
 }  // namespace sandlot::zendesk

@@ -34,7 +34,7 @@ Value with_status_rules(const Session& session, const Value& before, Value ticke
     return ticket.with("status", "open");
   const bool is_touched =
       was != "solved" || pick(ticket, "assignee_id custom_fields") != pick(before, "assignee_id custom_fields");
-  if (ticket["status"] == "solved" && is_touched && is_staff(session.user)) require_solvable(session.world(), ticket);
+  if (ticket["status"] == "solved" && is_touched && is_staff(session.user)) require_solvable(session, ticket);
   if (before["type"] == "problem" && ticket["type"] != "problem" &&
       !first_with(session.world(), tickets(), "problem_id", ticket["id"]).is_null()) {
     throw invalid_record("type", "Type: cannot be changed while the problem has incidents");
