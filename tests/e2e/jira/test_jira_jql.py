@@ -1,5 +1,7 @@
 """What JQL finds, and what Jira says about JQL that is wrong. The world starts on Monday 2026-01-05 at 09:00 UTC."""
 
+import random
+
 import pytest
 
 OPS = {
@@ -267,3 +269,24 @@ def test_jql_that_jira_has_and_sandlot_lacks_is_said_to_be_unsupported(api):
     for jql in ("lastViewed > -1d", "issue in issueHistory()", "summary ~ 'roam~'", "issue.property[a].b = 1"):
         assert not api.post("search/jql", {"jql": jql}).ok
         assert api.world.calls()[-1]["error"] == "sandlot_unsupported"
+
+
+def test_any_field_with_any_operator_and_operand_is_answered_or_refused(ops):
+    fields = [name for field in ops.ok("get", "field") for name in field["clauseNames"]]
+    fields += ["key", "text", "filter", "watcher", "worklogDate", "issueLinkType", "parentEpic"]
+    fields = [f'"{name}"' for name in fields if name not in {"progress", "subtasks", "issueLink"}]
+    operators = ["=", "!=", "<", ">=", "~", "!~", "in", "not in", "is", "is not", "was", "was not in", "changed by"]
+    operands = ["EMPTY", "''", "OPS-2", "OPS", "Done", "Unresolved", "1.0", "-1d", "9" * 30, "'OR'", "'the OR *'", "é"]
+    operands += ["now()", "endOfYear(999999)", "currentUser()", "openSprints()", "latestReleasedVersion(ENG, OPS)"]
+    operands += [f"({operand}, EMPTY)" for operand in operands]
+    chance = random.Random(7)
+    ids = [int(issue["id"]) for issue in ops.ok("post", "search/jql", {"jql": "project = OPS"})["issues"]]
+    answered = 0
+    for _ in range(30):
+        parts = [[chance.choice(each) for each in (["", "NOT"], fields, operators, operands)] for _ in range(100)]
+        matches = ops.ok("post", "jql/match", {"issueIds": ids, "jqls": [" ".join(each) for each in parts]})["matches"]
+        answered += sum(not match["errors"] for match in matches)
+    assert 100 < answered < 2900
+    for field in fields:
+        response = ops.post("search/jql", {"jql": f"project in (OPS, ENG) ORDER BY {field}"})
+        assert "sort" in response.text if response.status_code == 400 else len(response.json()["issues"]) == 9

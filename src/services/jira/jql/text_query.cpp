@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::size_t none = std::string_view::npos;
 constexpr std::size_t most_words = 1024;
+/// Matching one costs its length times that of the word.
+constexpr std::size_t longest_wildcard = 1000;
 
 /// Jira does not index these.
 constexpr std::string_view stop_words =
@@ -83,7 +85,7 @@ std::optional<TextQuery> TextQuery::parse(std::string_view text) {
   std::string_view joiner;
   for (text = trim(text); !text.empty();) {
     const auto piece = take_piece(text);
-    if (!piece) return {};
+    if (!piece || (piece->size() > longest_wildcard && piece->find('*') != none)) return {};
     if (is_listed(*piece, "AND && OR || NOT")) {
       if (text.empty() || (query.demands_.empty() && *piece != "NOT")) return {};
       joiner = *piece;
