@@ -86,6 +86,10 @@ def test_an_issue_is_in_one_open_sprint_and_its_subtasks_follow_it(api, jira, re
     assert SPRINT in refused(400, api.put, "issue/ENG-2", {"fields": {SPRINT: [3]}})["errors"]
     api.ok("put", "issue/ENG-2", {"fields": {SPRINT: 3}})
     assert listed(api, "/sprint/3/issue") == ["ENG-2", subtask.key]
+    moves = api.world.eval(
+        "updated.jira.issues.filter(u, u.after.key == 'ENG-2').map(u, [u.before.sprint, u.after.sprint])"
+    )
+    assert moves == [["ENG Sprint 2", "ENG Sprint 3"]]
     [change] = jira.issue("ENG-2", expand="changelog").changelog.histories[0].items
     assert (change.field, change.to) == ("Sprint", "1, 3")
 
