@@ -29,14 +29,18 @@ std::vector<rest::Endpoint> meta_endpoints() {
   };
 }
 
+/// A tool's reply cannot carry a token.
+void extend(Service&, Toolset& toolset) { toolset.withheld.emplace_back("apps/create-installation-access-token"); }
+
 }  // namespace
 
 Part core_part() {
   return {.collections = {&users(), &organizations(), &memberships(), &teams(), &team_memberships(), &repositories(),
-                          &collaborators(), &team_repositories(), &gists(), &bookkeeping()},
+                          &collaborators(), &team_repositories(), &stars(), &gists(), &bookkeeping()},
           .families = {meta_endpoints, user_endpoints, organization_endpoints, team_endpoints, team_access_endpoints,
                        repository_endpoints, ownership_endpoints, repository_listing_endpoints, collaborator_endpoints,
-                       directory_search_endpoints, app_endpoints, gist_endpoints}};
+                       directory_search_endpoints, activity_endpoints, app_endpoints, gist_endpoints},
+          .extend = extend};
 }
 
 }  // namespace sandlot::github

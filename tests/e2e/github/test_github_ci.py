@@ -209,3 +209,12 @@ def test_assets(client, api, world, tmp_path, refused):
     refused(404, api.delete, asset.url)
     asset.delete_asset()
     refused(404, api.get, asset.url)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "[", "on: push", "on: push\njobs: [1]", "on: {push: {tags: [v1]}}\njobs: {a: {}}", "on: 1\njobs: {a: 1}"],
+)
+def test_a_broken_or_deaf_workflow_starts_nothing(shop, text):
+    sha = shop.create_file(".github/workflows/odd.yml", "Add", text, branch="main")["commit"].sha
+    assert [run.name for run in shop.get_workflow_runs(head_sha=sha)] == ["CI"]

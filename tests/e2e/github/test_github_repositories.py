@@ -172,3 +172,24 @@ def test_editing_a_gist(gh, api, refused):
     assert [each.id for each in gh.get_gists()] == [gist.id]
     gist.delete()
     refused(404, gh.get_gist, gist.id)
+
+
+def test_stars(gh, shop):
+    me = gh.get_user()
+    for _ in range(2):
+        me.add_to_starred(shop)
+    assert (me.has_in_starred(shop), gh.get_repo("acme/shop").stargazers_count) == (True, 1)
+    assert [star.user.login for star in shop.get_stargazers_with_dates()] == ["agent"]
+    me.remove_from_starred(shop)
+    assert (me.has_in_starred(shop), list(shop.get_stargazers())) == (False, [])
+
+
+def test_languages_and_contributors_come_from_the_code(gh):
+    repo = gh.get_user().create_repo("mixed", auto_init=True)
+    repo.create_file("a.py", "Add a", "12")
+    repo.create_file("web/b.ts", "Add b", "12345")
+    assert [(name, size) for name, size in repo.get_languages().items() if name != "url"] == [
+        ("TypeScript", 5),
+        ("Python", 2),
+    ]
+    assert [(user.login, user.contributions) for user in repo.get_contributors()] == [("agent", 3)]

@@ -83,7 +83,11 @@ void seed_status(Transaction& tx, const Value& repository, const Node& entry) {
 }
 
 void seed_repository(Transaction& tx, const Value& repository, const Node& entry) {
-  list_workflows(tx, repository);
+  try {
+    list_workflows(tx, repository);
+  } catch (const Refusal& refused) {
+    entry.key().fail(refused.detail);
+  }
   for (const Node& workflow : entry["workflows"].members()) seed_workflow(tx, repository, workflow);
   for (const Node& status : entry["statuses"].items()) seed_status(tx, repository, status);
 }

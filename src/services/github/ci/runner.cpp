@@ -13,6 +13,7 @@
 #include "services/github/code/repository_hooks.hpp"
 #include "services/github/core/arguments.hpp"
 #include "services/github/core/credential.hpp"
+#include "services/github/core/errors.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/core/repositories.hpp"
 #include "services/github/webhooks/events.hpp"
@@ -22,13 +23,13 @@ namespace sandlot::github {
 namespace {
 
 constexpr const char* timer_name = "finish_workflow_run";
-constexpr std::size_t max_workflow_bytes = 512U << 10U;
+constexpr std::size_t max_folder_bytes = 1U << 20U;
+constexpr std::size_t max_folder_files = 100;
 constexpr std::size_t max_jobs = 256;
 
 std::string path_of(std::string_view file) { return fmt::format("{}/{}", workflow_folder, file); }
 
 Value parsed(const Value& text, std::string_view file) {
-  if (text.text().size() > max_workflow_bytes) return Value::object();
   try {
     const Value definition = parse_yaml_document(text.string(), std::string(file)).value();
     return definition.is_object() ? definition : Value::object();
@@ -37,9 +38,17 @@ Value parsed(const Value& text, std::string_view file) {
   }
 }
 
+Value workflow_files(const World& world, const Value& repository, std::string_view ref) {
+  Value files = read_folder(world, repository, ref, workflow_folder);
+  if (files.size() > max_folder_files || files.footprint() > max_folder_bytes) {
+    throw unsupported(fmt::format("over {} files or 1 MiB in {}", max_folder_files, workflow_folder));
+  }
+  return files;
+}
+
 /// By the file's name.
 Value definitions_at(const World& world, const Value& repository, std::string_view ref) {
-  const Value files = read_folder(world, repository, ref, workflow_folder);
+  const Value files = workflow_files(world, repository, ref);
   std::vector<Member> definitions;
   for (const auto& [path, text] : files.members()) {
     const std::string_view file = path.text().substr(path.text().rfind('/') + 1);
@@ -244,7 +253,7 @@ void on_timer(Context& context) {
 }  // namespace
 
 Value read_workflow(const World& world, const Value& repository, std::string_view ref, std::string_view file) {
-  const Value text = read_folder(world, repository, ref, workflow_folder)[path_of(file)];
+  const Value text = workflow_files(world, repository, ref)[path_of(file)];
   return text.is_null() ? text : parsed(text, file);
 }
 

@@ -5,13 +5,14 @@
 #include <algorithm>
 
 #include "base/percent.hpp"
+#include "services/common/objects.hpp"
 #include "services/github/apps/apps.hpp"
 #include "services/github/code/repository_hooks.hpp"
 #include "services/github/core/accounts.hpp"
 #include "services/github/core/errors.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/core/repositories.hpp"
-#include "services/github/issues/issues.hpp"
+#include "services/github/pulls/pulls.hpp"
 
 namespace sandlot::github {
 namespace {
@@ -59,8 +60,8 @@ Value show_pulls_at(const World& world, const Value& repository, std::string_vie
   const Value brief =
       Value::object({{"id", repository["id"]}, {"url", repo_url(repository)}, {"name", repository["name"]}});
   std::vector<Value> shown;
-  for (const Value& pull : records_under(world.index(pull_requests(), "head"), key_in(repository["id"].integer()))) {
-    if (pull["head"]["sha"] != sha || pull["repo_id"] != repository["id"]) continue;
+  for (const Value& pull : open_pulls_at(world, "head_sha", repository["id"].integer(), sha)) {
+    if (pull["head"]["repo_id"] != repository["id"]) continue;
     shown.push_back(Value::object(
         {{"id", pull["pull_id"]},
          {"number", pull["number"]},
@@ -107,6 +108,7 @@ Value show_workflow_run(const World& world, const Value& repository, const Value
   const std::string url = repo_url(repository, path);
   const Value commit = show_simple_commit(world, repository, run["head_sha"].text());
   const std::string_view message = commit["message"].text();
+  const std::int64_t attempt = run["run_attempt"].integer();
   const Value shown = show_repository(world, repository);
   return with_own(
       {{"id", id},
@@ -121,6 +123,8 @@ Value show_workflow_run(const World& world, const Value& repository, const Value
        {"cancel_url", url + "/cancel"},
        {"rerun_url", url + "/rerun"},
        {"check_suite_url", repo_url(repository, fmt::format("/check-suites/{}", run["check_suite_id"].integer()))},
+       {"check_suite_node_id", node_id("CS", run["check_suite_id"].integer())},
+       {"previous_attempt_url", only_if(attempt > 1, fmt::format("{}/attempts/{}", url, attempt - 1))},
        {"workflow_url", repo_url(repository, fmt::format("/actions/workflows/{}", run["workflow_id"].integer()))},
        {"pull_requests", show_pulls_at(world, repository, run["head_sha"].text())},
        {"actor", show_user(world, run["actor"].text())},

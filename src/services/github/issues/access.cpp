@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "services/github/core/accounts.hpp"
+#include "services/github/core/arguments.hpp"
 #include "services/github/core/errors.hpp"
 #include "services/github/core/permissions.hpp"
 #include "services/github/core/records.hpp"
@@ -74,18 +75,8 @@ void require_unlocked(const World& world, const Value& issue, std::string_view a
 }
 
 std::string time_argument(const Context& context, std::string_view name, std::string_view resource) {
-  const Value& given = context.args[name];
-  if (given.is_null()) return {};
-  // GitHub reads a time without a zone as UTC, and a "+" that was not escaped arrives as a space.
-  std::string text = given.string();
-  if (text.size() > 19 && text[text.size() - 6] == ' ') text[text.size() - 6] = '+';
-  auto time = parse_time(text);
-  if (!time) time = parse_time(text + "Z");
-  if (!time) {
-    throw validation_failed(resource, name, "invalid",
-                            fmt::format("The {} parameter needs to be in ISO 8601 format: YYYY-MM-DDTHH:MM:SSZ", name));
-  }
-  return timestamp(*time);
+  const auto time = time_in(context, name, resource);
+  return time ? timestamp(*time) : "";
 }
 
 std::vector<std::string> names_in(const Value& list, std::string_view argument, std::string_view key) {

@@ -34,7 +34,7 @@ void require_author_or_writer(const Context& context, const PullVisit& visit);
 std::string pull_prefix(const Value& record);
 /// The pull request as it is stored now.
 Value pull_of(const World& world, const Value& record);
-/// `side` is "head" or "base".
+/// `side` is "head" or "base"; or "head_sha", with a commit in place of the branch.
 std::vector<Value> open_pulls_at(const World& world, std::string_view side, std::int64_t repo_id,
                                  std::string_view branch);
 inline std::string head_sha(const Value& pull) { return pull["head"]["sha"].string(); }

@@ -27,6 +27,10 @@ Index index_of_open(const char* side) {
           }};
 }
 
+std::string by_head_sha(const Value& pull) {
+  return pull["state"] == "open" ? branch_prefix(pull["repo_id"].integer(), head_sha(pull)) + issue_key(pull) : "";
+}
+
 Value end_at(const Value& repository, std::string_view branch) {
   return Value::object({{"ref", branch},
                         {"label", fmt::format("{}:{}", repository["owner"].text(), branch)},
@@ -111,10 +115,11 @@ const Collection& pull_requests() {
     const auto by_state = [](const Value& pull) {
       return state_prefix(pull["repo_id"].integer(), pull["state"].text()) + id_key(pull["number"].integer());
     };
-    return Collection{.name = "github.pull_requests",
-                      .fields = std::move(fields),
-                      .indexes = {{"state", by_state}, index_of_open("head"), index_of_open("base")},
-                      .headline = {"repo", "number", "title"}};
+    return Collection{
+        .name = "github.pull_requests",
+        .fields = std::move(fields),
+        .indexes = {{"state", by_state}, index_of_open("head"), index_of_open("base"), {"head_sha", by_head_sha}},
+        .headline = {"repo", "number", "title"}};
   }();
   return collection;
 }

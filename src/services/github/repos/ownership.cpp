@@ -96,7 +96,7 @@ Reply remove(Context& context) {
       if (parts()[at].on_delete != nullptr) parts()[at].on_delete(tx, repository);
     }
     const std::int64_t id = repository["id"].integer();
-    for (const Collection* held : {&collaborators(), &team_repositories()})
+    for (const Collection* held : {&collaborators(), &team_repositories(), &stars()})
       erase_under(tx, *held, key_in(id), Authorship::echoed);
     tx.erase(repositories(), id_key(id));
   }

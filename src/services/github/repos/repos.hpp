@@ -14,6 +14,10 @@ std::vector<rest::Endpoint> ownership_endpoints();
 std::vector<rest::Endpoint> repository_listing_endpoints();
 std::vector<rest::Endpoint> collaborator_endpoints();
 std::vector<rest::Endpoint> directory_search_endpoints();
+std::vector<rest::Endpoint> activity_endpoints();
+
+/// By `key_in(repo_id, lower-case login)`.
+const Collection& stars();
 
 /// With the caller's `permissions`.
 Value show_repository_to(const Context& context, const Value& repository);
