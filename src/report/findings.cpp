@@ -78,6 +78,7 @@ std::string first_difference(const ScenarioRecord& scenario) {
   const Trace& now = trial->trace;
   const std::size_t longer = std::max(before.size(), now.size());
   const std::size_t first = common_length(before, now, is_same_call);
+  if (longer == 0) return "The agent made no call, here or in the baseline.\n";
   if (first == longer) {
     return fmt::format("The {}{} look the same as the baseline's. See the answer, and what is cut from long values.\n",
                        trial->calls > now.size() ? "first " : "agent's ", count_of(now.size(), "call"));

@@ -101,11 +101,12 @@ std::string result_of(const ScenarioRecord& scenario) {
 }
 
 std::string finding(const ScenarioRecord& scenario) {
-  const bool has_standing = scenario.standing && scenario.baseline;
+  const bool has_standing = scenario.standing && scenario.baseline && !scenario.standing_reason.empty();
   std::string text =
       fmt::format("### {}: {}{}\n\n", code_span(scenario.name, name_length),
                   has_standing ? fmt::format("{}, ", to_string(*scenario.standing)) : "", result_of(scenario));
-  std::string lines = scenario.standing_reason.empty() ? "" : wrapped(scenario.standing_reason + ".");
+  std::string lines =
+      has_standing ? wrapped(fmt::format("Compared with the baseline: {}.", scenario.standing_reason)) : "";
   lines += scenario.status() == Status::skip ? wrapped(scenario.skip_reason()) : findings_text(scenario, {});
   if (!lines.empty()) text += code_block(lines, 6000);
   if (const std::string difference = first_difference(scenario); !difference.empty())
