@@ -88,7 +88,7 @@ class Conversation {
   bool is_ours(const Value& comment) const {
     const Value& author = comment["user"];
     return comment["body"].text().starts_with(marker_) &&
-           (login_.empty() ? author["type"] == "Bot" : author["login"] == login_);
+           (login_.empty() ? author["login"].text().ends_with("[bot]") : author["login"] == login_);
   }
 
   /// Pages are counted rather than followed, so that no reply decides where the token goes.
