@@ -58,8 +58,8 @@ int run(const Arguments& arguments) {
   // Trials cost money, so a report that cannot be written is found out before any runs.
   std::ranges::for_each(files, empty_file);
   const process::Interrupt interrupt;
-  appoint_judges(plan.scenarios, interrupt);
   const Mask mask(secrets_of(plan));
+  appoint_judges(plan.scenarios, mask, interrupt);
   Archivist archivist(arguments, mask);
   archivist.update(record);
   print(report::heading_text(record, output_style()));

@@ -46,13 +46,13 @@ std::optional<integrations::Model> configured_model(const process::Interrupt& in
                              .terms = outbound_terms(std::chrono::minutes(2), interrupt)};
 }
 
-void appoint_judges(std::vector<Scenario>& scenarios, const process::Interrupt& interrupt) {
+void appoint_judges(std::vector<Scenario>& scenarios, const Mask& mask, const process::Interrupt& interrupt) {
   for (Scenario& scenario : scenarios) {
     if (std::ranges::count(scenario.criteria.checks, Check::Kind::judge, &Check::kind) == 0) continue;
     const auto model = configured_model(interrupt);
     if (!model) return;
-    scenario.criteria.judge = [model = *model, mask = Mask(secrets_among(model->terms.environment)),
-                               task = scenario.task](const std::string& question, const Evidence& evidence) {
+    scenario.criteria.judge = [model = *model, mask, task = scenario.task](const std::string& question,
+                                                                           const Evidence& evidence) {
       return integrations::ask_judge(model, mask, task, question, evidence);
     };
   }

@@ -7,6 +7,7 @@
 #include "integrations/anthropic.hpp"
 #include "process/interrupt.hpp"
 #include "scenario/scenario.hpp"
+#include "value/mask.hpp"
 
 /// The settings of the real services that Sandlot calls.
 namespace sandlot::cli {
@@ -25,6 +26,6 @@ net::OutboundTerms outbound_terms(Duration timeout, const process::Interrupt& in
 std::optional<integrations::Model> configured_model(const process::Interrupt& interrupt);
 
 /// Gives each scenario that has a `judge` check a model to ask, if there is one. `interrupt` must outlive the trials.
-void appoint_judges(std::vector<Scenario>& scenarios, const process::Interrupt& interrupt);
+void appoint_judges(std::vector<Scenario>& scenarios, const Mask& mask, const process::Interrupt& interrupt);
 
 }  // namespace sandlot::cli
