@@ -43,7 +43,9 @@ class Pipeline:
     def scenario(self, name, expect='answer == "fine"', file=None):
         checks = [{"name": "says fine", "expect": expect}]
         scenario = {"name": name, "world": {"services": {"slack": {}}}, "task": "Speak.", "allow_idle": True}
-        self.project.write(f"scenarios/{file or name}.yaml", json.dumps(scenario | {"checks": checks}))
+        self.project.write(
+            f"scenarios/{file or name}.yaml", json.dumps(scenario | {"checks": checks}, ensure_ascii=False)
+        )
 
     def says(self, text):
         (self.project.folder / "says.txt").write_text(text)
