@@ -138,7 +138,7 @@ def test_events_of_code_and_pull_requests(app, api, shop, client, reference_dir)
 
 def test_events_of_checks_and_releases(app, api, shop, reference_dir):
     app.attach(api.world)
-    commit = shop.create_file("a.txt", "Add a", "a\n")["commit"]
+    commit = shop.get_commit("main")
     commit.create_status("success", context="lint")
     shop.create_check_run("audit", commit.sha, status="completed", conclusion="failure")
     shop.create_git_release("v9.0.0", "Nine", "Notes")

@@ -74,6 +74,10 @@ def test_pull_requests(api):
     for event, verdict in (("REQUEST_CHANGES", "changes_requested"), ("APPROVE", "approved")):
         api.post("/repos/acme/shop/pulls/4/reviews", {"event": event, "body": "Read"}, as_="priya")
         assert is_found(f"review:{verdict} reviewed-by:priya")
+    head = api.get("/repos/acme/shop/pulls/4").json()["head"]["sha"]
+    for state in ("failure", "pending", "success"):
+        api.post(f"/repos/acme/shop/statuses/{head}", {"state": state})
+        assert is_found(f"status:{state}")
     api.put("/repos/acme/shop/pulls/4/merge")
     assert is_found("is:merged merged:2026-01-05")
 

@@ -160,6 +160,18 @@ def test_access(api, api_in, refused):
     assert (off.post(ISSUES, {"title": "t"}).status_code, off.get(f"{ISSUES}/3").status_code) == (410, 410)
 
 
+def test_a_repositorys_issues_go_with_it(api):
+    assert api.post("/repos/acme/shop-sdk/issues", {"title": "Like acme/shop#2", "body": "acme/shop#2"}).ok
+    assert api.delete("/repos/acme/shop-sdk", as_="dana").status_code == 204
+    assert api.get(f"{ISSUES}/2/timeline").json() == []
+    assert (
+        api.world.eval("state.github.issues.map(i, i.repo) + state.github.labels.map(l, l.repo)").count("acme/shop-sdk")
+        == 0
+    )
+    made = api.post("/orgs/acme/repos", {"name": "fresh"}, as_="dana").json()
+    assert len(api.get(f"{made['url']}/labels", as_="dana").json()) == 9
+
+
 def test_deleted_and_transferred_issues(api_in):
     gone = [{"deleted": True}, {"transferred_to": "acme/shop#3"}, {"transferred_to": "acme/infra#1"}]
     api = api_in({"repositories": {"acme/shop-sdk": {"issues": [*gone, {"title": "Kept", "by": "omar"}]}}})

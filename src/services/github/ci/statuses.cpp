@@ -7,6 +7,7 @@
 #include "services/common/objects.hpp"
 #include "services/github/ci/shared.hpp"
 #include "services/github/code/repository_hooks.hpp"
+#include "services/github/code/show.hpp"
 #include "services/github/core/accounts.hpp"
 #include "services/github/core/arguments.hpp"
 #include "services/github/core/errors.hpp"
@@ -68,7 +69,8 @@ Reply create(Context& context) {
   const std::string_view name = text_or(context.args["context"], "default");
   check_limits(context, repository, sha, name);
   const Value status = add_status(tx, repository, sha, login_of(context), context.args.with("context", name));
-  const Value commit = Value::object({{"sha", sha}, {"url", repo_url(repository, "/commits/" + sha)}});
+  const Code code(tx.world(), repository);
+  const Value commit = show_commit(tx.world(), code, code.objects.find(sha));
   announce(
       tx, repository, login_of(context), "status",
       show_brief(tx.world(), repository, status)

@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "base/text.hpp"
 #include "services/github/core/accounts.hpp"
 #include "services/github/core/arguments.hpp"
 #include "services/github/core/errors.hpp"
@@ -77,6 +80,10 @@ void require_unlocked(const World& world, const Value& issue, std::string_view a
 std::string time_argument(const Context& context, std::string_view name, std::string_view resource) {
   const auto time = time_in(context, name, resource);
   return time ? timestamp(*time) : "";
+}
+
+bool has_name(const Value& names, std::string_view name) {
+  return std::ranges::any_of(names.items(), [&](const Value& each) { return equals_ignoring_case(each.text(), name); });
 }
 
 std::vector<std::string> names_in(const Value& list, std::string_view argument, std::string_view key) {

@@ -38,7 +38,8 @@ std::vector<std::string> named_assignees(const World& world, const Value& reposi
   if (has_one && args.find("assignees") != nullptr) {
     throw invalid_request("You cannot pass both `assignee` and `assignees`. Only one may be provided.");
   }
-  auto logins = has_one ? std::vector{args["assignee"].string()} : names_in(args["assignees"], "assignees", "login");
+  auto logins = names_in(args["assignees"], "assignees", "login");
+  if (has_one) logins.push_back(args["assignee"].string());
   for (std::string& login : logins) {
     login = assignable(world, repository, login);
     if (login.empty()) throw validation_failed("Issue", has_one ? "assignee" : "assignees", "invalid");

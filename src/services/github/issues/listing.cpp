@@ -15,10 +15,6 @@ namespace {
 using namespace rest::input;
 using Test = std::function<bool(const Value& issue)>;
 
-bool has_name(const Value& names, std::string_view name) {
-  return std::ranges::any_of(names.items(), [&](const Value& each) { return equals_ignoring_case(each.text(), name); });
-}
-
 /// "*" asks for any and "none" for none.
 Test by_assignee(const World& world, const std::string& login) {
   if (login == "*" || login == "none")

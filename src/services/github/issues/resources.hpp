@@ -79,6 +79,8 @@ bool is_listable(const Actor& actor, const Value& repository, const Value& issue
 std::string time_argument(const Context& context, std::string_view name, std::string_view resource);
 /// Refuses what is longer than GitHub stores.
 void check_body(std::string_view resource, std::string_view field, std::string_view body);
+/// Whether a list has this label or login, in any case.
+bool has_name(const Value& names, std::string_view name);
 /// The names in a list of strings, or of objects that have one under `key`. Refuses anything else.
 std::vector<std::string> names_in(const Value& list, std::string_view argument, std::string_view key);
 

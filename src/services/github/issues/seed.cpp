@@ -44,11 +44,11 @@ void seed_labels(Transaction& tx, const Value& repository, const Node& entries) 
 
 void seed_milestone(Transaction& tx, const Value& repository, const Node& entry) {
   entry.allow_keys({"description", "state", "due_in", "by"});
-  const Value fields =
-      Value::object({{"title", entry.key().text()},
-                     {"description", text_or_null(entry["description"])},
-                     {"state", is_closed(entry) ? "closed" : "open"},
-                     {"due_on", entry["due_in"] ? Value(timestamp(tx.now() + entry["due_in"].duration())) : Value()}});
+  const Value due = entry["due_in"] ? Value(timestamp(tx.now() + entry["due_in"].duration())) : Value();
+  const Value fields = Value::object({{"title", entry.key().text()},
+                                      {"description", text_or_null(entry["description"])},
+                                      {"state", is_closed(entry) ? "closed" : "open"},
+                                      {"due_on", due}});
   const std::string creator = entry["by"] ? seeded_login(tx.world(), entry["by"]) : repository["owner"].string();
   checked(entry.key(), [&] { return add_milestone(tx, repository, creator, fields); });
 }

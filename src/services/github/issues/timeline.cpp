@@ -168,10 +168,7 @@ Value mentions_of(const World& world, std::string_view text) {
 }
 
 bool is_mentioned(const World& world, const Value& issue, std::string_view name) {
-  const auto mentions = [&](const Value& record) {
-    return std::ranges::any_of(record["mentions"].items(),
-                               [&](const Value& each) { return equals_ignoring_case(each.text(), name); });
-  };
+  const auto mentions = [&](const Value& record) { return has_name(record["mentions"], name); };
   return mentions(issue) || std::ranges::any_of(comments_on(world, issue), mentions);
 }
 

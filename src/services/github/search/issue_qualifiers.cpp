@@ -43,10 +43,6 @@ Test repository_with(const World& world, const char* flag, bool wanted) {
   return [&world, flag, wanted](const Value& issue) { return repository_of(world, issue)[flag].is_true() == wanted; };
 }
 
-bool has_name(const Value& names, std::string_view name) {
-  return std::ranges::any_of(names.items(), [&](const Value& each) { return equals_ignoring_case(each.text(), name); });
-}
-
 Test by_kind(const World& world, const Term& term) {
   const std::string word = to_lower(term.value);
   if (word == "issue") return negated(is_pull);

@@ -85,7 +85,8 @@ class Parser {
     Query query = any(0);
     if (next_ < tokens_.size()) throw malformed();
     if (text_length_ > max_text_length) throw invalid_query("The search is longer than 256 characters.");
-    return query.kind == Kind::all ? query : Query{.parts = {std::move(query)}};
+    if (query.kind == Kind::all) return query;
+    return {.parts = {std::move(query)}};
   }
 
  private:
