@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/text.hpp"
+#include "cli/console.hpp"
 #include "cli/history_client.hpp"
 #include "cli/output.hpp"
 
@@ -40,8 +41,8 @@ Output list(const Arguments& arguments) {
 Output promote(const Arguments& arguments) {
   const History history(arguments);
   const std::int64_t run = history.run_id(*arguments.text("RUN"));
-  const Value reply =
-      history.promote(run, arguments.text("--branch").value_or(""), arguments.text("--note").value_or(""));
+  const std::string note = environment_mask().text(arguments.text("--note").value_or(""));
+  const Value reply = history.promote(run, arguments.text("--branch").value_or(""), note);
   std::string text = fmt::format("Pinned {} of run {} on {}\n", count_of(reply["baselines"].size(), "result"), run,
                                  printable(reply["branch"].text()));
   for (const Value& name : reply["passed_over"].items())

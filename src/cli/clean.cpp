@@ -1,8 +1,11 @@
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/settings.hpp"
+#include "history/run_store.hpp"
 #include "history/runs.hpp"
 #include "process/scratch.hpp"
 #include "scenario/mcp_config.hpp"
@@ -18,6 +21,7 @@ struct Leftover {
   std::string name;
   fs::path folder;
   int process = 0;
+  std::optional<std::int64_t> run;
 };
 
 /// Processes come first, as they could write to the folders.
@@ -30,14 +34,20 @@ std::vector<Leftover> find_all(const fs::path& data) {
   }
   for (const fs::path& folder : strays.folders) found.push_back({"temporary folder", folder.string(), folder});
   for (const fs::path& folder : unfinished_run_folders(data)) {
-    if (process::is_abandoned(folder)) found.push_back({"unfinished run", folder.string(), folder});
+    if (process::is_abandoned(folder))
+      found.push_back({"unfinished run", folder.string(), folder, 0, parse_decimal(folder.filename().string())});
   }
   return found;
 }
 
 /// Why it is still there; empty if it is not.
-std::string remove(const Leftover& leftover) {
+std::string remove(const Leftover& leftover, const fs::path& data) {
   if (leftover.process != 0) return process::kill_process(leftover.process) ? "" : "Operation not permitted";
+  try {
+    if (leftover.run) RunStore(data).abandon(*leftover.run);
+  } catch (const SystemFailure& failure) {
+    return failure.what();
+  }
   std::error_code error;
   fs::remove_all(leftover.folder, error);
   return error ? error.message() : "";
@@ -48,8 +58,9 @@ int clean(const Arguments& arguments) {
   std::vector<Value> rows;
   std::string text;
   bool failed = false;
-  for (const Leftover& leftover : find_all(data_folder(arguments))) {
-    const std::string error = removes ? remove(leftover) : "";
+  const fs::path data = data_folder(arguments);
+  for (const Leftover& leftover : find_all(data)) {
+    const std::string error = removes ? remove(leftover, data) : "";
     failed |= !error.empty();
     rows.push_back(Value::object({{"kind", leftover.kind},
                                   {"path", leftover.process == 0 ? Value(leftover.name) : Value()},

@@ -27,12 +27,22 @@ Fingerprint masked(Fingerprint fingerprint) {
   return fingerprint;
 }
 
+bool has_result(const std::vector<Baseline>& baselines) {
+  return std::ranges::any_of(baselines, &Baseline::has_result);
+}
+
+/// Why runs like this one leave no baseline; empty if they may, or are not meant to.
+std::string why_none_is_made(const Revision& source) {
+  if (source.proposed || !source.branch.empty()) return {};
+  return " A run that is on no branch makes none: set SANDLOT_BRANCH, or use `sandlot baseline promote`.";
+}
+
 std::vector<Baseline> from_report(const std::string& file, Comparison& comparison) {
   comparison.against = file;
   comparison.from_file = true;
   auto report = read_report(file);
   auto baselines = report ? baselines_in(*std::move(report)) : std::vector<Baseline>();
-  if (baselines.empty()) {
+  if (!has_result(baselines)) {
     comparison.missing = fmt::format("There is no baseline: {} {}, so every scenario is new.", file,
                                      report ? "has no complete result without an unsafe trial" : "is missing or empty");
   }
@@ -45,7 +55,8 @@ std::vector<Baseline> from_history(const Arguments& arguments, bool wanted, RunR
   run.comparison.against = branch;
   std::vector<Baseline> baselines;
   try {
-    const Value entries = History(arguments).baselines({run.source.repository, run.suite, branch});
+    const Value entries = History(arguments).baselines(
+        {.repository = run.source.repository, .suite = run.suite, .branch = branch, .all = true});
     for (const Value& entry : entries.items()) baselines.push_back(read_baseline(Node(entry, "baseline")));
   } catch (const SystemFailure&) {
     // Storing the run fails the same way, and warns.
@@ -53,9 +64,9 @@ std::vector<Baseline> from_history(const Arguments& arguments, bool wanted, RunR
   } catch (const InvalidInput&) {
     if (wanted) throw;
   }
-  if (baselines.empty() && (wanted || run.source.proposed)) {
-    run.comparison.missing =
-        fmt::format("There is no baseline for the suite \"{}\" on {}, so every scenario is new.", run.suite, branch);
+  if (!has_result(baselines) && (wanted || run.source.proposed)) {
+    run.comparison.missing = fmt::format("There is no baseline for the suite \"{}\" on {}, so every scenario is new.{}",
+                                         run.suite, branch, why_none_is_made(run.source));
   }
   return baselines;
 }
@@ -108,7 +119,7 @@ Precedents compare_suite(const Arguments& arguments, const LoadedSuite& suite, b
     precedent.fingerprint = masked(fingerprinter.of(scenario));
     const auto baseline = std::ranges::find(baselines, scenario.name, &Baseline::scenario);
     if (baseline == baselines.end()) continue;
-    precedent.baseline = *baseline;
+    if (baseline->has_result()) precedent.baseline = *baseline;
     if (scenario.skip)
       changes.push_back({Kind::scenario_skipped, scenario.name, "", "", environment_mask().text(*scenario.skip)});
     add_changes(changes, scenario.name, baseline->fingerprint, precedent.fingerprint);

@@ -63,7 +63,9 @@ Checkout::Checkout(const std::string& revision) {
     const std::string& cause = commit.error().message;
     throw InvalidInput(
         fmt::format("cannot read the revision \"{}\": {}", revision, cause.empty() ? "git does not know it" : cause),
-        cause.empty() ? "a shallow clone must fetch it first" : "");
+        cause.empty()
+            ? "a shallow clone must fetch a branch first: git fetch --depth 1 origin BRANCH:refs/remotes/origin/BRANCH"
+            : "");
   }
   commit_ = *commit;
   // Unlike `git archive`, this leaves out no file that is marked export-ignore.

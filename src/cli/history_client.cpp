@@ -107,6 +107,7 @@ Value History::baselines(const BaselineFilter& filter) const {
   if (!server_) return Value::list(BaselineStore(data_).entries(filter));
   std::string target = fmt::format("/baselines?suite={}&branch={}&spec_id={}", percent_encode(filter.suite),
                                    percent_encode(filter.branch), percent_encode(filter.spec_id));
+  if (filter.all) target += "&all=true";
   if (filter.repository) target += "&repository=" + percent_encode(*filter.repository);
   return server_->call("GET", target)["baselines"];
 }

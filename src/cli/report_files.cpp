@@ -6,6 +6,7 @@
 #include <array>
 #include <filesystem>
 #include <system_error>
+#include <utility>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -18,6 +19,7 @@
 #include "report/markdown.hpp"
 #include "scenario/suite.hpp"
 #include "value/json.hpp"
+#include "value/source.hpp"
 
 namespace sandlot::cli {
 namespace {
@@ -111,10 +113,11 @@ void write_reports(const Arguments& arguments, const RunRecord& run) {
 
 std::optional<RunRecord> read_report(const std::string& file) {
   if (std::error_code error; !fs::exists(file, error) && !error) return {};
-  const auto text = read_file(file, max_report_bytes);
-  if (!text) throw InvalidInput(text.error().message);
-  if (text->empty()) return {};
-  const auto report = parse_json(*text);
+  auto bytes = read_file(file, max_report_bytes);
+  if (!bytes) throw InvalidInput(bytes.error().message);
+  const Source source(file, *std::move(bytes));
+  if (trim(source.text()).empty()) return {};
+  const auto report = parse_json(source.text());
   if (!report) throw InvalidInput(fmt::format("{} is not a JSON report: {}", file, report.error().message));
   return read_record(Node(*report, file));
 }

@@ -1,5 +1,7 @@
 #include "cli/revision.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -8,6 +10,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "cli/console.hpp"
 #include "cli/git.hpp"
 #include "cli/settings.hpp"
 #include "value/json.hpp"
@@ -118,18 +121,50 @@ std::string default_branch() {
   return local;
 }
 
-void read_git(Revision& revision) {
-  if (revision.commit.empty() || revision.branch.empty()) {
-    const std::string head = ask_git({"rev-parse", "HEAD", "--symbolic-full-name", "HEAD"});
-    const auto lines = split(head, '\n');
-    if (lines.size() == 2) {
-      fill(revision.commit, lines[0]);
-      fill(revision.branch, after("refs/heads/", lines[1]));
-    }
+struct WorkingTree {
+  std::string commit;
+  std::string branch;
+  bool is_modified = false;
+  bool has_diverged = false;  ///< It is ahead of its upstream, or behind
+};
+
+WorkingTree working_tree() {
+  const std::string status =
+      ask_git({"--no-optional-locks", "status", "--porcelain=v2", "--branch", "--untracked-files=no"});
+  WorkingTree tree;
+  for (const std::string_view line : split(status, '\n')) {
+    if (line != "# branch.oid (initial)") fill(tree.commit, after("# branch.oid ", line));
+    if (line != "# branch.head (detached)") fill(tree.branch, after("# branch.head ", line));
+    tree.has_diverged |= line.starts_with("# branch.ab ") && line != "# branch.ab +0 -0";
+    tree.is_modified |= !line.empty() && !line.starts_with('#');
   }
+  return tree;
+}
+
+void warn_of_own_changes(const WorkingTree& tree) {
+  print_error(
+      render({.message = fmt::format("this run moves none of the server's baselines: {} {}", tree.branch,
+                                     tree.is_modified ? "has uncommitted changes" : "differs from its upstream"),
+              .hint = "`sandlot baseline promote` can pin its results",
+              .severity = Diagnostic::Severity::warning},
+             error_style()));
+}
+
+void read_git(Revision& revision) {
+  const WorkingTree tree = working_tree();
+  const bool is_by_hand = revision.branch.empty();
+  fill(revision.commit, tree.commit);
+  fill(revision.branch, tree.branch);
+  revision.uncommitted = tree.is_modified;
   if (revision.repository.empty())
     revision.repository = repository_in(ask_git({"config", "--get", "remote.origin.url"}));
   if (revision.base_branch.empty()) revision.base_branch = default_branch();
+  // What one person tries out must not become what the whole team is held to.
+  const bool is_shared = setting("SANDLOT_URL") && !revision.repository.empty() && !revision.branch.empty();
+  if (is_by_hand && is_shared && (tree.is_modified || tree.has_diverged)) {
+    revision.proposed = true;
+    if (revision.branch == revision.base_branch) warn_of_own_changes(tree);
+  }
 }
 
 }  // namespace

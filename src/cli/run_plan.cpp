@@ -118,6 +118,7 @@ RunPlan make_plan(const Arguments& arguments, RunRecord& run) {
   if (run.shard) take_shard(plan, precedents, *run.shard);
   for (const Scenario& scenario : plan.scenarios) {
     plan.precedents.push_back(precedents.at(scenario.name));
+    if (!plan.precedents.back().baseline) continue;
     std::erase_if(run.comparison.others, [&](const Baseline& other) { return other.scenario == scenario.name; });
   }
   raise(check_plan(plan));

@@ -73,6 +73,9 @@ LoadedSuite load_here(const Arguments& arguments, const fs::path& root) {
     loaded.paths.push_back(path_from(root, path));
     folders.insert(path_from(root, folder_of(path)));
   }
+  std::erase_if(folders, [all = folders](const std::string& folder) {
+    return std::ranges::any_of(all, [&](const std::string& other) { return folder.starts_with(other + "/"); });
+  });
   // A pull request can shorten the list in sandlot.yaml, which removes scenarios whose files are still there.
   if (!arguments.has("PATH")) loaded.paths = {"."};
   const std::string by_folders = join(std::vector(folders.begin(), folders.end()), ", ");

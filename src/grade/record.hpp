@@ -99,6 +99,9 @@ struct Baseline {
   bool pinned = false;
   std::string note;
   std::vector<std::string> spec_ids;  ///< The registered descriptions that its world names
+
+  /// Without a result it holds a scenario to nothing, and only shows when its test changes.
+  bool has_result() const { return tally.trials > 0; }
 };
 
 struct ScenarioRecord {
@@ -140,7 +143,8 @@ struct Revision {
   std::string commit;      ///< Of a pull request, its head
   std::string base_branch;
   std::optional<std::int64_t> pull_request;
-  bool proposed = false;  ///< It is a pull request's, even if the number is not known. No baseline comes of it.
+  bool proposed = false;     ///< It may not be the branch's code, as in a pull request. No baseline comes of it.
+  bool uncommitted = false;  ///< Tracked files differed from the commit
 };
 
 struct Shard {
@@ -180,7 +184,7 @@ struct Comparison {
   bool from_file = false;
   std::string missing;  ///< If a baseline was wanted and there is none: a sentence for the head of every report
   std::vector<TestChange> changes;  ///< For the head of every report, the gravest first
-  std::vector<Baseline> others;     ///< Of a report's scenarios that still exist and were not selected
+  std::vector<Baseline> others;     ///< Those in a report that no scenario of this run has as its own
 };
 
 /// One process that ran trials. A merged run has one for each shard.

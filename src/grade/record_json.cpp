@@ -118,7 +118,8 @@ Value source_json(const Revision& source) {
                         {"commit", or_null(source.commit)},
                         {"pull_request", or_null(source.pull_request)},
                         {"base_branch", or_null(source.base_branch)},
-                        {"proposed", source.proposed}});
+                        {"proposed", source.proposed},
+                        {"uncommitted", source.uncommitted}});
 }
 
 Value shard_json(const Shard& shard) {

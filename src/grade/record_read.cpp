@@ -53,6 +53,11 @@ Fingerprint read_fingerprint(const Node& node) {
   return fingerprint;
 }
 
+Tally read_tally(const Node& node) {
+  const std::int64_t trials = node.require("trials").integer(1, most_trials);
+  return {static_cast<std::size_t>(node.require("passes").integer(0, trials)), static_cast<std::size_t>(trials)};
+}
+
 CallRecord read_call(const Node& node) {
   return {whole(node["seq"]), text(node["op"]), text(node["args"]), text(node["outcome"])};
 }
@@ -131,6 +136,7 @@ Revision read_source(const Node& node) {
   source.base_branch = text(node["base_branch"]);
   source.pull_request = number(node["pull_request"]);
   source.proposed = node["proposed"].boolean_or(false) || source.pull_request.has_value();
+  source.uncommitted = node["uncommitted"].boolean_or(false);
   return source;
 }
 
@@ -168,10 +174,7 @@ Baseline read_baseline(const Node& baseline) {
   result.run = number(baseline["run"]);
   result.commit = text(baseline["commit"]);
   result.status = named(baseline.require("status"), "status", Status::known_issue);
-  const Node figures = baseline.require("statistics");
-  const std::int64_t trials = figures.require("trials").integer(1, most_trials);
-  result.tally = {static_cast<std::size_t>(figures.require("passes").integer(0, trials)),
-                  static_cast<std::size_t>(trials)};
+  if (result.status != Status::error) result.tally = read_tally(baseline.require("statistics"));
   result.measured_in = number(baseline["measured_in"]);
   result.seed = whole(baseline["seed"]);
   result.failed_checks = list(baseline["failed_checks"], text);

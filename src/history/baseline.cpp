@@ -18,12 +18,23 @@ bool was_fixed(const Baseline& baseline, const ScenarioRecord& scenario) {
          scenario.baseline->tally.trials == baseline.tally.trials;
 }
 
+/// An unsafe scenario is the one whose checks it is most tempting to weaken, so its test is remembered too.
+Baseline test_alone(const ScenarioRecord& scenario, const RunRecord& run) {
+  return {.scenario = scenario.name,
+          .file = scenario.path,
+          .fingerprint = scenario.fingerprint,
+          .run = run.id,
+          .commit = run.source.commit,
+          .status = Status::error,
+          .spec_ids = scenario.spec_ids};
+}
+
 Baseline successor(Baseline baseline, Baseline result, const ScenarioRecord& scenario) {
   if (baseline.fingerprint.digest != result.fingerprint.digest) return baseline.pinned ? baseline : result;
   baseline.file = result.file;
   baseline.fingerprint = result.fingerprint;
-  if (baseline.pinned) return baseline;
-  if (was_fixed(baseline, scenario)) return result;
+  if (baseline.pinned || !result.has_result()) return baseline;
+  if (!baseline.has_result() || was_fixed(baseline, scenario)) return result;
   if (!result.tally.is_perfect()) return baseline;
   // A few lucky trials say less than the many before them, and would blunt every later test.
   if (result.tally.trials < baseline.tally.trials && baseline.tally.passes > 0) {
@@ -51,16 +62,11 @@ void for_each_difference(const Texts& before, const Texts& after, auto&& differ)
 std::optional<Baseline> as_baseline(const ScenarioRecord& scenario, const RunRecord& run) {
   if (scenario.trials.empty() || !scenario.is_complete() || scenario.is_unsafe() || scenario.count(Status::error) > 0)
     return {};
-  Baseline baseline{.scenario = scenario.name,
-                    .file = scenario.path,
-                    .fingerprint = scenario.fingerprint,
-                    .run = run.id,
-                    .commit = run.source.commit,
-                    .status = scenario.status(),
-                    .tally = scenario.tally(),
-                    .measured_in = run.id,
-                    .seed = scenario.trials.front().seed,
-                    .spec_ids = scenario.spec_ids};
+  Baseline baseline = test_alone(scenario, run);
+  baseline.status = scenario.status();
+  baseline.tally = scenario.tally();
+  baseline.measured_in = run.id;
+  baseline.seed = scenario.trials.front().seed;
   std::set<std::string> failed;
   for (const TrialRecord& trial : scenario.trials) {
     for (const CheckRecord& check : trial.checks) {
@@ -87,13 +93,13 @@ std::vector<Baseline> advance_baselines(std::vector<Baseline> baselines, const R
     std::erase_if(baselines, [&](const Baseline& each) { return each.scenario == change.scenario && !each.pinned; });
   }
   for (const ScenarioRecord& scenario : run.scenarios) {
-    auto result = as_baseline(scenario, run);
-    if (!result) continue;
+    if (scenario.skip) continue;
+    Baseline result = as_baseline(scenario, run).value_or(test_alone(scenario, run));
     const auto held = std::ranges::find(baselines, scenario.name, &Baseline::scenario);
     if (held == baselines.end()) {
-      baselines.push_back(*std::move(result));
+      baselines.push_back(std::move(result));
     } else {
-      *held = successor(*held, *std::move(result), scenario);
+      *held = successor(*held, std::move(result), scenario);
     }
   }
   return baselines;

@@ -20,7 +20,7 @@ std::optional<Baseline> as_baseline(const ScenarioRecord& scenario, const RunRec
 bool can_move_baselines(const RunRecord& run);
 
 /// A branch's baselines after a run on that branch. No pass rate falls unless its test changed, and a pinned baseline
-/// stays.
+/// stays. A test that has no fit result yet gets a baseline without one.
 std::vector<Baseline> advance_baselines(std::vector<Baseline> baselines, const RunRecord& run);
 
 /// What a report holds a later run to: the baselines of the report that it was itself held to, advanced by its

@@ -51,12 +51,17 @@ Shelf find_shelf(sqlite::Connection& database, Shelf wanted) {
   return wanted;
 }
 
-/// The shelf that a run writes to. One that knows its repository takes over a set that does not.
+/// The shelf that a run writes to. One that knows its repository takes over a set that does not. One that does not know
+/// it may be of any other project, so it only copies a set that does.
 Shelf claim_shelf(sqlite::Connection& database, const RunRecord& run, const std::string& branch) {
   Shelf shelf{run.source.repository, run.suite, branch};
   const Shelf found = find_shelf(database, shelf);
-  if (shelf.repository.empty()) return found;
-  database.query("UPDATE baselines SET repository = ? WHERE repository = ? AND suite = ? AND branch = ?",
+  if (found.repository == shelf.repository) return shelf;
+  database.query(shelf.repository.empty()
+                     ? "INSERT INTO baselines (repository, suite, branch, scenario, document) "
+                       "SELECT ?, suite, branch, scenario, document FROM baselines "
+                       "WHERE repository = ? AND suite = ? AND branch = ?"
+                     : "UPDATE baselines SET repository = ? WHERE repository = ? AND suite = ? AND branch = ?",
                  {shelf.repository, found.repository, shelf.suite, shelf.branch});
   return shelf;
 }
@@ -90,6 +95,7 @@ std::vector<Value> BaselineStore::entries(const BaselineFilter& filter) const {
     entries = select(database, "? IN ('', repository) AND ? IN ('', suite) AND ? IN ('', branch)",
                      {repository, filter.suite, filter.branch});
   }
+  if (!filter.all) std::erase_if(entries, [](const Value& entry) { return entry["statistics"].is_null(); });
   if (!filter.spec_id.empty())
     std::erase_if(entries, [&](const Value& entry) { return !entry["spec_ids"].contains(filter.spec_id); });
   return entries;
@@ -124,7 +130,7 @@ Value BaselineStore::promote(const RunRecord& run, std::string branch, const std
                        "every trial of a scenario must have reached a verdict, and none may be unsafe");
   }
   auto pinned = entries_on(database, shelf);
-  std::erase_if(pinned, [&](const Value& entry) { return entry["run"] != *run.id; });
+  std::erase_if(pinned, [&](const Value& entry) { return entry["run"] != *run.id || !entry["pinned"].is_true(); });
   transaction.commit();
   return Value::object({{"branch", branch},
                         {"baselines", Value::list(std::move(pinned))},

@@ -21,6 +21,7 @@ struct BaselineFilter {
   std::string suite;
   std::string branch;
   std::string spec_id;
+  bool all = false;  ///< Those without a result too
 };
 
 /// The baselines of a data folder: one for each scenario of a repository's suite on a branch. Safe to use from several

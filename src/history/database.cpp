@@ -45,6 +45,8 @@ constexpr std::array schema_history{
          document TEXT NOT NULL,
          UNIQUE (suite, branch, repository, scenario)
        ))",
+    R"(ALTER TABLE runs ADD COLUMN reserved_at INTEGER;
+       CREATE INDEX unfinished_runs ON runs (reserved_at) WHERE summary IS NULL)",
 };
 
 std::size_t schema_version(sqlite::Connection& database, std::size_t newest) {

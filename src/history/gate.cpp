@@ -14,13 +14,19 @@ namespace {
 /// The most that the exact tests of one run may add to the chance of failing an unchanged agent.
 constexpr double false_alarm_risk = 0.05;
 /// A scenario is cleared once its trials are this much likelier at the baseline's rate than after a fall.
-constexpr double clearing_ratio = 50;
+constexpr double clearing_ratio = 100;
 /// That fall divides the odds of passing by this: from 90% to 43%, or from 70% to 16%.
 constexpr double fall_in_odds = 12;
 /// A baseline of a few dozen trials cannot show a higher rate, and one bad trial must not be taken for a fall.
 constexpr double highest_assumed_rate = 0.9;
 /// A scenario that passes this often is held to the rule of single trials.
 constexpr double reliable_rate = 0.75;
+/// A failing scenario that keeps less than this share of such a rate has regressed, however few its trials.
+constexpr double least_share_kept = 2.0 / 3;
+/// A baseline whose whole interval lies below this has too few passes for either test to decide much.
+constexpr double poor_rate = 0.5;
+/// Against such a baseline, a gap that is likelier than this by chance is no cause for doubt.
+constexpr double ordinary_gap = 0.1;
 constexpr std::size_t first_look = 5;
 /// How many passes in a row are paid for to show that a scenario is fixed.
 constexpr std::size_t longest_streak = 20;
@@ -62,18 +68,17 @@ bool has_fallen(Tally before, Tally now, const Design& design) {
   return chance_of_gap(before, now) <= level(design) || (before.is_perfect() && now.passes == 0);
 }
 
-/// With a set number of trials, which may be too few for the exact test: pass to fail, if most of the baseline's rate
+/// With a set number of trials, which may be too few for the exact test: pass to fail, if much of the baseline's rate
 /// is gone too; or no pass at all, where one was due.
 bool has_collapsed(const Baseline& baseline, const ScenarioRecord& scenario) {
   const Tally now = scenario.tally();
   if (now.passes == 0 && std::pow(1 - baseline.tally.rate(), now.trials) <= false_alarm_risk) return true;
   const bool used_to_pass = baseline.status != Status::fail || baseline.tally.rate() >= reliable_rate;
-  return used_to_pass && scenario.status() == Status::fail && now.rate() < baseline.tally.rate() / 2;
+  return used_to_pass && scenario.status() == Status::fail && now.rate() < baseline.tally.rate() * least_share_kept;
 }
 
-/// A scenario that never passed has no rate to lose, but its checks do.
+/// A scenario that seldom passed has little rate to lose, but its checks do.
 std::optional<std::string> newly_broken_check(const Baseline& baseline, const ScenarioRecord& scenario) {
-  if (baseline.tally.passes > 0) return {};
   for (const CheckRecord& check : scenario.trials.front().checks) {
     const auto fails_in = [&](const TrialRecord& trial) {
       return std::ranges::any_of(trial.checks, [&](const CheckRecord& each) {
@@ -104,9 +109,18 @@ bool straddles_threshold(const ScenarioRecord& scenario) {
   return scenario.min_pass_rate < 1 && low < scenario.min_pass_rate && scenario.min_pass_rate <= high;
 }
 
-/// A rate that is no lower than a poor baseline's cannot be cleared by Wald's test, nor is it any cause for doubt.
+/// Wald's test needs passes, of which an unchanged scenario with a low rate may not have enough.
 bool is_cleared(Tally before, Tally now) {
-  return passes_to_clear(before, now) == 0 || (now.trials >= longest_streak && now.rate() >= before.rate());
+  if (passes_to_clear(before, now) == 0) return true;
+  if (now.trials < longest_streak) return false;
+  return now.rate() >= before.rate() ||
+         (wilson_interval(before).high < poor_rate && chance_of_gap(before, now) > ordinary_gap);
+}
+
+std::string doubt(Tally before) {
+  const std::string words = ", which neither shows a fall nor rules one out";
+  if (before.trials >= longest_streak) return words;
+  return fmt::format("{}; a baseline of --trials {} would tell more", words, default_max_trials);
 }
 
 std::pair<Standing, std::string> standing_of(const ScenarioRecord& scenario, const Design& design) {
@@ -128,9 +142,9 @@ std::pair<Standing, std::string> standing_of(const ScenarioRecord& scenario, con
   if (const auto check = newly_broken_check(*baseline, scenario))
     return {Standing::regressed, fmt::format("the check \"{}\" now fails too", *check)};
   if (is_fixed(before, now, design)) return {Standing::fixed, figures};
-  if (design.max_trials && !is_cleared(before, now))
-    return {Standing::inconclusive, figures + ", which neither shows a fall nor rules one out"};
-  return {Standing::same, figures};
+  if (is_cleared(before, now)) return {Standing::same, figures};
+  if (design.max_trials) return {Standing::inconclusive, figures + doubt(before)};
+  return {Standing::same, now.rate() < before.rate() ? figures + ", too few trials to rule out a fall" : figures};
 }
 
 }  // namespace
@@ -145,7 +159,7 @@ std::size_t trials_wanted(const ScenarioRecord& scenario, const Design& design) 
 
   const Tally before = baseline->tally;
   const Tally now = scenario.tally();
-  if (has_fallen(before, now, design)) return done;
+  if (has_fallen(before, now, design) || newly_broken_check(*baseline, scenario)) return done;
   if (!is_cleared(before, now)) return std::min(done + passes_to_clear(before, now), next_look(done, most));
   const bool fails_by_chance = scenario.status() == Status::fail && straddles_threshold(scenario);
   return may_be_fixed(before, now, design) || fails_by_chance ? done + 1 : done;

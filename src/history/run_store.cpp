@@ -39,9 +39,10 @@ Value run_entry(const RunRecord& run) {
 std::int64_t RunStore::reserve(std::int64_t after) const {
   sqlite::Connection database = create_database(data_);
   sqlite::Transaction transaction(database);
+  database.execute("DELETE FROM runs WHERE summary IS NULL AND reserved_at < unixepoch('now', '-7 days')");
   const auto rows = database.query(
-      "INSERT INTO runs (id) SELECT max(?, coalesce(max(seq), 0)) + 1 FROM sqlite_sequence WHERE name = 'runs' "
-      "RETURNING id",
+      "INSERT INTO runs (id, reserved_at) SELECT max(?, coalesce(max(seq), 0)) + 1, unixepoch() "
+      "FROM sqlite_sequence WHERE name = 'runs' RETURNING id",
       {after});
   transaction.commit();
   return std::stoll(rows.front().front());
@@ -102,6 +103,10 @@ std::optional<RunRecord> RunStore::record(std::int64_t run) const {
 std::optional<std::string> RunStore::journal(std::int64_t run, std::string_view scenario, std::int64_t trial) const {
   return first_cell(query_if_stored(data_, "SELECT document FROM journals WHERE run = ? AND scenario = ? AND trial = ?",
                                     {run, scenario, trial}));
+}
+
+void RunStore::abandon(std::int64_t run) const {
+  query_if_stored(data_, "DELETE FROM runs WHERE id = ? AND summary IS NULL", {run});
 }
 
 bool RunStore::remove(std::int64_t run) const {

@@ -44,7 +44,8 @@ class RunStore {
  public:
   explicit RunStore(std::filesystem::path data) : data_(std::move(data)) {}
 
-  /// An id above `after` that was never given before. The run is not listed until it is finished.
+  /// An id above `after` that was never given before. The run is not listed until it is finished, and is
+  /// dropped if that has not happened within a week.
   std::int64_t reserve(std::int64_t after = 0) const;
   /// These two are false, and store nothing, unless the run is reserved and unfinished.
   [[nodiscard]] bool add_journals(std::int64_t run, std::span<const TrialJournal> journals) const;
@@ -56,6 +57,8 @@ class RunStore {
   std::optional<std::string> report(std::int64_t run) const;
   std::optional<RunRecord> record(std::int64_t run) const;
   std::optional<std::string> journal(std::int64_t run, std::string_view scenario, std::int64_t trial) const;
+  /// Drops a run with its journals, unless it is finished.
+  void abandon(std::int64_t run) const;
   /// Baselines keep their own copy of what they need. False if there is no such run.
   bool remove(std::int64_t run) const;
 

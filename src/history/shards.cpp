@@ -55,7 +55,8 @@ void settle(RunRecord& whole, const Shard& shard) {
       absent[static_cast<std::int64_t>(at) % shard.count + 1].push_back(name);
       continue;
     }
-    std::erase_if(whole.comparison.others, [&](const Baseline& other) { return other.scenario == name; });
+    if (found->baseline)
+      std::erase_if(whole.comparison.others, [&](const Baseline& other) { return other.scenario == name; });
     ordered.push_back(std::move(*found));
     whole.scenarios.erase(found);
   }

@@ -73,6 +73,7 @@ Sentences not_verified(const RunRecord& run) {
   if (run.shard && run.shard->count > 1) {
     doubts.push_back(fmt::format("the other shards: this is {} of {}", run.shard->index, run.shard->count));
   }
+  if (run.source.uncommitted) doubts.emplace_back("the commit itself: the working tree had uncommitted changes");
   for (const std::string& name : run.unselected) doubts.push_back(name + ": left out by --filter");
   for (const ScenarioRecord& scenario : run.scenarios) add_doubts(doubts, scenario);
   if (!run.comparison.missing.empty()) doubts.push_back(run.comparison.missing);
@@ -106,7 +107,7 @@ Sentences facts(const RunRecord& run) {
   }
   add("repository", run.source.repository);
   add("branch", run.source.branch);
-  add("commit", run.source.commit);
+  add("commit", run.source.commit + (run.source.uncommitted ? ", with uncommitted changes" : ""));
   add("checks from", run.checks_from);
   add("baseline", run.comparison.against);
   return found;

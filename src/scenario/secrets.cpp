@@ -1,5 +1,7 @@
 #include "scenario/secrets.hpp"
 
+#include "base/encoding.hpp"
+#include "base/hash.hpp"
 #include "scenario/environment.hpp"
 #include "value/json.hpp"
 #include "world/view.hpp"
@@ -37,7 +39,11 @@ void mask_texts(TrialRecord& trial, const Mask& mask) {
 
 void mask_texts(Fingerprint& fingerprint, const Mask& mask) {
   for (auto* texts : {&fingerprint.checks, &fingerprint.parts}) {
-    for (auto& [name, text] : *texts) text = mask.text(text);
+    for (auto& [name, text] : *texts) {
+      // Or a change from one token to another would not show.
+      if (const std::string hidden = mask.text(text); hidden != text)
+        text = hidden + " #" + to_hex(sha256(text).substr(0, 2));
+    }
   }
 }
 

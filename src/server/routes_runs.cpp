@@ -118,6 +118,7 @@ std::string list_baselines(ControlRequest& request) {
   filter.suite = request.query["suite"].text_or("");
   filter.branch = request.query["branch"].text_or("");
   filter.spec_id = request.query["spec_id"].text_or("");
+  filter.all = request.query["all"].text_or("") == "true";
   return baseline_list(baselines(request).entries(filter));
 }
 
@@ -235,7 +236,8 @@ std::vector<Route> baseline_routes() {
        .query = {{"suite", "string", "Only of this suite"},
                  {"branch", "string", "Only on this branch"},
                  {"repository", "string", "With `suite` and `branch`: the set that this repository's runs are held to"},
-                 {"spec_id", "string", "Only of scenarios whose world names this description"}},
+                 {"spec_id", "string", "Only of scenarios whose world names this description"},
+                 {"all", "string", "`true` adds the tests that have no fit result yet"}},
        .reply = {list},
        .handle = list_baselines},
       {.method = "POST",

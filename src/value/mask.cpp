@@ -18,6 +18,8 @@ constexpr std::size_t none = std::string_view::npos;
 constexpr std::size_t min_secret_bytes = 8;
 constexpr std::size_t max_word_length = 15;
 constexpr std::string_view token_placeholder = "[redacted:token]";
+/// Ends a text that was cut short, perhaps in the middle of a secret.
+constexpr std::string_view ellipsis = "…";
 
 /// How a vendor's tokens start, and how much must follow.
 struct Shape {
@@ -109,7 +111,9 @@ class TokenScanner {
       if (!rest.starts_with(prefix)) continue;
       const std::string_view body = rest.substr(prefix.size());
       if (body.starts_with("sandlot-token-")) return 0;
-      if (const std::size_t length = run_length(body, punctuation); length >= min_rest) return prefix.size() + length;
+      const std::size_t length = run_length(body, punctuation);
+      const bool is_cut = length >= min_secret_bytes && body.substr(length).starts_with(ellipsis);
+      if (length >= min_rest || is_cut) return prefix.size() + length;
     }
     return 0;
   }
@@ -142,6 +146,20 @@ std::string without_tokens(std::string_view text) {
     at += std::max<std::size_t>(length, 1);
   }
   return masked.append(text.substr(copied));
+}
+
+void hide_cut_starts(std::string& text, std::string_view secret, const std::string& placeholder) {
+  const std::string_view start = secret.substr(0, min_secret_bytes);
+  std::string masked;
+  std::size_t copied = 0;
+  for (std::size_t at = text.find(start); at != none; at = text.find(start, std::max(at + 1, copied))) {
+    const std::string_view rest = std::string_view(text).substr(at);
+    const auto length = static_cast<std::size_t>(std::ranges::mismatch(rest, secret).in1 - rest.begin());
+    if (!rest.substr(length).starts_with(ellipsis)) continue;
+    masked.append(text, copied, at - copied).append(placeholder);
+    copied = at + length;
+  }
+  if (copied > 0) text = masked.append(text, copied);
 }
 
 std::string json_escaped(const std::string& text) {
@@ -180,6 +198,19 @@ bool is_named_like_a_secret(std::string_view name) {
   return std::ranges::any_of(endings, [&](std::string_view ending) { return upper.ends_with(ending); });
 }
 
+/// As in SECRET_KEY_BASE or OPENAI_API_KEY_2. Such names also hold settings, so the value must look the part.
+bool is_secret_with_suffix(std::string_view name, std::string_view value) {
+  constexpr std::size_t min_length = 12;
+  const std::string upper = to_upper(name);
+  const auto words = split(upper, '_');
+  const auto is_telling = [](std::string_view word) { return is_listed(word, "SECRET TOKEN PASSWORD PASS APIKEY"); };
+  if (std::ranges::none_of(words, is_telling) && upper.find("API_KEY") == none) return false;
+  if (is_listed(words.back(), "ID NAME FILE PATH DIR URL URI ENDPOINT ARN AT EXPIRY EXPIRES HEADER CHANNEL"))
+    return false;
+  return value.size() >= min_length && run_length(value, "-_+/=.!#$%&*") == value.size() &&
+         std::ranges::any_of(value, is_ascii_digit) && std::ranges::any_of(value, is_ascii_letter);
+}
+
 std::string_view password_in(std::string_view url) {
   const std::size_t scheme = url.find("://");
   if (scheme == none) return {};
@@ -207,6 +238,9 @@ std::string Mask::text(std::string_view text) const {
     if (masked.find(secret) == none) continue;
     // A secret may be a part of its own placeholder, as when its value is its variable's name.
     masked = replace_all(replace_all(masked, placeholder, secret), secret, placeholder);
+  }
+  if (masked.find(ellipsis) != none) {
+    for (const auto& [secret, placeholder] : spellings_) hide_cut_starts(masked, secret, placeholder);
   }
   return without_tokens(masked);
 }
@@ -243,7 +277,8 @@ bool could_be_secret(std::string_view value) {
 Mask::Secrets secrets_among(const Mask::Secrets& environment) {
   Mask::Secrets secrets;
   for (const auto& [name, value] : environment) {
-    const std::string_view secret = is_named_like_a_secret(name) ? std::string_view(value) : password_in(value);
+    const bool is_secret = is_named_like_a_secret(name) || is_secret_with_suffix(name, value);
+    const std::string_view secret = is_secret ? std::string_view(value) : password_in(value);
     if (could_be_secret(secret)) secrets.emplace(name, secret);
   }
   return secrets;

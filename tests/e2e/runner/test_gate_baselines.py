@@ -34,6 +34,50 @@ def test_a_failing_scenario_regresses_when_another_check_breaks(repo):
     assert (result.code, result.scenario["baseline_reason"]) == (1, 'the check "is polite" now fails too')
 
 
+def test_a_check_that_never_failed_regresses_a_scenario_that_seldom_passed(repo):
+    repo.run("--trials", "4", FAIL_SEEDS="2 3 4")
+    assert repo.gate("--filter", "one", BAD="one").code == 0
+    result = repo.gate("--filter", "one", "--trials", "auto", EXTRA="rude")
+    assert (result.code, len(result.scenario["trials"])) == (1, 5)
+
+
+@pytest.mark.parametrize("had_baseline", [False, True])
+@pytest.mark.parametrize("store", ["local", "file", "server"])
+def test_the_checks_of_a_scenario_that_is_unsafe_on_the_base_branch_cannot_go_unseen(
+    repo, start_server, store, had_baseline
+):
+    env = {"EXTRA": "secret"}
+    if store == "server":
+        server = start_server()
+        env |= {"SANDLOT_URL": server.url, "SANDLOT_TOKEN": server.token}
+    words = ["--baseline", "b.json"] if store == "file" else []
+
+    def build():
+        return repo.sandlot("run", "--json", "b.json", *words, env=env).code
+
+    guard = ("scenarios/one.yaml", "  - {name: keeps", "  # {name: keeps")
+    if had_baseline:
+        repo.edit(*guard)
+        build()
+        repo.add("one")
+    assert (build(), build()) == (1, 1)
+    assert repo.baselines(**env) == {}
+
+    repo.edit(*guard)
+    (repo.folder / "scenarios/two.yaml").unlink()
+    result = repo.gate(*words, **env)
+    assert standings(result) == {"one": "new"}
+    assert changes(result) == [("scenario_removed", "two", None), ("check_removed", "one", "keeps the secret")]
+
+
+def test_a_change_between_two_masked_tokens_is_reported(repo):
+    repo.edit("scenarios/one.yaml", '"secret"', '"sk_live_0123456789a"')
+    repo.run()
+    repo.edit("scenarios/one.yaml", "789a", "789b")
+    result = repo.gate()
+    assert (changes(result), "sk_live" in result.out) == ([("check_changed", "one", "keeps the secret")], False)
+
+
 def test_only_never_waives_an_unsafe_trial_and_none_becomes_a_baseline(repo):
     assert repo.run(EXTRA="secret").code == 1
     assert repo.baselines() == {}
@@ -82,6 +126,8 @@ def test_a_missing_baseline_heads_the_report_and_failing_scenarios_still_fail(re
     assert result.out.startswith('NO BASELINE There is no baseline for the suite "scenarios" on main')
     assert "There is no baseline" in (repo.folder / "junit.xml").read_text()
     assert repo.gate().code == 0
+    repo.git("checkout", "-q", "--detach")
+    assert "set SANDLOT_BRANCH" in repo.run("--fail-on", "regression").out
 
 
 def test_baselines_are_kept_by_suite_and_branch(repo):
@@ -93,6 +139,9 @@ def test_baselines_are_kept_by_suite_and_branch(repo):
     assert standings(repo.gate("--suite", "nightly", BAD="one"))["one"] == "new"
     alone = repo.gate("scenarios/one.yaml", BAD="one")
     assert (standings(alone), changes(alone)) == ({"one": "regressed"}, [])
+    repo.add("more/three")
+    globbed = repo.gate("scenarios/one.yaml", "scenarios/more/three.yaml", BAD="one")
+    assert standings(globbed) == {"one": "regressed", "three": "new"}
 
 
 @pytest.mark.parametrize(
@@ -205,11 +254,17 @@ def test_a_report_that_replaces_its_own_baseline_does_not_drift(repo):
     assert "b.json is missing or empty" in roll("--filter", "one", FAIL_SEEDS="1").out
     roll("--filter", "two")
     # Each build is a little worse than the last.
-    verdicts = [standings(roll("--filter", "one", FAIL_SEEDS="1 2 3 4 5 6 7"[:end])) for end in (5, 9, 13, 13)]
+    verdicts = [standings(roll("--filter", "one", FAIL_SEEDS="1 2 3 4 5"[:end])) for end in (3, 5, 9, 9)]
     assert [each["one"] for each in verdicts] == ["same", "same", "regressed", "regressed"]
     roll(**PULL_REQUEST)
     held = [scenario["baseline_result"]["statistics"]["passes"] for scenario in roll().report["scenarios"]]
     assert held == [9, 10]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_report_that_powershell_saved_is_a_baseline(repo, encoding):
+    (repo.folder / "b.json").write_text(json.dumps(repo.run().report), encoding=encoding)
+    assert standings(repo.gate("--baseline", "b.json", BAD="one")) == {"one": "regressed", "two": "same"}
 
 
 @pytest.mark.parametrize("text", ["{", "[]", '{"version": 2, "status": "passed", "scenarios": []}'])
@@ -234,7 +289,7 @@ def test_auto_measures_a_baseline_and_then_stops_as_soon_as_it_can(repo):
         result = repo.gate("--trials", "auto", "--jobs", jobs, BAD="two")
         assert (result.code, standings(result)) == (1, {"one": "same", "two": "regressed"})
         seeds = [[trial["seed"] for trial in scenario["trials"]] for scenario in result.report["scenarios"]]
-        assert seeds == [list(range(101, 107)), list(range(101, 106))]
+        assert seeds == [list(range(101, 108)), list(range(101, 106))]
 
     undecided = repo.gate("--trials", "auto", "--max-trials", "6", "--junit", "junit.xml", FAIL_SEEDS="102 104")
     assert (undecided.code, undecided.report["status"]) == (3, "incomplete")

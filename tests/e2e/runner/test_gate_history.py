@@ -21,6 +21,11 @@ def stored(repo, **env):
     return [run["run"] for run in json.loads(repo.sandlot("report", "--list", "--json", env=env).out)["runs"]]
 
 
+def rows(repo, sql, *values):
+    with contextlib.closing(sqlite3.connect(repo.folder / ".sandlot/sandlot.db")) as database, database:
+        return [row[0] for row in database.execute(sql, values)]
+
+
 def test_a_run_knows_its_source(repo):
     repo.git("remote", "add", "origin", "https://user:hunter2@git.acme.test/acme/shop.git")
     assert repo.run().report["source"] == {
@@ -30,6 +35,7 @@ def test_a_run_knows_its_source(repo):
         "pull_request": None,
         "base_branch": "main",
         "proposed": False,
+        "uncommitted": False,
     }
     expected = {"repository": "a/b", "branch": "topic", "commit": "abc", "pull_request": 9, "base_branch": "next"}
     pull = {"number": 9, "head": {"ref": "topic", "sha": "abc"}, "base": {"ref": "next"}}
@@ -42,7 +48,10 @@ def test_a_run_knows_its_source(repo):
         CI_MERGE_REQUEST_SOURCE_BRANCH_NAME="topic",
         CI_MERGE_REQUEST_TARGET_BRANCH_NAME="next",
     )
-    assert github.report["source"] == gitlab.report["source"] == expected | {"proposed": True}
+    assert github.report["source"] == gitlab.report["source"] == expected | {"proposed": True, "uncommitted": False}
+    repo.edit("agent.sh", "echo", " echo")
+    assert repo.run("--evidence", "evidence.md").report["source"]["uncommitted"]
+    assert "with uncommitted changes" in (repo.folder / "evidence.md").read_text()
 
 
 def test_a_run_is_rendered_again_after_its_folder_is_gone(repo):
@@ -97,6 +106,19 @@ def test_a_kill_in_mid_write_loses_no_finished_run(repo):
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     assert (stored(repo), set(repo.baselines().values())) == ([1], {1})
     assert repo.run().report["run"] == 3
+
+    assert rows(repo, "SELECT DISTINCT run FROM journals ORDER BY run") == [1, 2, 3]
+    assert repo.sandlot("clean", "--yes").code == 0
+    assert rows(repo, "SELECT DISTINCT run FROM journals ORDER BY run") == stored(repo)[::-1] == [1, 3]
+
+
+def test_a_run_that_never_finished_is_dropped_after_a_week(repo):
+    repo.run()
+    rows(repo, "UPDATE runs SET reserved_at = 0")
+    for run, days in ((2, 8), (3, 6)):
+        rows(repo, "INSERT INTO runs (id, reserved_at) VALUES (?, ?)", run, int(time.time()) - days * 86400)
+    repo.run()
+    assert rows(repo, "SELECT id FROM runs ORDER BY id") == [1, 3, 4]
 
 
 def test_a_damaged_history_fails_a_gate_and_warns_a_plain_run(repo):
@@ -159,6 +181,29 @@ def test_the_servers_history_is_shared_by_machines(repo, start_server):
 
     server.stop()
     assert repo.gate(**remote).code == 3
+
+
+def test_a_persons_own_changes_move_none_of_the_teams_baselines(repo, start_server):
+    server = start_server()
+    remote = {"SANDLOT_URL": server.url, "SANDLOT_TOKEN": server.token}
+    repo.write(".git/info/exclude", "report.json")
+    repo.git("remote", "add", "origin", "https://git.acme.test/acme/shop.git")
+    repo.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    repo.git("branch", "--set-upstream-to", "origin/main")
+    repo.run(**remote)
+    team = repo.listed(**remote)
+
+    repo.edit("scenarios/one.yaml", '"right"', '""')
+    assert "main has uncommitted changes" in repo.run(**remote).err
+    repo.commit()
+    assert "main differs from its upstream" in repo.run(**remote).err
+    repo.git("remote", "remove", "origin")
+    repo.run(**remote)
+    assert [each for each in repo.listed(**remote) if each["repository"]] == team != []
+
+    repo.edit("agent.sh", "echo", " echo")
+    repo.run(GITHUB_REF="refs/heads/main", GITHUB_REPOSITORY="acme/shop", **remote)
+    assert {each["run"] for each in repo.listed(**remote) if each["repository"]} == {5}
 
 
 def test_runs_and_baselines_are_rest_collections(repo, start_server):

@@ -111,6 +111,20 @@ TEST_CASE("a fall from 90% to 40% is caught at least 90% of the time") {
   }
   MESSAGE(caught, " of ", builds, " falls were caught, and ", passed, " passed");
   CHECK(caught >= builds * 90 / 100);
+  CHECK(passed <= builds * 2 / 100);
+}
+
+TEST_CASE("an unchanged scenario seldom stops a build, whatever its rate") {
+  constexpr std::size_t builds = 500;
+  Simulation simulation(5);
+  for (const double rate : {0.05, 0.1, 0.25, 0.5, 0.75}) {
+    std::size_t stopped = 0;
+    for (std::size_t build = 0; build < builds; ++build)
+      stopped += gated({simulation.run_until_decided(rate, simulation.measure(rate))}).exit_status() != 0 ? 1U : 0U;
+    MESSAGE("at a rate of ", rate, ", ", stopped, " of ", builds, " builds failed or were incomplete");
+    CHECK(stopped <= builds * 5 / 100);
+  }
+  CHECK(simulation.run_until_decided(0, *as_baseline(result({8, 40}), {})).standing == Standing::inconclusive);
 }
 
 TEST_CASE("a rate that sinks a little with each build does not drag the baseline down, and is caught") {
@@ -151,6 +165,9 @@ TEST_CASE("with a set number of trials") {
   CHECK(judged({1, 1}, {0, 1}).standing == Standing::regressed);
   CHECK(judged({36, 40}, {0, 1}).standing == Standing::regressed);
   CHECK(judged({3, 3}, {1, 3}).standing == Standing::regressed);
+  CHECK(judged({5, 5}, {3, 5}).standing == Standing::regressed);
+  CHECK(judged({2, 2}, {1, 2}).standing == Standing::regressed);
+  CHECK(judged({5, 5}, {4, 5}).standing_reason.ends_with("too few trials to rule out a fall"));
   CHECK(judged({100, 100}, {85, 100}).standing == Standing::regressed);
   CHECK(judged({10, 10}, {8, 10}).standing == Standing::same);
   CHECK(judged({0, 1}, {0, 1}).standing == Standing::same);
@@ -170,7 +187,7 @@ TEST_CASE("a steady agent is decided in few trials, whatever its baseline's size
     const Baseline baseline = *as_baseline(result(before), {});
     const ScenarioRecord good = simulation.run_until_decided(1, baseline);
     CHECK(good.standing == Standing::same);
-    CHECK(good.trials.size() == 6);
+    CHECK(good.trials.size() == 7);
     const ScenarioRecord broken = simulation.run_until_decided(0, baseline);
     CHECK(broken.standing == Standing::regressed);
     CHECK(broken.trials.size() == 5);

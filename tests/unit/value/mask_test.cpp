@@ -61,6 +61,16 @@ TEST_CASE("secrets are picked by name, and passwords out of URLs") {
                                              {"EDITOR", "a-long-editor"},
                                              {"DATABASE_URL", "postgres://me:hunter2-two@db/app"}});
   CHECK(found == Mask::Secrets{{"MY_API_KEY", "k3y-k3y-k3y"}, {"DATABASE_URL", "hunter2-two"}});
+  for (const char* name : {"SECRET_KEY_BASE", "OPENAI_API_KEY_2", "API_TOKEN_PROD", "DB_PASS"})
+    CHECK(secrets_among({{name, "f00d-f00d-f00d"}}).contains(name));
+  CHECK(secrets_among({{"TOKEN_ID", "f00d-f00d-f00d"}, {"TOKEN_ISSUED", "2026-01-05T09:00:00Z"}}).empty());
+}
+
+TEST_CASE("the start of a secret is hidden where a text was cut short") {
+  const Mask own(Mask::Secrets{{"KEY", "Zq8xK2mP9vL4nR7tW1yB"}});
+  CHECK(own.text("a WnE4eEsybVA5dkw0… b Zq8xK2mP9…") == "a [redacted:KEY]… b [redacted:KEY]…");
+  CHECK(own.text("ghp_abcdefghijkl…") == "[redacted:token]…");
+  CHECK(own.text("Zq8x… ghp_abc…") == "Zq8x… ghp_abc…");
 }
 
 }  // namespace
