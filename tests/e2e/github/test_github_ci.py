@@ -49,6 +49,7 @@ def test_the_latest_status_of_each_context_counts(head, refused, api):
     combined = head.get_combined_status()
     assert (combined.state, combined.total_count) == ("success", 2)
     assert [status.state for status in head.get_statuses()] == ["success", "success", "failure"]
+    assert len(api.get(SHOP + "/commits/heads/main/statuses").json()) == 3
     refused(422, head.create_status, "done")
     refused(422, head.create_status, "success", description="x" * 141)
     for name in ("main", "1" * 40):

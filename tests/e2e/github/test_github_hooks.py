@@ -145,8 +145,28 @@ def test_events_of_checks_and_releases(app, api, shop, reference_dir):
     deliveries = app.drain(api.world)
     payloads = {name: payload for name, payload, _ in deliveries}
     assert (payloads["status"]["sha"], payloads["status"]["context"]) == (commit.sha, "lint")
+    assert [branch["name"] for branch in payloads["status"]["branches"]] == ["main"]
     assert payloads["check_run.completed"]["check_run"]["conclusion"] == "failure"
     assert payloads["release.published"]["release"]["tag_name"] == "v9.0.0"
+    assert_like_samples(deliveries, reference_dir)
+
+
+def test_events_of_repositories(app, api, gh, shop, client, reference_dir):
+    app.attach(api.world)
+    gh.get_organization("acme").create_repo("tools")
+    shop.create_fork()
+    gh.get_user().add_to_starred(shop)
+    admin = client("priya").get_repo("acme/shop")
+    admin.add_to_collaborators("grace")
+    admin.edit(name="store", description="New", private=False, archived=True)
+    deliveries = app.drain(api.world)
+    assert types(deliveries) == [
+        *("repository.created", "fork", "star.created", "member.added"),
+        *(f"repository.{action}" for action in ("renamed", "edited", "publicized", "archived")),
+    ]
+    payloads = {name: payload for name, payload, _ in deliveries}
+    assert payloads["fork"]["forkee"]["full_name"] == "agent/shop"
+    assert payloads["repository.renamed"]["changes"] == {"repository": {"name": {"from": "shop"}}}
     assert_like_samples(deliveries, reference_dir)
 
 

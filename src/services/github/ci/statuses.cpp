@@ -35,6 +35,22 @@ Value show_status(const World& world, const Value& repository, const Value& stat
   return show_brief(world, repository, status).with("creator", show_user(world, status["creator"].text()));
 }
 
+Value event_of(const World& world, const Value& repository, const Value& status) {
+  const Code code(world, repository);
+  const Value commit = show_commit(world, code, code.objects.find(status["sha"].text()));
+  std::vector<Value> heads;
+  for (const Value& branch : refs_under(world, code.id(), heads_prefix)) {
+    if (branch["sha"] != status["sha"] || heads.size() == 10) continue;
+    const Value tip = Value::object({{"sha", status["sha"]}, {"url", commit["url"]}});
+    heads.push_back(Value::object({{"name", branch_in(branch["ref"].text())}, {"commit", tip}}));
+  }
+  const Value more = Value::object({{"sha", status["sha"]},
+                                    {"name", repository["full_name"]},
+                                    {"commit", commit},
+                                    {"branches", Value::list(std::move(heads))}});
+  return show_brief(world, repository, status).without("url").without("node_id").with(more);
+}
+
 std::string commit_or_404(const Context& context, const Value& repository) {
   std::string sha = resolve_commit(context.tx.world(), repository, context.args["ref"].text());
   if (sha.empty()) throw not_found("Ref not found");
@@ -69,15 +85,7 @@ Reply create(Context& context) {
   const std::string_view name = text_or(context.args["context"], "default");
   check_limits(context, repository, sha, name);
   const Value status = add_status(tx, repository, sha, login_of(context), context.args.with("context", name));
-  const Code code(tx.world(), repository);
-  const Value commit = show_commit(tx.world(), code, code.objects.find(sha));
-  announce(
-      tx, repository, login_of(context), "status",
-      show_brief(tx.world(), repository, status)
-          .without("url")
-          .without("node_id")
-          .with(Value::object(
-              {{"sha", sha}, {"name", repository["full_name"]}, {"commit", commit}, {"branches", Value::list()}})));
+  announce(tx, repository, login_of(context), "status", event_of(tx.world(), repository, status));
   return rest::reply(201, show_status(tx.world(), repository, status));
 }
 

@@ -15,6 +15,7 @@
 #include "services/github/git/history.hpp"
 #include "services/github/git/trees.hpp"
 #include "services/github/repos/repos.hpp"
+#include "services/github/webhooks/events.hpp"
 
 /// Stars, contributors and languages.
 namespace sandlot::github {
@@ -101,6 +102,8 @@ Reply set_star(Context& context, bool is_starred) {
     tx.erase(stars(), key);
   }
   add_to_count(tx, repository["id"].integer(), "stars", is_starred ? 1 : -1);
+  announce(tx, repository, login_of(context), is_starred ? "star.created" : "star.deleted",
+           Value::object({{"starred_at", tx.find(stars(), key)["starred_at"]}}));
   return rest::no_content();
 }
 

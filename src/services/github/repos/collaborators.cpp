@@ -10,6 +10,7 @@
 #include "services/github/core/records.hpp"
 #include "services/github/people/people.hpp"
 #include "services/github/repos/repos.hpp"
+#include "services/github/webhooks/events.hpp"
 
 /// An invitation is a collaborator whose `state` is "pending", so that one check covers both.
 namespace sandlot::github {
@@ -105,6 +106,11 @@ Reply get_permission(Context& context) {
                         {"user", show_collaborator(context.tx.world(), login, role)}});
 }
 
+void announce_member(Context& context, const Value& repository, std::string_view login) {
+  announce(context.tx, repository, login_of(context), "member.added",
+           Value::object({{"member", show_user(context.tx.world(), login)}}));
+}
+
 Reply add(Context& context) {
   Transaction& tx = context.tx;
   const Value repository = find_repo_to_change(context, Role::admin);
@@ -118,6 +124,7 @@ Reply add(Context& context) {
   const Value before = direct_grant(tx.world(), repository, login);
   if (before["state"] == "active" || is_member(tx.world(), repository["owner"].text(), login)) {
     set_collaborator(tx, repository, login, *role);
+    if (before["state"] != "active") announce_member(context, repository, login);
     return rest::no_content();
   }
   const Value invitation =
@@ -162,6 +169,7 @@ Reply withdraw(Context& context) {
 Reply accept(Context& context) {
   const Value invitation = named_among(context, received(context));
   context.tx.put(collaborators(), key_of(invitation), invitation.with("state", "active"));
+  announce_member(context, repository_by_id(context.tx.world(), invitation["repo_id"].integer()), login_of(context));
   return rest::no_content();
 }
 

@@ -14,6 +14,7 @@
 #include "services/github/core/records.hpp"
 #include "services/github/people/people.hpp"
 #include "services/github/repos/repos.hpp"
+#include "services/github/webhooks/events.hpp"
 
 /// How repositories come, go and change hands.
 namespace sandlot::github {
@@ -62,6 +63,7 @@ Reply create_in(Context& context, const Value& account) {
   const std::string name = free_name(tx.world(), owner, context.args["name"].text());
   const Value repository = add_repository(tx, owner, name, settings, tx.now());
   entrust(context, repository);
+  announce(tx, repository, login_of(context), "repository.created", {});
   if (context.args["team_id"].is_integer()) give_to_team(context, repository, context.args["team_id"]);
   for (const Part& part : parts()) {
     if (part.on_create != nullptr)
@@ -151,6 +153,10 @@ Reply create_fork(Context& context) {
   for (const Part& part : parts()) {
     if (part.on_fork != nullptr) part.on_fork(tx, made, parent, context.args["default_branch_only"].is_true());
   }
+  announce(tx, parent, login_of(context), "fork",
+           Value::object({{"forkee", show_repository(tx.world(), made)
+                                         .with("custom_properties", Value::object())
+                                         .with("public", made["is_public"])}}));
   return rest::reply(202, show_full_repository(context, made));
 }
 

@@ -13,6 +13,7 @@
 #include "services/github/core/paging.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/repos/repos.hpp"
+#include "services/github/webhooks/events.hpp"
 
 namespace sandlot::github {
 namespace {
@@ -38,6 +39,25 @@ void check_changes(const Context& context, const Value& before, const Value& aft
   }
 }
 
+void announce_changes(Context& context, const Value& before, const Value& after) {
+  const auto send = [&](std::string_view action, const Value& changes) {
+    announce(context.tx, after, login_of(context), fmt::format("repository.{}", action),
+             compact({{"changes", changes}}));
+  };
+  const auto earlier = [&](std::initializer_list<const char*> fields) {
+    std::vector<Member> changed;
+    for (const char* field : fields) {
+      if (before[field] != after[field]) changed.push_back({field, Value::object({{"from", before[field]}})});
+    }
+    return Value::object(std::move(changed));
+  };
+  if (before["name"] != after["name"]) send("renamed", Value::object({{"repository", earlier({"name"})}}));
+  if (const Value edits = earlier({"description", "homepage", "default_branch", "topics"}); edits.size() > 0)
+    send("edited", edits);
+  if (before["private"] != after["private"]) send(after["private"].is_true() ? "privatized" : "publicized", {});
+  if (before["archived"] != after["archived"]) send(after["archived"].is_true() ? "archived" : "unarchived", {});
+}
+
 Reply get(Context& context) { return show_full_repository(context, find_repo(context)); }
 
 Reply update(Context& context) {
@@ -59,6 +79,7 @@ Reply update(Context& context) {
   check_changes(context, before, after);
   const std::string_view owner = before["owner"].text();
   after = move_repository(context.tx, after, owner, free_name(context.tx.world(), owner, name.text(), before["id"]));
+  announce_changes(context, before, after);
   return show_full_repository(context, after);
 }
 
@@ -88,7 +109,7 @@ Reply replace_topics(Context& context) {
     }
     if (!topics.contains(name)) topics = topics.appended(name);
   }
-  save_repository(context.tx, repository.with("topics", topics));
+  announce_changes(context, repository, save_repository(context.tx, repository.with("topics", topics)));
   return Value::object({{"names", topics}});
 }
 

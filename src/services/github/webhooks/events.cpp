@@ -40,6 +40,10 @@ constexpr auto events = std::to_array<std::pair<std::string_view, std::string_vi
     {"status", ""},
     {"check_run", "created completed rerequested"},
     {"release", "created published released prereleased edited deleted"},
+    {"repository", "created edited renamed archived unarchived publicized privatized"},
+    {"fork", ""},
+    {"member", "added"},
+    {"star", "created deleted"},
     {"workflow_run", "requested in_progress completed"},
     {"ping", ""},
 });
