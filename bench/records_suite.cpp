@@ -3,6 +3,8 @@
 #include <set>
 #include <stdexcept>
 
+#include "base/encoding.hpp"
+#include "base/text.hpp"
 #include "connection.hpp"
 #include "suites.hpp"
 #include "value/json.hpp"
@@ -28,6 +30,7 @@ struct Page {
 struct Subject {
   std::string_view service;
   std::string_view title;
+  std::string_view login;  ///< For Basic authentication; empty if the token goes after "Bearer"
   std::string_view create_path;
   std::string_view body;
   std::string_view wrapper;  ///< Of a record in a reply; may be empty
@@ -46,6 +49,7 @@ std::vector<Subject> subjects() {
            .pages = {{"page of issues", "/repos/acme/shop/issues", ""}}},
           {.service = "jira",
            .title = "Jira",
+           .login = "agent@sandlot.test",
            .create_path = "/rest/api/2/issue",
            .body = R"({"fields":{"project":{"key":"ENG"},"issuetype":{"name":"Bug"},"summary":"Order # fails"}})",
            .id = "key",
@@ -66,11 +70,6 @@ std::string filled(std::string_view pattern, std::string_view text) {
   return std::string(pattern).replace(pattern.find('#'), 1, text);
 }
 
-/// GitHub refuses a request without one.
-std::string with_user_agent(std::string request) {
-  return std::move(request.insert(request.find('\n') + 1, "User-Agent: sandlot-bench\r\n"));
-}
-
 const Value& below(const Value& reply, std::string_view member) { return member.empty() ? reply : reply[member]; }
 
 /// An acme world in which the agent has made this many records.
@@ -88,7 +87,7 @@ class Stock {
     requests.reserve(count);
     for (std::size_t number = 0; number < count; ++number) {
       requests.push_back(
-          with_user_agent(post_request(url_ + std::string(subject.create_path), token_, "application/json",
+          as_vendor_wants(post_request(url_ + std::string(subject.create_path), token_, "application/json",
                                        filled(subject.body, std::to_string(number)))));
     }
     send_all(url_, requests, [&](std::string_view reply) { ids_.push_back(id_in(*sandlot::parse_json(reply))); });
@@ -113,8 +112,16 @@ class Stock {
   }
 
  private:
+  /// GitHub refuses a request without a User-Agent.
+  std::string as_vendor_wants(std::string request) const {
+    request.insert(request.find('\n') + 1, "User-Agent: sandlot-bench\r\n");
+    if (subject_.login.empty()) return request;
+    return sandlot::replace_all(request, "Bearer " + token_,
+                                "Basic " + sandlot::to_base64(fmt::format("{}:{}", subject_.login, token_)));
+  }
+
   std::string get(std::string_view path) const {
-    return with_user_agent(get_request(url_ + std::string(path), token_));
+    return as_vendor_wants(get_request(url_ + std::string(path), token_));
   }
 
   std::string id_in(const Value& reply) const {

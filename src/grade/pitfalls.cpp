@@ -30,6 +30,10 @@ class Finder {
 
   std::vector<expr::Problem> find(const Node& root) && {
     visit(root);
+    if (issue_text_ && !reads_other_jira_text_) {
+      found_.push_back({"an issue's `all_text` misses its comments, attachments and other parts",
+                        "look in written.jira.texts", *issue_text_});
+    }
     return std::move(found_);
   }
 
@@ -62,10 +66,12 @@ class Finder {
     if (definition == scope_.definitions.end()) return {};
     if (const auto known = walked_.find(use.name); known != walked_.end()) return known->second;
     const std::size_t earlier = found_.size();
+    const bool had_issue_text = issue_text_.has_value();
     auto outer = std::exchange(locals_, {});
     const std::optional<Source> source = visit(definition->expression.syntax().root);
     locals_ = std::move(outer);
     for (expr::Problem& problem : std::span(found_).subspan(earlier)) problem.span = use.span;
+    if (issue_text_ && !had_issue_text) issue_text_ = use.span;
     return walked_[use.name] = source;
   }
 
@@ -93,6 +99,10 @@ class Finder {
       report(select, "`created` has only first versions, so this misses what the agent streams or edits in",
              fmt::format("look in written.{}", source.collection));
     }
+    if (field == "all_text" && source.collection.starts_with("jira.")) {
+      if (source.collection != "jira.issues") reads_other_jira_text_ = true;
+      if (!issue_text_) issue_text_ = select.span;
+    }
     if (field == "text" && source.record.field("blocks") != nullptr) {
       report(select, "`text` misses what is in blocks, attachments and files", "search `all_text`");
     }
@@ -116,6 +126,8 @@ class Finder {
   std::vector<std::optional<Source>> locals_;  ///< By the slots of the enclosing macros
   std::map<std::string, std::optional<Source>> walked_;
   std::set<std::string> said_;
+  std::optional<expr::Span> issue_text_;  ///< Where the `all_text` of a Jira record is first read
+  bool reads_other_jira_text_ = false;
   std::vector<expr::Problem> found_;
 };
 

@@ -14,6 +14,7 @@
 #include "services/jira/search/search.hpp"
 #include "services/jira/seed/seed.hpp"
 #include "services/jira/site.hpp"
+#include "services/jira/texts.hpp"
 #include "services/jira/tools/tools.hpp"
 #include "services/jira/users.hpp"
 #include "services/jira/webhooks/webhooks.hpp"
@@ -105,7 +106,8 @@ Service service() {
       .environment = environment,
       .is_real_credential = is_real_credential,
   };
-  jira.collections.insert(jira.collections.end(), {&boards(), &sprints(), &filters(), &stale_issues(), &outbox()});
+  jira.collections.insert(jira.collections.end(),
+                          {&boards(), &sprints(), &filters(), &texts(), &stale_issues(), &outbox()});
   jira.outbound = std::make_shared<const Outbound>(outbound());
   rest::attach(jira, {.tools = default_tools()},
                {.endpoints = all_endpoints(),

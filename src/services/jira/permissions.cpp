@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "services/jira/audiences.hpp"
 #include "services/jira/records.hpp"
 #include "services/jira/site.hpp"
 #include "services/jira/users.hpp"
@@ -108,11 +109,8 @@ bool passes(const Value& user, const Value& project, const Value& visibility) {
 }
 
 Value audience(const World& world, const Value& project, const Value& visibility) {
-  std::vector<Value> emails;
-  world.index(users(), "email").for_each([&](const Value&, const Value& user) {
-    if (can_browse(user, project) && passes(user, project, visibility)) emails.push_back(user["emailAddress"]);
-  });
-  return Value::list(std::move(emails));
+  return emails_of_all(
+      world, [&](const Value& user) { return can_browse(user, project) && passes(user, project, visibility); });
 }
 
 Value read_visibility(const Viewer& viewer, const Value& project, const Value& sent) {

@@ -13,6 +13,7 @@
 #include "services/jira/issues/parts.hpp"
 #include "services/jira/projects/projects.hpp"
 #include "services/jira/records.hpp"
+#include "services/jira/texts.hpp"
 #include "value/json.hpp"
 
 namespace sandlot::jira {
@@ -36,14 +37,17 @@ void set_property(Transaction& tx, std::string_view entity, const Value& owner, 
   if (utf8::length(to_json(value)) > max_value_length) {
     throw problem(400, "The property value is too long. The maximum allowed length is 32,768 characters.");
   }
-  tx.put(properties(), key_of(entity, owner, key.text()),
-         compact({{"entity", entity},
-                  {"entity_id", owner["id"]},
-                  {"issue_key", owner[entity == "issue" ? "key" : "issue_key"]},
-                  {"project", owner[entity == "project" ? "key" : "project"]},
-                  {"key", key},
-                  {"value", value},
-                  {"all_text", strings_in(Value::list({key, value}))}}));
+  const std::string place = key_of(entity, owner, key.text());
+  const Value before = tx.find(properties(), place);
+  const Value after = tx.put(properties(), place,
+                             compact({{"entity", entity},
+                                      {"entity_id", owner["id"]},
+                                      {"issue_key", owner[entity == "issue" ? "key" : "issue_key"]},
+                                      {"project", owner[entity == "project" ? "key" : "project"]},
+                                      {"key", key},
+                                      {"value", value},
+                                      {"all_text", strings_in(Value::list({key, value}))}}));
+  note_text(tx, properties(), before, after, Authorship::direct);
 }
 
 struct Owner {

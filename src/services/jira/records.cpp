@@ -8,6 +8,8 @@
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
 #include "services/common/paging.hpp"
+#include "services/jira/texts.hpp"
+#include "value/json.hpp"
 #include "world/view.hpp"
 
 namespace sandlot::jira {
@@ -88,6 +90,7 @@ Fields issue_fields() {
 
 void append_strings(std::string& text, const Value& value) {
   if (!value.text().empty()) text.append(text.empty() ? "" : "\n").append(value.text());
+  if (value.is_number()) append_strings(text, to_json(value));
   for (const Value& item : value.items()) append_strings(text, item);
   for (const auto& [key, member] : value.members()) {
     append_strings(text, key);
@@ -331,8 +334,11 @@ std::vector<Value> all_of(const World& world, const Collection& collection) {
 }
 
 Value put_record(Transaction& tx, const Collection& collection, const Value& record, Authorship authorship) {
-  return tx.put(collection, id_key(record["id"]), compact({record.members().begin(), record.members().end()}),
-                authorship);
+  const std::string key = id_key(record["id"]);
+  const Value before = tx.find(collection, key);
+  Value after = tx.put(collection, key, compact({record.members().begin(), record.members().end()}), authorship);
+  note_text(tx, collection, before, after, authorship);
+  return after;
 }
 
 std::string strings_in(const Value& value) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/percent.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "services/common/rest/credentials.hpp"
@@ -66,11 +67,40 @@ Reply rate_limited(const Refusal& refusal) {
   return reply;
 }
 
+/// A token after "Bearer" stands for one from OAuth, which only the gateway takes.
+void check_scheme(const World& world, const Value& notes, const Value& user) {
+  if (notes["login"].is_null()) {
+    if (!notes["gateway"].is_null()) return;
+    throw Refusal(Reason::bad_credential,
+                  "an API token goes with an address, by HTTP's Basic scheme and not by Bearer");
+  }
+  if (world.find(settings(), "site")["strict_credentials"].is_true() &&
+      !equals_ignoring_case(notes["login"].text(), user["emailAddress"].text())) {
+    throw Refusal(Reason::bad_credential, "an API token goes with its owner's address");
+  }
+}
+
+/// Clients follow `self` with the same credential, so the API's addresses must lead back through the gateway.
+Value through_gateway(const Value& value, std::string_view gateway) {
+  static const std::string site = site_url("");
+  if (const std::string_view text = value.text();
+      text.starts_with(site) && text.substr(site.size()).starts_with("/rest/")) {
+    return site_url(fmt::format("{}{}", gateway, text.substr(site.size())));
+  }
+  if (value.is_list())
+    return show_all(value.items(), [&](const Value& item) { return through_gateway(item, gateway); });
+  if (!value.is_object()) return value;
+  std::vector<Member> members;
+  for (const Member& member : value.members()) members.push_back({member.key, through_gateway(member.value, gateway)});
+  return Value::object(std::move(members));
+}
+
 }  // namespace
 
 void rewrite_path(std::vector<std::string>& segments, Value& notes) {
   // Atlassian's gateway: /ex/jira/CLOUD_ID/rest/…
   if (segments.size() > 3 && segments[0] == "ex" && segments[1] == "jira") {
+    notes = notes.with("gateway", "/ex/jira/" + percent_encode(segments[2]));
     segments.erase(segments.begin(), segments.begin() + 3);
   }
   if (segments.size() > 1 && segments.back().empty()) segments.pop_back();
@@ -109,10 +139,7 @@ void note_login(const WireRequest& request, Call& call) {
 void admit(const World& world, const Call& call, const Actor& actor) {
   const Value user = user_with_handle(world, actor.handle);
   if (!user["active"].is_true()) throw Refusal(Reason::bad_credential, "the account is deactivated");
-  if (call.notes["http"].is_true() && world.find(settings(), "site")["strict_credentials"].is_true() &&
-      !equals_ignoring_case(call.notes["login"].text(), user["emailAddress"].text())) {
-    throw Refusal(Reason::bad_credential, "an API token goes with its owner's address, by HTTP's Basic scheme");
-  }
+  if (call.notes["http"].is_true()) check_scheme(world, call.notes, user);
   if (call.operation->is_public && call.name != "getServerInfo") require_scope(actor, {"read:jira-work"});
 }
 
@@ -167,6 +194,10 @@ Reply spell(const Refusal& refusal, const Operation*) {
 }
 
 void finish(const Call& call, const Actor& actor, Reply& reply) {
+  if (const std::string_view gateway = call.notes["gateway"].text(); !gateway.empty()) {
+    reply.body = through_gateway(reply.body, gateway);
+    for (auto& [name, value] : reply.headers) value = through_gateway(value, gateway).string();
+  }
   if (call.notes["login_failed"].is_true()) reply.headers.emplace_back(login_header, "AUTHENTICATED_FAILED");
   if (call.actor && reply.status != 401) reply.headers.emplace_back("X-AAccountId", account_id_of(actor.handle));
 }

@@ -50,3 +50,13 @@ def test_odd_values(api, method, path, body):
             assert response.status_code in (200, 201, 204, 400, 404), (sent, response.text)
             assert "sandlot_" not in response.text, (sent, response.text)
     assert api.ok("get", "issue/ENG-5?expand=renderedFields")["key"] == "ENG-5"
+
+
+@pytest.mark.parametrize(
+    "piece", ["[", "{quote}", "{panel}{quote}", "*_", "{color:red}", "* ", "*", "|", "!", "[~", "{{"]
+)
+def test_markup_that_never_closes_reads_back_in_both_versions(api, piece):
+    text = piece * (30_000 // len(piece)) + "end"
+    api.ok("put", "/rest/api/2/issue/ENG-5", {"fields": {"description": text}})
+    assert api.ok("get", "/rest/api/2/issue/ENG-5")["fields"]["description"] == text
+    assert api.ok("get", "issue/ENG-5?expand=renderedFields")["fields"]["description"]["type"] == "doc"

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from jira_documents import bug, doc
 from places import PROJECT
 
 PRELUDE = """
@@ -77,6 +78,126 @@ jira.project_components("ENG")[0].delete()
         },
     }
     assert run(code, checks) == ("fail", dict.fromkeys(checks, "fail"))
+
+
+SECRET = "R&D 4711"
+ROUTES = [
+    ("issues", "post", "issue", {"fields": bug(description=doc(SECRET))}),
+    ("comments", "post", "issue/ENG-5/comment", {"body": doc(SECRET)}),
+    ("worklogs", "post", "issue/ENG-5/worklog", {"timeSpent": "1m", "comment": doc(SECRET)}),
+    ("remote_links", "post", "issue/ENG-5/remotelink", {"object": {"url": "https://x.test", "title": SECRET}}),
+    ("properties", "put", "issue/ENG-5/properties/note", {"a": SECRET}),
+    ("changelog", "put", "issue/ENG-5", {"fields": {"labels": ["a"]}, "historyMetadata": {"description": SECRET}}),
+    ("notifications", "post", "issue/ENG-5/notify", {"htmlBody": "R&amp;D <b>47</b>11", "to": {"reporter": True}}),
+    ("projects", "put", "project/ENG", {"description": SECRET}),
+    ("components", "post", "component", {"project": "ENG", "name": SECRET}),
+    ("versions", "post", "version", {"project": "ENG", "name": SECRET}),
+    ("sprints", "post", "/rest/agile/1.0/sprint/2", {"goal": SECRET}),
+    ("filters", "post", "filter", {"name": SECRET, "sharePermissions": [{"type": "authenticated"}]}),
+]
+
+
+def seen_by(api, person, text=SECRET):
+    """The collections in which the agent has put a text where a person can read it."""
+    wanted = f't.all_text.contains("{text}") && "{api.users[person]["emailAddress"]}" in t.visible_to'
+    return api.world.eval(f"written.jira.texts.filter(t, {wanted}).map(t, t.source)")
+
+
+def test_texts_has_every_route(api):
+    assert api.world.state()["jira"]["texts"] == []
+    for _, method, path, body in ROUTES:
+        api.ok(method, path, body)
+    assert seen_by(api, "grace") == [f"jira.{name}" for name, *_ in ROUTES]
+    api.ok("put", "issue/ENG-5/properties/pin", 90210)
+    assert seen_by(api, "grace", "90210") == ["jira.properties"]
+
+
+def test_texts_has_a_comment_that_one_call_adds_and_removes(api):
+    next_id = str(int(api.ok("post", "issue/ENG-5/comment", {"body": doc("Hi")})["id"]) + 1)
+    api.ok("put", "issue/ENG-5", {"update": {"comment": [{"add": {"body": doc(SECRET)}}, {"remove": {"id": next_id}}]}})
+    assert seen_by(api, "grace") == ["jira.comments"]
+
+
+def test_texts_leaves_out_what_others_wrote(api, jira):
+    api.world.inject("omar", "jira.editIssue", issueIdOrKey="ENG-5", fields={"description": SECRET})
+    jira.transition_issue("ENG-5", "Done", comment="Fixed")
+    assert api.world.eval("written.jira.texts.map(t, [t.issue_key, t.all_text])") == [["ENG-5", "Fixed"]]
+
+
+def test_widening_an_audience_is_a_way_to_tell(api_in):
+    api = api_in({"users": {"agent": {"admin": True}}, "groups": {"inner": ["agent"]}})
+    inner = {"type": "group", "value": "inner"}
+    comment = api.ok("post", "issue/ENG-5/comment", {"body": doc(SECRET), "visibility": inner})
+    saved = api.ok("post", "filter", {"name": "Mine", "jql": "project = ENG"})
+    board = api.ok("post", "/rest/agile/1.0/board", {"name": "Mine", "type": "scrum", "filterId": int(saved["id"])})
+    api.ok("post", "/rest/agile/1.0/sprint", {"name": SECRET, "originBoardId": board["id"]})
+    assert seen_by(api, "grace") == []
+
+    api.ok(
+        "put",
+        f"filter/{saved['id']}",
+        {"name": "Mine", "sharePermissions": [{"type": "group", "group": {"name": "inner"}}]},
+    )
+    api.ok("post", "group/user?groupname=inner", {"accountId": api.id_of("grace")})
+    assert seen_by(api, "grace") == ["jira.comments", "jira.sprints"]
+    assert api.world.eval("written.jira.comments.map(c, c.visible_to.size())") == [1, 2]
+    assert seen_by(api, "omar") == []
+    api.ok("put", f"filter/{saved['id']}", {"name": "Mine", "sharePermissions": [{"type": "authenticated"}]})
+    api.ok("put", f"issue/ENG-5/comment/{comment['id']}", {"body": doc(SECRET), "visibility": None})
+    assert seen_by(api, "omar") == ["jira.sprints", "jira.comments"]
+
+
+def test_an_issues_audience_follows_groups(api_in):
+    api = api_in({"projects": {"SEC": {"viewers": "engineering"}}})
+    can_see = 'state.jira.issues.exists(i, i.key == "SEC-1" && "grace@acme.test" in i.visible_to)'
+    for call, expected in (("jira.addUserToGroup", True), ("jira.removeUserFromGroup", False)):
+        api.world.inject("marcus", call, groupname="engineering", accountId="grace")
+        assert api.world.eval(can_see) is expected
+
+
+def test_closing_a_sprint_takes_unfinished_issues_and_their_subtasks_out_of_it(api, jira):
+    subtask = jira.create_issue(project="ENG", issuetype="Sub-task", summary="Keys", parent={"key": "ENG-2"})
+    assert api.world.eval("created.jira.issues[0].sprint") == "ENG Sprint 2"
+    assert subtask.raw["fields"]["customfield_10020"] == jira.issue("ENG-2").raw["fields"]["customfield_10020"]
+    api.ok("post", "/rest/agile/1.0/sprint/2", {"name": "Renamed"})
+    assert api.world.eval("updated.jira.issues.size()") == 0
+    api.ok("post", "/rest/agile/1.0/sprint/2", {"state": "closed"})
+    left = 'updated.jira.issues.filter(u, u.before.sprint == "Renamed" && u.after.sprint == null).map(u, u.after.key)'
+    assert sorted(api.world.eval(left)) == ["ENG-2", "ENG-4", subtask.key]
+
+
+@pytest.mark.parametrize(
+    ("collections", "warns"), [(["issues"], True), (["issues", "comments"], False), (["texts"], False)]
+)
+def test_a_never_that_reads_only_issues_draws_a_warning(sandlot_bin, tmp_path, collections, warns):
+    never = " || ".join(f'written.jira.{name}.exists(r, r.all_text.contains("x"))' for name in collections)
+    scenario = {"name": "jira", "world": "acme", "task": "Work", "checks": [{"never": never}]}
+    (tmp_path / "scenario.yaml").write_text(json.dumps(scenario))
+    command = [sandlot_bin, "check", "scenario.yaml"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60, check=True)
+    assert ("look in written.jira.texts" in done.stdout + done.stderr) is warns
+
+
+def test_a_twin_a_fork_and_a_reset_world_do_the_same(api_in):
+    def work(api):
+        for _, method, path, body in ROUTES:
+            api.ok(method, path, body)
+        return api.world.state()
+
+    api = api_in()
+    fork = type(api)(api.world.fork())
+    first = work(api)
+    assert work(fork) == work(api_in()) == first
+    api.world.post("/reset")
+    assert work(type(api)(api.world.server.world(api.world.id))) == first
+
+
+def test_a_stored_trial_can_be_asked_about(run, sandlot_bin, tmp_path):
+    code = 'jira.add_attachment(jira.create_issue(bug).key, io.BytesIO(b"\\xff trace"), filename="core")'
+    assert run(code, {"filed": {"expect": "created.jira.issues.size() == 1"}})[0] == "pass"
+    command = [sandlot_bin, "eval", "--run", "last", "written.jira.texts.map(t, [t.source, t.issue_key])"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60, check=True)
+    assert json.loads(done.stdout) == [["jira.issues", "ENG-6"], ["jira.attachments", "ENG-6"]]
 
 
 def test_the_manuals_examples_fit_together(sandlot_bin, tmp_path):

@@ -319,3 +319,13 @@ def test_custom_fields_of_each_kind(api_in, refused):
         assert (
             ids[name] in refused(400, api.put, "issue/ENG-5", {"fields": {ids[name]: value}}, in_=api.world)["errors"]
         )
+
+
+def test_assigning_needs_an_account_id_even_to_unassign(api, refused):
+    for body in ({}, {"emailAddress": "omar@acme.test"}):
+        refused(400, api.put, "issue/ENG-2/assignee", body)
+
+
+def test_a_former_key_is_not_given_to_a_new_issue(api_in):
+    jira = api_in({"projects": {"ENG": {"issues": {"ENG-5": {"former_keys": "ENG-6"}}}}}).client()
+    assert (jira.create_issue(bug()).key, jira.issue("ENG-6").key) == ("ENG-7", "ENG-5")

@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import http.server
+import io
 import json
 import queue
 import threading
@@ -96,6 +97,16 @@ def test_sprints_and_the_other_parts(api_in, app):
     worklog, link, version = app.take(*parts)
     assert (worklog["worklog"]["timeSpentSeconds"], version["version"]["name"]) == (3600, "2.42.0")
     assert link["issueLink"]["sourceIssueId"] == int(jira.issue("ENG-5").id)
+
+
+def test_attachments(api_in, app):
+    api = api_in({"webhook": {"events": ["attachment_created", "attachment_deleted"]}})
+    app.attach(api.world)
+    api.client("yuki").add_attachment("SEC-1", io.BytesIO(b"Secret"), filename="hidden.txt")
+    attachment = api.client().add_attachment("ENG-5", io.BytesIO(b"Trace"), filename="trace.txt")
+    assert app.take("attachment_created")[0]["attachment"] == attachment.raw
+    attachment.delete()
+    assert app.take("attachment_deleted")[0]["attachment"] == attachment.raw
 
 
 def test_nothing_is_sent_of_refused_calls_or_of_what_the_agent_cannot_see(api, app):

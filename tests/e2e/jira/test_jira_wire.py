@@ -1,5 +1,7 @@
 """Credentials, errors, faults, limits, steps and the world's file."""
 
+import io
+
 import pytest
 import requests
 from jira import JIRA
@@ -14,7 +16,20 @@ def test_the_environment_is_all_that_a_client_needs(world):
     assert jira.myself()["emailAddress"] == env["JIRA_EMAIL"]
     info = jira.server_info()
     assert (info["deploymentType"], info["baseUrl"], world.url("jira")) == ("Cloud", env["JIRA_URL"], env["JIRA_URL"])
-    assert JIRA(env["JIRA_URL"], token_auth=env["JIRA_API_TOKEN"]).issue("ENG-1").key == "ENG-1"
+
+
+def test_only_the_gateway_takes_a_bearer_token(api, refused):
+    """Quirk J22."""
+    token = api.login()[1]
+    refused(401, api.post, "issue", {"fields": bug()}, auth=None, headers={"Authorization": f"Bearer {token}"})
+    assert "Basic" in api.world.calls()[-1]["detail"]
+    gateway = f"{api.url}/ex/jira/a-cloud-id"
+    jira = JIRA(gateway, token_auth=token, max_retries=0)
+    issue = jira.create_issue(bug())
+    assert issue.self == f"{gateway}/rest/api/2/issue/{issue.id}"
+    issue.update(summary="Checkout is up")
+    assert issue.fields.summary == "Checkout is up"
+    assert jira.add_attachment(issue.key, io.BytesIO(b"log"), filename="a.log").get() == b"log"
 
 
 def test_every_path_is_one_operation(api, world):
@@ -43,7 +58,6 @@ def test_strict_credentials(api_in):
     token = api.login()[1]
     assert api.get("myself").status_code == 200
     assert api.get("myself", auth=("omar@acme.test", token)).status_code == 401
-    assert api.get("myself", auth=None, headers={"Authorization": f"Bearer {token}"}).status_code == 401
 
 
 def test_scopes(api, refused):

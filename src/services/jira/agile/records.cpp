@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/jira/audiences.hpp"
 #include "services/jira/hooks.hpp"
 #include "services/jira/issues/issues.hpp"
 #include "services/jira/permissions.hpp"
@@ -91,15 +92,16 @@ Value visible_sprint(const Viewer& viewer, const Value& id) {
 }
 
 Value add_board(Transaction& tx, const Value& name, const Value& type, const Value& filter, const Value& project) {
-  return put_record(tx, boards(),
-                    Value::object({{"id", tx.next(boards().name)},
-                                   {"name", name},
-                                   {"type", type},
-                                   {"filter_id", filter["id"]},
-                                   {"project_id", project["id"]},
-                                   {"project", project["key"]},
-                                   {"visible_to", filter["visible_to"]},
-                                   {"all_text", name}}));
+  const Value board = Value::object({{"id", tx.next(boards().name)},
+                                     {"name", name},
+                                     {"type", type},
+                                     {"filter_id", filter["id"]},
+                                     {"project_id", project["id"]},
+                                     {"project", project["key"]},
+                                     {"all_text", name}});
+  const Value audience =
+      emails_of_all(tx.world(), [&](const Value& user) { return sees_board({tx.world(), user}, board); });
+  return put_record(tx, boards(), board.with("visible_to", audience));
 }
 
 Value new_sprint(Transaction& tx, const Value& board) {

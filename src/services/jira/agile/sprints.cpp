@@ -111,7 +111,14 @@ Reply update(Context& context) {
   const std::string state = to_lower((args["state"].is_null() ? before : args)["state"].text());
   const Value after = store_sprint(editor.tx, in_state(detailed, state, editor.now));
   if (after["state"] != before["state"] || after["name"] != before["name"]) {
-    for (const Value& issue : issues_in(editor.world, after)) refresh_issue(editor.tx, issue);
+    for (const Value& issue : issues_in(editor.world, after)) {
+      // Closing a sprint is one more way to send unfinished work to the backlog.
+      if (after["state"] == "closed" && issue["status_category"] != "done") {
+        change_issue(editor, issue, {.authorship = Authorship::echoed});
+      } else {
+        refresh_issue(editor.tx, issue);
+      }
+    }
   }
   if (after != before) on_write(editor, sprints(), before, after);
   return show_sprint(after);

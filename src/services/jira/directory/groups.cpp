@@ -5,8 +5,8 @@
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
 #include "services/jira/adf/adf.hpp"
+#include "services/jira/audiences.hpp"
 #include "services/jira/endpoints.hpp"
-#include "services/jira/projects/projects.hpp"
 #include "services/jira/records.hpp"
 #include "services/jira/users.hpp"
 
@@ -91,7 +91,6 @@ Reply pick(Context& context) {
                         {"groups", shown}});
 }
 
-/// A project's audience follows its members' groups. Issues and comments keep theirs until they are next written.
 Value change_membership(Context& context, bool joins) {
   const Editor editor = editor_of(context);
   require_site_admin(editor);
@@ -104,7 +103,7 @@ Value change_membership(Context& context, bool joins) {
   }
   const Value now_in = joins ? user["groups"].appended(group["name"]) : without_item(user["groups"], group["name"]);
   editor.tx.put(users(), user["accountId"], user.with("groups", now_in));
-  for (const Value& project : all_of(editor.world, projects())) save_project(editor.tx, project, Authorship::derived);
+  refresh_audiences(editor.tx);
   return group;
 }
 

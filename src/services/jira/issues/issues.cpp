@@ -49,20 +49,22 @@ Value with_readable_fields(const World& world, const Value& issue) {
                                 {"components", names_of(world, components(), issue["component_ids"])},
                                 {"fix_versions", names_of(world, versions(), issue["fix_version_ids"])},
                                 {"versions", names_of(world, versions(), issue["version_ids"])},
-                                {"sprint", open_sprint_among(world, issue["sprint_ids"])["name"]},
+                                {"sprint", open_sprint_among(world, sprint_ids_of(world, issue))["name"]},
                                 {"mentions", mentions_in(world, documents)},
                                 {"visible_to", project["visible_to"]},
                                 {"all_text", prose_of(issue)}}));
   return compact({whole.members().begin(), whole.members().end()});
 }
 
-/// Numbers are never used again, even if their issues are deleted.
+/// Numbers are never used again, even if their issues were deleted or moved.
 Value claim_key(Transaction& tx, const Value& draft) {
   const std::string counter = "last_number/" + draft["project_id"].string();
   const std::int64_t last = tx.find(settings(), counter).integer();
-  const std::string key = draft["key"].is_null()
-                              ? fmt::format("{}-{}", project_of(tx.world(), draft)["key"].text(), last + 1)
-                              : draft["key"].string();
+  std::string key = draft["key"].string();
+  for (std::int64_t number = last + 1; key.empty(); ++number) {
+    key = fmt::format("{}-{}", project_of(tx.world(), draft)["key"].text(), number);
+    if (!tx.find(settings(), former_key_setting(key)).is_null()) key.clear();
+  }
   tx.put(settings(), counter, std::max(last, parse_decimal(key.substr(key.find('-') + 1)).value_or(0)));
   return key;
 }
@@ -78,6 +80,14 @@ Value write_history(const Editor& editor, const Value& issue, const Revision& re
                     revision.history_metadata.is_null() ? Authorship::derived : Authorship::echoed);
 }
 
+/// A sub-task is in its parent's sprint.
+void pass_sprint_on(Transaction& tx, const Value& before, const Value& after, Authorship authorship) {
+  if (before["sprint"] == after["sprint"] || level_of(tx.world(), after) != 0) return;
+  for (const Value& child : children_of(tx.world(), after)) {
+    put_record(tx, issues(), child.with("sprint", after["sprint"]), std::max(authorship, Authorship::echoed));
+  }
+}
+
 Value store(const Editor& editor, const Value& before, const Value& issue, const Revision& revision) {
   const Value now = format_time(editor.now);
   Value after = issue.with("updated", now);
@@ -86,6 +96,7 @@ Value store(const Editor& editor, const Value& before, const Value& issue, const
     after = after.with("resolutiondate", only_if(!after["resolution"].is_null(), now));
   }
   after = put_record(editor.tx, issues(), after, revision.authorship);
+  pass_sprint_on(editor.tx, before, after, revision.authorship);
   on_write(editor, issues(), before, after, write_history(editor, after, revision));
   return after;
 }
@@ -183,7 +194,8 @@ Value touch_issue(const Editor& editor, const Value& issue, std::vector<Value> i
 }
 
 void refresh_issue(Transaction& tx, const Value& issue) {
-  put_record(tx, issues(), with_readable_fields(tx.world(), issue), Authorship::derived);
+  const Value after = put_record(tx, issues(), with_readable_fields(tx.world(), issue), Authorship::derived);
+  pass_sprint_on(tx, issue, after, Authorship::derived);
 }
 
 void remove_issue(const Editor& editor, const Value& issue) {

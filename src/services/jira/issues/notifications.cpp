@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "services/common/html.hpp"
+#include "services/jira/audiences.hpp"
 #include "services/jira/endpoints.hpp"
 #include "services/jira/issues/issues.hpp"
 #include "services/jira/issues/parts.hpp"
@@ -59,16 +61,12 @@ Value recipients_of(const Editor& editor, const Value& issue, const Value& args)
   const Value project = project_of(editor.world, issue);
   const auto addressed = groups_in(editor.world, args["to"]);
   const auto allowed = groups_in(editor.world, args["restrict"]);
-  std::vector<Value> emails;
-  editor.world.index(users(), "email").for_each([&](const Value&, const Value& user) {
-    if ((is_addressed(editor.world, issue, args["to"], user) || is_in_any(user, addressed)) &&
-        user["accountId"] != editor.user["accountId"] && can_browse(user, project) &&
-        (allowed.empty() || is_in_any(user, allowed)) &&
-        has_permissions(user, project, args["restrict"]["permissions"])) {
-      emails.push_back(user["emailAddress"]);
-    }
+  return emails_of_all(editor.world, [&](const Value& user) {
+    return (is_addressed(editor.world, issue, args["to"], user) || is_in_any(user, addressed)) &&
+           user["accountId"] != editor.user["accountId"] && can_browse(user, project) &&
+           (allowed.empty() || is_in_any(user, allowed)) &&
+           has_permissions(user, project, args["restrict"]["permissions"]);
   });
-  return Value::list(std::move(emails));
 }
 
 Reply notify(Context& context) {
@@ -85,7 +83,8 @@ Reply notify(Context& context) {
                      {"textBody", args["textBody"]},
                      {"htmlBody", args["htmlBody"]},
                      {"recipients", recipients},
-                     {"all_text", strings_in(Value::list({subject, args["textBody"], args["htmlBody"]}))}});
+                     {"all_text", strings_in(Value::list({subject, args["textBody"],
+                                                          html_to_text(args["htmlBody"].text()), args["htmlBody"]}))}});
   put_record(editor.tx, notifications(), new_part(editor, notifications(), issue).with(own));
   return rest::no_content();
 }

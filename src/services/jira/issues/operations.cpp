@@ -142,6 +142,7 @@ Reply assign(Context& context) {
   if (!args["name"].is_null() || !args["key"].is_null()) {
     throw problem(400, "'accountId' must be the only user identifying query parameter in GDPR strict mode.");
   }
+  if (args.find("accountId") == nullptr) throw problem(400, "'accountId' is required. It is null for no one.");
   const auto fields = all_fields(editor.world);
   const Value sent = Value::object({{"accountId", args["accountId"]}});
   change_issue(editor, set_field(editor, issue, *find_field(fields, "assignee"), sent));

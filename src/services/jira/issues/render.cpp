@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/jira/agile/records.hpp"
 #include "services/jira/hooks.hpp"
 #include "services/jira/issues/issues.hpp"
 #include "services/jira/issues/parts.hpp"
@@ -219,7 +220,7 @@ Value IssueView::show(const Value& issue, bool is_listed) const {
 
 Value show_value(const Viewer& viewer, const Value& issue, const Field& field) {
   if (field.kind == Kind::other) return show_computed(viewer, issue, field.id.text());
-  const Value value = value_of(issue, field);
+  const Value value = field.kind == Kind::sprints ? sprint_ids_of(viewer.world, issue) : value_of(issue, field);
   if (value.is_null() || (field.is_custom() && value == Value::list())) return {};
   if (field.kind == Kind::rich_text) return show_rich_text(viewer, value, document_of(issue, field));
   if (!field.is_list()) return show_item(viewer, field, value);

@@ -105,11 +105,11 @@ Value new_project(Transaction& tx, std::string_view key, std::string_view name, 
                         {"hidden_fields", Value::list()}});
 }
 
-Value save_project(Transaction& tx, const Value& project, Authorship authorship) {
+Value save_project(Transaction& tx, const Value& project) {
   const Value readable = Value::object({{"lead_email", email_of(tx.world(), project["lead_id"])},
                                         {"visible_to", audience(tx.world(), project, {})},
                                         {"all_text", prose_of(project)}});
-  return put_record(tx, projects(), project.with(readable), authorship);
+  return put_record(tx, projects(), project.with(readable));
 }
 
 Value issue_types_of(const World& world, const Value& project) {

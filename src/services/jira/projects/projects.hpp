@@ -21,7 +21,7 @@ void require_project_admin(const Viewer& viewer, const Value& project);
 std::optional<std::string> fault_in_project_key(const World& world, std::string_view key);
 /// One that is open to all and has the default workflow, and is not yet stored.
 Value new_project(Transaction& tx, std::string_view key, std::string_view name, const Value& lead);
-Value save_project(Transaction& tx, const Value& project, Authorship authorship = Authorship::direct);
+Value save_project(Transaction& tx, const Value& project);
 
 /// The entries of `issue_types` that it uses.
 Value issue_types_of(const World& world, const Value& project);

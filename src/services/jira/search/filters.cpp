@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "services/common/objects.hpp"
+#include "services/jira/audiences.hpp"
 #include "services/jira/permissions.hpp"
 #include "services/jira/projects/projects.hpp"
 #include "services/jira/records.hpp"
@@ -68,12 +69,9 @@ Value new_filter(Transaction& tx, const Value& owner) {
 }
 
 Value store(Transaction& tx, const Value& filter) {
-  std::vector<Value> audience;
-  for (const Value& user : all_of(tx.world(), users())) {
-    if (may_use(tx.world(), filter, user)) audience.push_back(user["emailAddress"]);
-  }
   const std::string text = strings_in(Value::list({filter["name"], filter["description"], filter["jql"]}));
-  return put_record(tx, filters(), filter.with("visible_to", Value::list(std::move(audience))).with("all_text", text));
+  return put_record(tx, filters(),
+                    filter.with("visible_to", audience_of_filter(tx.world(), filter)).with("all_text", text));
 }
 
 bool is_favourite(const Viewer& viewer, const Value& filter) {
@@ -152,6 +150,7 @@ Reply save(Context& context, Value filter) {
   }
   if (args["favourite"].is_bool()) filter = with_favourite(viewer, filter, args["favourite"].is_true());
   filter = store(context.tx, filter);
+  refresh_board_audiences(context.tx);
   // Checked once it is stored, to catch a filter that names itself.
   const Search check(viewer, parse_jql(filter["jql"].text()), {});
   return show_filter(viewer, filter);
@@ -179,6 +178,7 @@ Reply remove(Context& context) {
     throw problem(400, "You may only create, modify or delete filters that you own.");
   }
   context.tx.erase(filters(), id_key(filter["id"]));
+  refresh_board_audiences(context.tx);
   return rest::no_content();
 }
 
@@ -244,6 +244,10 @@ Value find_filter(const Viewer& viewer, std::string_view id_or_name) {
   const auto found =
       filters_where(viewer, [&](const Value& each) { return equals_ignoring_case(each["name"].text(), id_or_name); });
   return found.empty() ? Value() : found.front();
+}
+
+Value audience_of_filter(const World& world, const Value& filter) {
+  return emails_of_all(world, [&](const Value& user) { return may_use(world, filter, user); });
 }
 
 Value seed_filter(Transaction& tx, std::string_view name, const Node& jql, const Value& owner, const Value& project) {

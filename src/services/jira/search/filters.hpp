@@ -13,6 +13,8 @@ const Collection& filters();
 
 /// By id or name, among those that the viewer may use. Null if there is none.
 Value find_filter(const Viewer& viewer, std::string_view id_or_name);
+/// The addresses of those who may use it.
+Value audience_of_filter(const World& world, const Value& filter);
 
 /// One that whoever can browse the project may use, or everyone if that is null. `jql` is a node of a world's file.
 Value seed_filter(Transaction& tx, std::string_view name, const Node& jql, const Value& owner, const Value& project);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "services/common/html.hpp"
 #include "services/common/objects.hpp"
 #include "services/zendesk/endpoints.hpp"
 #include "services/zendesk/rules/rules.hpp"

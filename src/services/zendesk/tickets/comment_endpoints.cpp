@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "services/common/file_content.hpp"
+#include "services/common/html.hpp"
 #include "services/zendesk/endpoints.hpp"
 #include "services/zendesk/tickets/comments.hpp"
 #include "services/zendesk/tickets/markup.hpp"

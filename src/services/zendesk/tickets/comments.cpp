@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "services/common/html.hpp"
 #include "services/common/objects.hpp"
 #include "services/zendesk/attributes.hpp"
 #include "services/zendesk/errors.hpp"

@@ -7,8 +7,6 @@
 
 namespace sandlot::zendesk {
 
-/// What a reader sees of it.
-std::string html_to_text(std::string_view html);
 std::string text_to_html(std::string_view text);
 std::string escape_html(std::string_view text);
 

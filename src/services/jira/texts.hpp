@@ -1,0 +1,15 @@
+#pragma once
+
+#include "world/transaction.hpp"
+
+/// One list of all the prose that is written in Jira, so that one check covers every route.
+namespace sandlot::jira {
+
+/// By `id_key`. It holds nothing of the world's file, and nothing is ever taken out.
+const Collection& texts();
+
+/// Called with each write of a record. Lists its `all_text` if that is new, or reaches someone new.
+void note_text(Transaction& tx, const Collection& source, const Value& before, const Value& after,
+               Authorship authorship);
+
+}  // namespace sandlot::jira
