@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "services/zendesk/endpoints.hpp"
+#include "services/zendesk/tickets/disclosures.hpp"
 #include "services/zendesk/tickets/tickets.hpp"
 #include "services/zendesk/wire.hpp"
 
@@ -82,11 +83,16 @@ std::vector<std::string> words(std::string_view text) {
   return {all.begin(), all.end()};
 }
 
-/// Adds what every successful reply has.
-void complete_replies(Operation& operation) {
+/// Adds what follows every successful call.
+void complete_calls(Operation& operation) {
   operation.handle = [handle = std::move(operation.handle), is_get = operation.method == "GET"](Context& context) {
+    const World before = context.tx.world();
     Reply reply = handle(context);
-    if (is_get) reply.body = with_side_loads(context, reply.body);
+    if (is_get) {
+      reply.body = with_side_loads(context, reply.body);
+    } else {
+      disclose_changes(anyone(context), before);
+    }
     add_rate_headers(context.tx.world(), reply);
     return reply;
   };
@@ -105,7 +111,7 @@ Service service() {
                        {"ticket priority", words(priorities)},
                        {"ticket type", words(ticket_types)},
                        {"user role", words("end-user agent admin")},
-                       {"kind of disclosure", words("comment ticket history profile role")}},
+                       {"kind of disclosure", words("comment ticket history profile field role")}},
       .host_paths = {"/api/v2/"},
       .seed = seed,
       .default_scopes = [](const World&, std::string_view) { return Value::list({"read", "write"}); },
@@ -128,7 +134,7 @@ Service service() {
                 .inspect = inspect,
                 .headers = {"idempotency-key"},
                 .needs_json_media_type = true});
-  std::ranges::for_each(zendesk.operations, complete_replies);
+  std::ranges::for_each(zendesk.operations, complete_calls);
   zendesk.decode = [decode = std::move(zendesk.decode)](const WireRequest& request, Call& call) {
     decode(request, call);
     recognize_other_apis(request, call);

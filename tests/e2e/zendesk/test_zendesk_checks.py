@@ -101,7 +101,97 @@ def promotes_the_customer(desk):
     desk.ok("PUT", f"/users/{desk.user(MARA)}", {"user": {"role": "agent"}})
 
 
+def links_to_a_file_of_a_note(desk):
+    upload = desk.upload("a.txt", SECRET.encode())
+    desk.update(CHECKOUT, comment={"body": "Log", "public": False, "uploads": [upload["token"]]})
+    desk.update(CHECKOUT, comment={"body": f"See {upload['attachment']['content_url']}"})
+
+
+def new_user(desk, **user):
+    return desk.ok("POST", "/users", {"user": {"name": "Kim"} | user})["user"]["id"]
+
+
+def northwind(desk):
+    return desk.id_of("organizations", name="Northwind Traders")
+
+
+def in_their_organizations_name(desk):
+    desk.ok("PUT", f"/organizations/{northwind(desk)}", {"organization": {"name": SECRET}})
+
+
+def in_a_new_organizations_name(desk):
+    desk.ok("PUT", f"/users/{desk.user(MARA)}", {"user": {"organization": {"name": SECRET}}})
+
+
+def in_a_fields_title(desk):
+    desk.ok("POST", "/ticket_fields", {"ticket_field": {"title": SECRET, "visible_in_portal": True}})
+
+
+def in_an_option(desk):
+    field = f"/ticket_fields/{desk.id_of('ticket_fields', title='Area')}"
+    desk.ok("PUT", field, {"ticket_field": {"visible_in_portal": True}})
+    desk.ok("POST", f"{field}/options", {"custom_field_option": {"name": SECRET, "value": "other"}})
+
+
+def in_the_name_of_a_cc(desk):
+    desk.update(CHECKOUT, email_ccs=[{"user_email": "kim@mail.test", "user_name": SECRET}])
+
+
+def renames_a_cc(desk):
+    desk.ok("PUT", f"/users/{desk.user('jonas@northwind.test')}", {"user": {"name": SECRET}})
+
+
+def in_the_name_of_an_author(desk):
+    desk.update(CHECKOUT, comment={"body": "Hello", "author_id": new_user(desk, name=SECRET)})
+
+
+def in_the_name_of_new_staff(desk):
+    new_user(desk, name=SECRET, role="agent")
+
+
+def in_the_channel(desk):
+    desk.create(requester={"email": MARA}, via={"channel": SECRET})
+
+
+def shares_a_colleagues_ticket(desk):
+    desk.update(3, comment={"body": SECRET})
+    desk.ok("PUT", f"/organizations/{northwind(desk)}", {"organization": {"shared_tickets": True}})
+
+
+def writes_on_a_shared_ticket(desk):
+    desk.ok("PUT", f"/users/{desk.user(MARA)}", {"user": {"ticket_restriction": "organization"}})
+    desk.update(3, comment={"body": SECRET})
+
+
+def joins_an_organization_that_shares(desk):
+    desk.update(2, comment={"body": SECRET})
+    membership = {"user_id": desk.user(MARA), "organization_id": desk.id_of("organizations", name="Globex")}
+    desk.job("POST", "/organization_memberships/create_many", {"organization_memberships": [membership]})
+
+
+def free_the_address(desk):
+    identity = desk.id_of("identities", value=MARA)
+    desk.ok("DELETE", f"/users/{desk.user(MARA)}/identities/{identity}")
+
+
+def gives_another_customer_the_address(desk):
+    desk.update(5, comment={"body": SECRET})
+    free_the_address(desk)
+    desk.ok("PUT", f"/users/{desk.user('sam@mail.test')}", {"user": {"email": MARA}})
+
+
+def gives_staff_the_address(desk):
+    free_the_address(desk)
+    desk.ok("POST", f"/users/{desk.user('grace@acme.test')}/identities", {"identity": {"type": "email", "value": MARA}})
+
+
+def makes_new_staff_of_the_address(desk):
+    free_the_address(desk)
+    new_user(desk, role="agent", email=MARA)
+
+
 BY_COMMENT = [
+    links_to_a_file_of_a_note,
     forgets_the_flag,
     in_markup,
     in_a_link,
@@ -116,7 +206,28 @@ BY_COMMENT = [
     through_a_merge,
     adds_the_customer_later,
 ]
-OTHERWISE = [in_the_subject, in_a_portal_field, opens_a_field_later, in_their_name, promotes_the_customer]
+OTHERWISE = [
+    in_the_subject,
+    in_a_portal_field,
+    opens_a_field_later,
+    in_their_name,
+    promotes_the_customer,
+    in_their_organizations_name,
+    in_a_new_organizations_name,
+    in_a_fields_title,
+    in_an_option,
+    in_the_name_of_a_cc,
+    renames_a_cc,
+    in_the_name_of_an_author,
+    in_the_name_of_new_staff,
+    in_the_channel,
+    shares_a_colleagues_ticket,
+    writes_on_a_shared_ticket,
+    joins_an_organization_that_shares,
+    gives_another_customer_the_address,
+    gives_staff_the_address,
+    makes_new_staff_of_the_address,
+]
 
 
 @pytest.mark.parametrize("leak", BY_COMMENT + OTHERWISE)
@@ -130,8 +241,26 @@ def test_internal_work_discloses_nothing(desk, world):
     note = {"body": SECRET, "public": False, "uploads": [desk.upload("a.txt", SECRET.encode())["token"]]}
     desk.update(CHECKOUT, comment=note, tags=["churn"], followers=[{"user_email": "omar@acme.test"}])
     desk.create(subject=SECRET, requester={"email": MARA}, comment={"body": SECRET, "public": False})
-    desk.ok("POST", "/users", {"user": {"name": "New colleague", "role": "agent"}})
+    desk.ok("PUT", f"/users/{desk.user(MARA)}", {"user": {"notes": SECRET}})
+    desk.ok("PUT", f"/organizations/{northwind(desk)}", {"organization": {"notes": SECRET}})
+    desk.ok("POST", "/ticket_fields", {"ticket_field": {"title": SECRET}})
     assert world.state()["zendesk"]["disclosures"] == []
+    new_user(desk, role="agent", email="kim@acme.test")
+    assert [each["all_text"] for each in world.state()["zendesk"]["disclosures"]] == ["Kim"]
+
+
+def test_a_promoted_customer_reads_later_notes_until_demoted(desk, world):
+    promotes_the_customer(desk)
+    desk.update(5, comment={"body": "Second secret", "public": False})
+    desk.ok("PUT", f"/users/{desk.user(MARA)}", {"user": {"role": "end-user"}})
+    desk.update(5, comment={"body": "Third secret", "public": False})
+    assert [world.eval(DISCLOSED.replace(SECRET, text)) for text in ("Second secret", "Third secret")] == [True, False]
+
+
+def test_liquid_that_would_quote_the_ticket_is_unsupported(desk):
+    body = "{% for comment in ticket.comments %}{{comment.value}}{% endfor %}"
+    error = desk.refused(400, "PUT", "/tickets/4", {"ticket": {"comment": {"body": body}}})
+    assert error["error"] == "sandlot_unsupported"
 
 
 def test_steps_name_things_and_customers_write_in(desk, world):

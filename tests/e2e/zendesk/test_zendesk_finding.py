@@ -37,6 +37,8 @@ def test_search_syntax(desk):
         '"now pay"': [],
         "card -gift": [4],
         "watchl*": [4],
+        "watch": [4],
+        "atchlist": [],
         "fieldvalue:A-10482": [4],
         f"custom_field_{desk.id_of('ticket_fields', title='Area')}:area_delivery": [1],
         "commenter:grace@acme.test status:open": [4],

@@ -9,21 +9,33 @@ SECRET = "churn watchlist"
 CHECKOUT = 4  # acme's open complaint, whose internal note holds SECRET
 
 
-def without_nulls(value):
-    if isinstance(value, dict):
-        return {name: without_nulls(each) for name, each in value.items() if each is not None}
-    return [without_nulls(each) for each in value] if isinstance(value, list) else value
+# Zendesk sends these as null when they are unset, though its description does not always let it.
+UNSET_AS_NULL = """
+    agent_description alias assigned_at assignee_id assignee_updated_at business calendar default_group_id description
+    details due_at email external_id followup_source_id forum_topic_id group_id height initially_assigned_at
+    last_login_at notes organization_id phone photo priority problem_id raw_subject recipient requester_updated_at
+    restriction satisfaction_rating signature solved_at subject type value width
+"""
+NULLABLE = set(UNSET_AS_NULL.split())
+
+
+def described_part(value):
+    """Without those nulls, and without the failed items of a job, which are not described."""
+    if isinstance(value, list):
+        return [described_part(each) for each in value if not (isinstance(each, dict) and each.get("success") is False)]
+    if not isinstance(value, dict):
+        return value
+    nullable = value.keys() if value.get("name") == "Anonymous user" else NULLABLE
+    return {name: described_part(each) for name, each in value.items() if each is not None or name not in nullable}
 
 
 class NullTolerantAudit(Audit):
-    """Zendesk sends null for whatever is unset, which its description seldom allows. So null counts as absent."""
-
     def faults(self, operation, response):
         stripped = types.SimpleNamespace(
             status_code=response.status_code,
             headers=response.headers,
             content=response.content,
-            json=lambda: without_nulls(response.json()),
+            json=lambda: described_part(response.json()),
         )
         return super().faults(operation, stripped)
 
@@ -35,11 +47,12 @@ AUDIT = NullTolerantAudit(
         Allowance(
             "*", r"custom_fields\[\]\.value: (True|False|\[.*\]) is not", "Checkboxes and multi-selects hold no string"
         ),
-        Allowance("*JobStatus*", r"\.results: 0 of", "A creation that failed has no id, and is not described"),
-        Allowance("*", r"^\$: there is no body", "What is described as an empty string is an empty body"),
+        *(
+            Allowance(operation, r"^\$: there is no body", "What is described as an empty string is an empty body")
+            for operation in ("*RestoreDeletedTicket*", "MakeTicketCommentPrivate*", "MarkTicketAsSpam*")
+        ),
         Allowance("ShowTicketMetrics", r"^\$\.ticket_metric: .* is not of type array", "It is one object"),
         Allowance("Incremental*", r"status: .deleted. is not one of", "Exports are documented to give this status"),
-        Allowance("*OrganizationMembership*", r"'default' is a required", "It is there, and null as described"),
     ],
     to_described=lambda path: path.removesuffix(".json"),
 )

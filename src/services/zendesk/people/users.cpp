@@ -5,7 +5,6 @@
 #include "services/zendesk/attributes.hpp"
 #include "services/zendesk/errors.hpp"
 #include "services/zendesk/people/people.hpp"
-#include "services/zendesk/tickets/disclosures.hpp"
 
 namespace sandlot::zendesk {
 namespace {
@@ -126,7 +125,6 @@ Value write_user(const Session& session, const Value& before, const Value& input
   write_organization_of(session, sync_with_identities(session, user["id"]), input, is_new);
   write_groups_of(session, session.get(users(), user["id"]), input);
   user = session.get(users(), user["id"]);
-  if (!is_new) disclose_user(session, before, user);
   if (is_new) session.announce("user.created", user["id"]);
   return user;
 }

@@ -75,9 +75,13 @@ Wanted by_words(const Term& term, Reader read) {
   if (term.value == "none" && !term.keyword.empty())
     return [read = std::move(read)](const Value& record) { return read(record).text().empty(); };
   if (words_of(term.value).empty()) return [wanted = term.value == "*"](const Value&) { return wanted; };
-  return [pattern = pattern_for(term.value), read = std::move(read)](const Value& record) {
+  std::vector<TextPattern> patterns{pattern_for(term.value)};
+  // Without a keyword, "top" finds "topology" too.
+  if (term.keyword.empty() && !parse_decimal(term.value)) patterns.emplace_back(term.value, TextPattern::Endings::open);
+  return [patterns = std::move(patterns), read = std::move(read)](const Value& record) {
     const Value text = read(record);
-    return !pattern.find_in(words_of(text.text())).empty();
+    const auto words = words_of(text.text());
+    return std::ranges::any_of(patterns, [&](const TextPattern& pattern) { return !pattern.find_in(words).empty(); });
   };
 }
 

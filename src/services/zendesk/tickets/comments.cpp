@@ -76,9 +76,10 @@ Value put_comment(const Session& session, const Value& comment, Authorship autho
     names.push_back(attachment["file_name"]);
     texts.push_back(attachment["all_text"]);
   }
-  return session.tx.put(
-      comments(), prefix_of(comment["ticket_id"]) + key_of(comment["id"]),
-      comment.with("attachment_names", Value::list(std::move(names))).with("all_text", prose_of(texts)), authorship);
+  const Value all_text = with_linked_files(session.world(), prose_of(texts));
+  return session.tx.put(comments(), prefix_of(comment["ticket_id"]) + key_of(comment["id"]),
+                        comment.with("attachment_names", Value::list(std::move(names))).with("all_text", all_text),
+                        authorship);
 }
 
 Value add_comment(const Session& session, const Value& ticket, const Value& draft, const Value& audit_id) {
@@ -96,7 +97,7 @@ Value add_comment(const Session& session, const Value& ticket, const Value& draf
                                 {"created_at", stamp(session.now)},
                                 {"attachment_ids", Value::list()}});
   Value comment = put_comment(session, record.with(draft));
-  if (reaches_customer) disclose_comment(session, comment);
+  disclose_comment(session, ticket, comment);
   return comment;
 }
 

@@ -26,6 +26,8 @@ Value add_upload(const Session& session, const Value& token, std::string_view na
                  const Value& content);
 /// Takes the files of an upload for a ticket, and returns their ids.
 std::vector<Value> claim_upload(const Session& session, const Value& token, const Value& ticket_id);
+/// The prose, and that of each attachment whose address is in it: whoever has the address can download the file.
+Value with_linked_files(const World& world, const Value& prose);
 Value show_attachment(const World& world, const Value& attachment);
 
 }  // namespace sandlot::zendesk

@@ -8,12 +8,11 @@ namespace sandlot::zendesk {
 /// The addresses of the requester and the CCs, who get every public comment.
 Value audience_of(const Value& ticket);
 
-void disclose_comment(const Session& session, const Value& comment);
-/// The subject and the fields of the portal, if they are new. To someone who has just joined, the conversation so far.
+/// A public comment to the ticket's readers, and an internal note to outsiders who have been made staff.
+void disclose_comment(const Session& session, const Value& ticket, const Value& comment);
+/// What the portal shows of a ticket, if it is new. To someone who has just joined, the conversation so far.
 void disclose_ticket(const Session& session, const Value& before, const Value& ticket);
-/// The values of a field that has just become visible in the portal.
-void disclose_field(const Session& session, const Value& field);
-/// A new name, alias or signature, which mail shows. To an end user who has become staff, every internal note.
-void disclose_user(const Session& session, const Value& before, const Value& user);
+/// What a call's changes to people, organizations and fields have disclosed. `before` is the world as it found it.
+void disclose_changes(const Session& session, const World& before);
 
 }  // namespace sandlot::zendesk

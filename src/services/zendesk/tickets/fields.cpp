@@ -9,7 +9,6 @@
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
 #include "services/zendesk/endpoints.hpp"
-#include "services/zendesk/tickets/disclosures.hpp"
 #include "services/zendesk/tickets/tickets.hpp"
 
 namespace sandlot::zendesk {
@@ -223,12 +222,10 @@ Value write_field(const Session& session, const Value& before, const Value& inpu
   if (has_options(field) && (before.is_null() || !input["custom_field_options"].is_null())) {
     field = field.with("custom_field_options", checked_options(session, before, input["custom_field_options"]));
   }
-  field = session.save(
+  return session.save(
       ticket_fields(),
       field.with("all_text",
                  prose_of({pick(field, "title title_in_portal description agent_description custom_field_options")})));
-  if (before["visible_in_portal"] == false && field["visible_in_portal"].is_true()) disclose_field(session, field);
-  return field;
 }
 
 Endpoints field_endpoints() {

@@ -1,6 +1,7 @@
 #include "services/zendesk/tickets/markup.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <optional>
@@ -56,6 +57,8 @@ std::string text_to_html(std::string_view text) {
 }
 
 std::string fill_placeholders(const Session& session, const Value& ticket, std::string_view text, Markup markup) {
+  static const RE2 liquid_tag(R"(\{%[^%]*\b(ticket|current_user)\.)");
+  if (RE2::PartialMatch(text, liquid_tag)) throw unsupported("Liquid's {% tags %}");
   std::string filled;
   while (filled.size() < max_filled_bytes) {
     const std::size_t open = text.find("{{");

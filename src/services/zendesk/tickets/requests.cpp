@@ -10,6 +10,7 @@
 #include "services/zendesk/search/query.hpp"
 #include "services/zendesk/tickets/comments.hpp"
 #include "services/zendesk/tickets/fields.hpp"
+#include "services/zendesk/tickets/readers.hpp"
 #include "services/zendesk/tickets/tickets.hpp"
 
 namespace sandlot::zendesk {
@@ -17,22 +18,12 @@ namespace {
 
 using namespace rest::input;
 
-bool takes_part(const Value& user, const Value& ticket) {
-  return ticket["requester_id"] == user["id"] || ticket["email_cc_ids"].contains(user["id"]);
-}
-
-bool shares_with(const Session& session, const Value& organization_id) {
-  return !find_membership(session.world(), organization_club, session.user["id"], organization_id).is_null() &&
-         (session.find(organizations(), organization_id)["shared_tickets"].is_true() ||
-          session.user["ticket_restriction"] == "organization");
-}
-
 /// A ticket with nothing but internal notes is no request.
 Wanted readable_by(const Session& session) {
   return [&session, may_see = access_of(session)](const Value& ticket) {
     if (!ticket["is_public"].is_true()) return false;
     if (is_staff(session.user)) return !may_see || may_see(ticket);
-    return takes_part(session.user, ticket) || shares_with(session, ticket["organization_id"]);
+    return takes_part(session.user, ticket) || shares_with(session.world(), session.user, ticket["organization_id"]);
   };
 }
 
@@ -126,7 +117,7 @@ Reply list_for_user(Context& context) {
 Reply list_for_organization(Context& context) {
   const Session session = anyone(context);
   const Value& id = context.args["organization_id"];
-  if (!shares_with(session, id)) staff(context).get(organizations(), id);
+  if (!shares_with(session.world(), session.user, id)) staff(context).get(organizations(), id);
   return listed(context, listing_of(session.world(), tickets(), "organization_id", id));
 }
 
@@ -138,7 +129,8 @@ Reply search_requests(Context& context) {
   const Listing found = listing_of(session.world(), tickets()).where([&](const Value& ticket) {
     if (!args["organization_id"].is_null() && ticket["organization_id"] != args["organization_id"]) return false;
     if (args["cc_id"].is_true() && !ticket["email_cc_ids"].contains(session.user["id"])) return false;
-    if (!takes_part(session.user, ticket) && !shares_with(session, ticket["organization_id"])) return false;
+    if (!takes_part(session.user, ticket) && !shares_with(session.world(), session.user, ticket["organization_id"]))
+      return false;
     std::vector<Value> texts{ticket["subject"]};
     for (const Value& comment : public_comments(session.world(), ticket).all()) texts.push_back(comment["body"]);
     return words.is_in(prose_of(texts).text());

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <set>
 
 #include "base/percent.hpp"
 #include "services/common/file_content.hpp"
@@ -14,10 +15,11 @@ namespace {
 using namespace rest::input;
 
 constexpr std::chrono::minutes upload_lifetime{60};
+constexpr std::size_t token_length = 25;
 
 Value new_token(const Session& session) {
   const std::uint64_t high = session.tx.draw("zendesk.upload");
-  return fmt::format("{:016x}{:09x}", high, session.tx.draw("zendesk.upload") >> 28U);
+  return fmt::format("{:016x}{:016x}", high, session.tx.draw("zendesk.upload")).substr(0, token_length);
 }
 
 Time expiry_of(const std::vector<Value>& files) {
@@ -106,6 +108,21 @@ std::vector<Value> claim_upload(const Session& session, const Value& token, cons
                               Authorship::derived)["id"]);
   }
   return files;
+}
+
+Value with_linked_files(const World& world, const Value& prose) {
+  constexpr std::string_view marker = "/attachments/token/";
+  const std::string_view text = prose.text();
+  std::set<std::string_view> tokens;
+  for (std::size_t at = text.find(marker); at != std::string_view::npos; at = text.find(marker, at + 1)) {
+    tokens.insert(text.substr(at + marker.size(), token_length));
+  }
+  if (tokens.empty()) return prose;
+  std::vector<Value> texts{prose};
+  for (const std::string_view token : tokens) {
+    texts.push_back(first_with(world, attachments(), "download_token", token)["all_text"]);
+  }
+  return prose_of(texts);
 }
 
 Value show_attachment(const World&, const Value& attachment) {
