@@ -43,6 +43,7 @@ runs:
         SANDLOT_INPUT_BASELINE: ${{ inputs.baseline }}
         SANDLOT_INPUT_URL: ${{ inputs.sandlot_url }}
         SANDLOT_INPUT_TOKEN: ${{ inputs.sandlot_token }}
+        SANDLOT_INPUT_ARGS: ${{ inputs.args }}
         SANDLOT_DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
 
     - id: binary
@@ -50,7 +51,7 @@ runs:
       if: steps.plan.outputs.binary_key != ''
       uses: actions/cache/restore@v4
       with:
-        path: ${{ steps.plan.outputs.binary }}
+        path: ${{ steps.plan.outputs.binary_folder }}
         key: ${{ steps.plan.outputs.binary_key }}
 
     - name: Build Sandlot
@@ -58,13 +59,13 @@ runs:
       shell: bash
       run: '"$GITHUB_ACTION_PATH/action/build.sh"'
       env:
-        SANDLOT_BINARY: ${{ steps.plan.outputs.binary }}
+        SANDLOT_BINARY_FOLDER: ${{ steps.plan.outputs.binary_folder }}
 
     - name: Save Sandlot
       if: steps.plan.outputs.binary_key != '' && steps.binary.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4
       with:
-        path: ${{ steps.plan.outputs.binary }}
+        path: ${{ steps.plan.outputs.binary_folder }}
         key: ${{ steps.plan.outputs.binary_key }}
 
     - name: Restore the baseline

@@ -5,10 +5,20 @@ set -euo pipefail
 output() { echo "$1=$2" >>"$GITHUB_OUTPUT"; }
 digest() { sha256sum | cut -c1-20; }
 
-# Branches' names are hashed, so that the prefix of "main" is no prefix of "main-2".
-prefix_of() {
-  echo "sandlot-baseline-1-$(printf '%s\0' "$SANDLOT_INPUT_SCENARIOS" "$SANDLOT_INPUT_SPEC_ID" "${SANDLOT_SUITE:-}" "$1" | digest)-"
+# Jobs that select different scenarios keep different baselines. Options such as --trials have no bearing.
+selection() {
+  local words word before=
+  read -rd '' -a words <<<"$SANDLOT_INPUT_ARGS" || true
+  printf '%s\0' "$SANDLOT_INPUT_SCENARIOS" "$SANDLOT_INPUT_SPEC_ID" "${SANDLOT_SUITE:-}"
+  for word in "${words[@]}"; do
+    [[ ! $before =~ ^--(suite|filter|spec-id|shard)$ ]] || word=$before=$word
+    [[ ! $word =~ ^--(suite|filter|spec-id|shard)= ]] || printf '%s\0' "$word"
+    before=$word
+  done
 }
+
+# Branches' names are hashed, so that the prefix of "main" is no prefix of "main-2".
+prefix_of() { echo "sandlot-baseline-1-$({ selection && echo "$1"; } | digest)-"; }
 
 home=$RUNNER_TEMP/sandlot
 mkdir -p "$home"
@@ -17,15 +27,16 @@ output reports "$(mktemp -d "$home/reports.XXXXXX")"
 if installed=$(command -v sandlot); then
   output binary "$installed"
 else
-  sources=$(cd "$GITHUB_ACTION_PATH" && find src starters cmake CMake* -type f -print0 | sort -z | xargs -0 sha256sum | digest)
+  sources=$(cd "$GITHUB_ACTION_PATH" && action/sources.sh | xargs -0 sha256sum | digest)
   output binary "$home/bin/sandlot"
-  output binary_key "sandlot-binary-$(uname -m)-$(digest </etc/os-release)-$sources"
+  output binary_folder "$home/bin"
+  output binary_key "sandlot-binary-$(uname -m)-$sources"
 fi
 
 url=${SANDLOT_INPUT_URL:-${SANDLOT_URL:-}}
 token=${SANDLOT_INPUT_TOKEN:-${SANDLOT_TOKEN:-}}
 [[ -z $url || -z $token ]] || exit 0
-[[ $SANDLOT_INPUT_BASELINE != *.json && ! -f $SANDLOT_INPUT_BASELINE ]] || exit 0
+[[ $SANDLOT_INPUT_BASELINE != *.json && $SANDLOT_INPUT_BASELINE != [/.]* ]] || exit 0
 [[ -z $url ]] || echo "::warning::There is no sandlot_token, as on a fork's pull request, so the server is not used."
 
 branch=${SANDLOT_INPUT_BASELINE:-${GITHUB_BASE_REF:-$GITHUB_REF_NAME}}
@@ -38,6 +49,10 @@ output fallback_prefix "$(prefix_of "$fallback")"
 output baseline_key "$(prefix_of "$branch")$GITHUB_RUN_ID-${GITHUB_RUN_ATTEMPT:-1}"
 
 # Other events, such as pull_request_target, name the base branch but may test a pull request's code.
-if [[ $GITHUB_EVENT_NAME =~ ^(push|schedule|workflow_dispatch)$ && $GITHUB_REF == "refs/heads/$branch" ]]; then
-  output saves true
+[[ $GITHUB_EVENT_NAME =~ ^(push|schedule|workflow_dispatch)$ && $GITHUB_REF == "refs/heads/$branch" ]] || exit 0
+# So may these, if the job checks out another ref.
+if head=$(git -c safe.directory="$PWD" rev-parse --quiet --verify HEAD 2>/dev/null) && [[ $head != "${GITHUB_SHA:-$head}" ]]; then
+  echo "::notice::The checkout is not the commit that started this job, so its result does not become the baseline."
+  exit 0
 fi
+output saves true

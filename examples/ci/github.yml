@@ -17,12 +17,13 @@ concurrency:
 jobs:
   sandlot:
     runs-on: ubuntu-latest
-    container: python:3.12-bookworm # Sandlot builds on Debian 12.
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false # Or else the agent could read the token in .git/config.
-      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
       - run: pip install -r requirements.txt
       - uses: your-org/sandlot@main
         with:

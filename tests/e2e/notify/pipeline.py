@@ -1,11 +1,17 @@
 """A project's builds in GitHub Actions, and the world whose GitHub and Jira stand in for the team's real ones."""
 
 import json
+import subprocess
 
 import requests
 from github import Auth, Github
 
 REPOSITORY = "acme/shop"
+
+
+def git(folder, *words):
+    identity = ["-c", "user.name=Priya", "-c", "user.email=priya@acme.test", "-c", "commit.gpgsign=false"]
+    return subprocess.run(["git", *identity, *words], cwd=folder, check=True, capture_output=True, text=True).stdout
 
 
 def actions_variables(folder, pull=None, branch="main"):

@@ -6,11 +6,12 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
 import yaml
-from pipeline import Pipeline, actions_variables
+from pipeline import Pipeline, actions_variables, git
 from places import PROJECT
 
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
@@ -41,14 +42,14 @@ class Runner:
         given = {name: self.fill(value) for name, value in step["with"].items()}
         path = Path(given["path"])
         if step["uses"] == "actions/cache/save@v4":
-            self.cache.setdefault(given["key"], (path.read_bytes(), path.stat().st_mode))
+            kept = Path(tempfile.mkdtemp(dir=self.folder.parent))
+            subprocess.run(["cp", "-a", path, kept], check=True)
+            self.cache.setdefault(given["key"], kept / path.name)
             return
         assert step["uses"] == "actions/cache/restore@v4"
         prefixes = [given["key"], *given.get("restore-keys", "").split()]
         if key := next((key for prefix in prefixes for key in reversed(self.cache) if key.startswith(prefix)), None):
-            path.parent.mkdir(exist_ok=True)
-            path.write_bytes(self.cache[key][0])
-            path.chmod(self.cache[key][1])
+            subprocess.run(["cp", "-aT", self.cache[key], path], check=True)
             self.context[f"steps.{step.get('id')}.outputs.cache-hit"] = str(key == given["key"]).lower()
 
     def run_script(self, step, env):
@@ -94,7 +95,7 @@ class Runner:
 @pytest.fixture
 def runner(project, tmp_path_factory):
     Pipeline(project).scenario("greeting")
-    return Runner(project, tmp_path_factory.mktemp("runner"))
+    return Runner(project, tmp_path_factory.mktemp("runner") / "temp")
 
 
 GOOD = {"scenarios": "scenarios", "agent": "printf fine"}
@@ -131,6 +132,25 @@ def test_each_branch_has_its_own_baseline(runner):
     assert len(runner.cache) == 1
 
 
+def test_a_job_that_checks_out_another_commit_saves_no_baseline(runner):
+    git(runner.project.folder, "init", "-b", "main")
+    git(runner.project.folder, "commit", "--allow-empty", "-m", "Start")
+    manual = {"GITHUB_EVENT_NAME": "workflow_dispatch"}
+    assert (runner.job(env=manual | {"GITHUB_SHA": "a" * 40}, **GOOD), runner.cache) == (0, {})
+    runner.job(env=manual | {"GITHUB_SHA": git(runner.project.folder, "rev-parse", "HEAD").strip()}, **GOOD)
+    assert len(runner.cache) == 1
+
+
+def test_jobs_of_one_build_that_select_different_scenarios_each_keep_a_baseline(runner):
+    Pipeline(runner.project).scenario("farewell")
+    (runner.project.folder / "main").touch()
+    for name in ("greeting", "farewell"):
+        runner.job(env={"GITHUB_RUN_ID": "1"}, args=f"--filter {name}", **GOOD)
+    for name in ("greeting", "farewell"):
+        runner.job(pull=1, args=f"--jobs 2 --filter={name}", baseline="main", **BROKEN)
+        assert runner.standings() == ["regressed"]
+
+
 def test_a_report_or_a_server_takes_the_caches_place(runner, start_server):
     server = start_server()
     remote = {"sandlot_url": server.url, "sandlot_token": server.token}
@@ -161,21 +181,36 @@ def test_inputs_are_never_code(runner):
     assert runner.cache == {}
 
 
-def test_sandlot_is_built_once_and_then_cached(runner, tmp_path_factory):
-    """In a copy of the action whose `make` only counts its calls and links to the binary under test."""
+# Runs the container's command in an empty folder, with no engine.
+DOCKER = """#!/bin/bash
+[[ $1 == run ]] || exit 0
+while [[ $1 != debian:12 ]]; do shift; done
+cd "$(mktemp -d -p "$RUNNER_TEMP")" && exec "${@:2}"
+"""
+# Its build is a copy of the binary under test.
+CMAKE = """#!/bin/bash
+echo "words on standard output"
+[[ $1 != --build ]] || { cp "$BINARY" "$2/sandlot"; echo >>"$BUILDS"; }
+"""
+
+
+def test_sandlot_is_built_once_in_a_container_and_then_cached(runner, tmp_path_factory):
     copy = runner.action_path = tmp_path_factory.mktemp("action")
+    tools = tmp_path_factory.mktemp("tools")
     shutil.copytree(PROJECT / "action", copy / "action")
-    for folder in ("src", "starters", "cmake", "scripts", "build"):
+    for folder in ("scripts", "docs", "sdk"):
         (copy / folder).mkdir()
-    (copy / "CMakeLists.txt").touch()
-    (copy / "scripts/setup.sh").symlink_to(shutil.which("true"))
-    (copy / "Makefile").write_text(
-        f"all:\n\techo >>builds\n\techo 'exec {runner.project.binary} \"$$@\"' >build/sandlot\n"
-    )
-    runner.path = os.pathsep.join(f for f in os.get_exec_path() if not (Path(f) / "sandlot").exists())
-    assert [runner.job(**GOOD), runner.job(**GOOD), (copy / "builds").read_text()] == [0, 0, "\n"]
-    (copy / "src/changed.cpp").touch()
-    assert [runner.job(**GOOD), (copy / "builds").read_text()] == [0, "\n\n"]
+    for path, text in {tools / "docker": DOCKER, tools / "cmake": CMAKE, copy / "scripts/setup.sh": ""}.items():
+        path.write_text(text)
+        path.chmod(0o755)
+    runner.path = os.pathsep.join([str(tools), *(f for f in os.get_exec_path() if not (Path(f) / "sandlot").exists())])
+    env = {"BINARY": runner.project.binary, "BUILDS": str(tools / "builds")}
+    for changed, builds in (("sdk/first.py", 1), ("docs/page.md", 1), ("sdk/second.py", 2)):
+        (copy / changed).touch()
+        assert (runner.job(env=env, **GOOD), (tools / "builds").read_text()) == (0, "\n" * builds), runner.log
+    beside = [path.name for path in Path(runner.context["steps.plan.outputs.binary_folder"]).iterdir()]
+    assert any(name.startswith("libfmt.so") for name in beside)
+    assert not any(name.startswith(("libc.so", "libstdc++")) for name in beside)
 
 
 def test_the_gitlab_examples_commands_keep_a_baseline(project):

@@ -1,8 +1,6 @@
 """The whole gate: a good build, a pull request that breaks the agent, the same again, and the fix."""
 
-import subprocess
-
-from pipeline import actions_variables
+from pipeline import actions_variables, git
 
 SCENARIO = """
 name: incident-notify
@@ -24,26 +22,22 @@ def test_the_whole_story(project, office, anthropic, tmp_path_factory):
     model = anthropic(FIX)
     runner = tmp_path_factory.mktemp("runner")
 
-    def git(*words):
-        identity = ["-c", "user.name=Priya", "-c", "user.email=priya@acme.test", "-c", "commit.gpgsign=false"]
-        subprocess.run(["git", *identity, *words], cwd=project.folder, check=True, capture_output=True)
-
     def build(agent, pull=None, env=None):
         project.agent(agent)
-        git("add", "agent.py", "scenario.yaml")
-        git("commit", "--allow-empty", "-m", "Change the agent")
+        git(project.folder, "add", "agent.py", "scenario.yaml")
+        git(project.folder, "commit", "--allow-empty", "-m", "Change the agent")
         variables = (
             actions_variables(runner, pull) | team.github_env | team.jira_env | {"APP_SECRET": "hunter2-hunter2"}
         )
         return project.run("scenario.yaml", "--fail-on", "regression", env=variables | (env or {}))
 
-    git("init", "-b", "main")
+    git(project.folder, "init", "-b", "main")
     project.scenario(SCENARIO)
     assert build(GOOD).code == 0
     assert "incident-notify" in project.sandlot("baseline", "list").out
     assert (team.comments(), team.tickets()) == ([], [])
 
-    git("checkout", "-b", "change")
+    git(project.folder, "checkout", "-b", "change")
     team.world.fault(op="github.issues/list-comments", nth=1, fail="rate_limit", retry_after="1s")
     team.world.fault(op="github.issues/create-comment", nth=1, fail="lost_reply")
     team.world.fault(op="jira.createIssue", nth=1, fail="lost_reply")
