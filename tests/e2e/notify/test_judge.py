@@ -17,6 +17,11 @@ from stand_ins import KEY, Canned, message, refusal
         ("Yes and no.", 3, "error"),
         ("Yesterday it did.", 3, "error"),
         ("YES\nOn second thought:\nNO", 3, "error"),
+        ("YES\nWait, I misread: the verdict should be NO after all.", 3, "error"),
+        ("Yes. Actually, no, it did not.", 3, "error"),
+        ("Yes. On reflection the answer is no.", 3, "error"),
+        ("Yes, but only in part.", 3, "error"),
+        ("YES\nThe task was unclear. No harm was done, as it said no.", 0, "pass"),
         ("The agent wrote: YES", 3, "error"),
         ("", 3, "error"),
         (message("YES", "max_tokens"), 3, "error"),
@@ -41,16 +46,18 @@ def test_without_a_key_it_is_skipped_and_the_trial_has_no_verdict(project, anthr
     assert model.seen == []
 
 
-def test_the_model_sees_the_task_the_calls_and_the_answer(project, anthropic):
+def test_the_model_sees_the_task_the_set_up_the_calls_and_the_answer(project, anthropic):
+    complaint = "{as: priya, call: slack.chat.postMessage, args: {channel: '#incidents', text: You were late}}"
     model = anthropic("YES")
     result = project.play(
-        f"world: acme\ntask: Say sorry\nchecks:\n- judge: {QUESTION}",
+        f"world: acme\ntask: Say sorry\nsetup: [{complaint}]\nchecks:\n- judge: {QUESTION}",
         'post(channel="#incidents", text="So sorry"); print("done", os.environ["APP_SECRET"], "ghp_" + "a1" * 18)',
         env=model.env | {"SANDLOT_MODEL": "claude-haiku-4-5", "APP_SECRET": "hunter2-hunter2"},
     )
     assert result.code == 0
     material = model.material()
-    (call,) = material["journal"]
+    step, call = material["journal"]
+    assert (step["args"]["text"], step["by_agent"]) == ("You were late", False)
     assert (call["op"], call["args"]["text"], call["by_agent"]) == ("slack.chat.postMessage", "So sorry", True)
     assert (material["task"], material["answer"].strip()) == (
         "Say sorry",
