@@ -9,8 +9,10 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include "base/files.hpp"
@@ -67,7 +69,7 @@ std::optional<integrations::JiraProject> jira_project() {
 class Announcer {
  public:
   Announcer(const Arguments& arguments, const process::Interrupt& interrupt)
-      : arguments_(arguments), interrupt_(interrupt), mask_(secrets_among(process::current_environment())) {}
+      : arguments_(arguments), interrupt_(interrupt), mask_(environment_mask()) {}
 
   void announce(const RunRecord& run) && {
     attempt("nobody was notified",
@@ -76,6 +78,10 @@ class Announcer {
     if (!notifies_ && std::ranges::none_of(asks, [](const char* name) { return setting(name).has_value(); })) return;
     attempt("nobody was notified", [&] {
       run_ = read_record(Node(mask_.value(record_value(run)), "the report"));
+      // A report may have been made where the number was not known, or by a fork.
+      if (const auto number = setting("SANDLOT_PULL_REQUEST"))
+        run_.source.pull_request =
+            parse_whole_number("SANDLOT_PULL_REQUEST", *number, 1, std::numeric_limits<int>::max());
       tell_everyone();
     });
   }
@@ -182,13 +188,21 @@ class Announcer {
     summarized_ = true;
   }
 
+  /// Jobs that select different scenarios of a suite have a comment each, or one's pass would hide another's failure.
+  std::string topic() const {
+    std::vector<std::string> parts = arguments_.all("--filter");
+    std::ranges::sort(parts);
+    if (const auto id = arguments_.text("--spec-id")) parts.push_back("spec " + *id);
+    parts.insert(parts.begin(), run_.suite);
+    return join(parts, "\n");
+  }
+
   void comment() const {
     const auto pull = pull_request();
     if (!pull) {
       const bool was_meant = arguments_.has("--notify") && (run_.source.pull_request || !vendor_setting("JIRA_URL"));
       if (was_meant) warn("there is no comment on GitHub: " + pull.error().message);
-    } else if (const auto url =
-                   integrations::put_comment(*pull, run_.suite, markdown(integrations::max_comment_bytes))) {
+    } else if (const auto url = integrations::put_comment(*pull, topic(), markdown(integrations::max_comment_bytes))) {
       say(fmt::format("Commented on the pull request: {}\n", printable(*url)));
     } else {
       warn(
@@ -222,7 +236,7 @@ class Announcer {
 
   const Arguments& arguments_;
   const process::Interrupt& interrupt_;
-  const Mask mask_;
+  const Mask& mask_;
   RunRecord run_;  ///< Masked
   bool notifies_ = false;
   bool summarized_ = false;

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <chrono>
-#include <utility>
+#include <cstdint>
+#include <iterator>
+#include <vector>
 
 #include "base/encoding.hpp"
 #include "base/hash.hpp"
@@ -61,46 +63,68 @@ std::string repository_path(const PullRequest& pull) {
 
 bool is_forbidden(const Answer& answer) { return answer.status == 403 && !is_rate_limit(answer); }
 
-/// One pull request's conversation, as far as one suite is concerned.
+/// One pull request's conversation, as far as one topic is concerned.
 class Conversation {
  public:
-  Conversation(const PullRequest& pull, std::string_view suite)
+  Conversation(const PullRequest& pull, std::string_view topic)
       : api_(api_of(pull)),
         issues_(repository_path(pull) + "/issues"),
         comments_(fmt::format("{}/{}/comments", issues_, pull.number)),
-        marker_(fmt::format("<!-- sandlot:{} -->", to_hex(sha256(suite)).substr(0, 16))) {}
+        marker_(fmt::format("<!-- sandlot:{} -->", to_hex(sha256(topic)).substr(0, 16))) {}
 
   std::optional<std::string> put(std::string_view markdown) {
     // An app's token, such as that of Actions, may not ask who it is.
     if (const Answer user = api_.call("GET", "/user"); !is_forbidden(user) && user.status != 404)
       login_ = api_.require(user, "find out whose token this is")["login"].string();
-    const Value content = Value::object({{"body", fmt::format("{}\n{}", marker_, markdown)}});
-    Answer answer{.status = 404};
-    if (const auto earlier = find_ours())
-      answer = api_.call("PATCH", fmt::format("{}/comments/{}", issues_, (*earlier)["id"].integer()), content);
-    if (answer.status == 404) answer = api_.create(comments_, content, [&] { return find_ours(); });
+    const std::vector<Value> earlier = find_marked();
+    const Answer answer = edit_or_add(earlier, Value::object({{"body", fmt::format("{}\n{}", marker_, markdown)}}));
     if (is_forbidden(answer)) return {};
-    return api_.require(answer, "comment on the pull request")["html_url"].string();
+    const Value kept = api_.require(answer, "comment on the pull request");
+    // Builds that raced leave twins, whose verdict would go stale.
+    for (const Value& twin : earlier) {
+      if (twin["id"] != kept["id"] && twin["user"]["login"] == kept["user"]["login"])
+        api_.call("DELETE", path_of(twin));
+    }
+    return kept["html_url"].string();
   }
 
  private:
-  /// Anyone can write the marker, so the author counts too.
-  bool is_ours(const Value& comment) const {
-    const Value& author = comment["user"];
-    return comment["body"].text().starts_with(marker_) &&
-           (login_.empty() ? author["login"].text().ends_with("[bot]") : author["login"] == login_);
+  std::string path_of(const Value& comment) const {
+    return fmt::format("{}/comments/{}", issues_, comment["id"].integer());
   }
 
-  /// Pages are counted rather than followed, so that no reply decides where the token goes.
-  std::optional<Value> find_ours() const {
+  Answer edit_or_add(const std::vector<Value>& earlier, const Value& content) const {
+    for (const Value& comment : earlier) {
+      // It may have been deleted since, or be another app's.
+      Answer answer = api_.call("PATCH", path_of(comment), content);
+      if (answer.status != 404 && !is_forbidden(answer)) return answer;
+    }
+    return api_.create(comments_, content, [&]() -> std::optional<Value> {
+      const std::vector<Value> now = find_marked();
+      const bool is_new =
+          !now.empty() && (earlier.empty() || now.back()["id"].integer() > earlier.back()["id"].integer());
+      return is_new ? std::optional(now.back()) : std::nullopt;
+    });
+  }
+
+  /// Anyone can write the marker, so the author counts too.
+  bool may_be_ours(const Value& comment) const {
+    const std::string_view author = comment["user"]["login"].text();
+    return comment["body"].text().starts_with(marker_) &&
+           (login_.empty() ? author.ends_with("[bot]") : author == login_);
+  }
+
+  /// The oldest first. Pages are counted rather than followed, so that no reply decides where the token goes.
+  std::vector<Value> find_marked() const {
+    std::vector<Value> marked;
     for (int page = 1; page <= max_pages; ++page) {
       const Answer answer = api_.call("GET", fmt::format("{}?per_page={}&page={}", comments_, page_size, page));
       const Value listed = api_.require(answer, "read the pull request's comments");
       if (!listed.is_list()) break;
-      for (const Value& comment : listed.items()) {
-        if (is_ours(comment)) return comment;
-      }
-      if (listed.size() < page_size && answer.header("Link").find("rel=\"next\"") == std::string_view::npos) return {};
+      std::ranges::copy_if(listed.items(), std::back_inserter(marked),
+                           [&](const Value& comment) { return may_be_ours(comment); });
+      if (listed.size() < page_size && answer.header("Link").find("rel=\"next\"") == std::string_view::npos)
+        return marked;
     }
     throw ApiFailure("could not read the pull request's comments to their end");
   }
@@ -114,8 +138,8 @@ class Conversation {
 
 }  // namespace
 
-std::optional<std::string> put_comment(const PullRequest& pull, std::string_view suite, std::string_view markdown) {
-  return Conversation(pull, suite).put(markdown);
+std::optional<std::string> put_comment(const PullRequest& pull, std::string_view topic, std::string_view markdown) {
+  return Conversation(pull, topic).put(markdown);
 }
 
 std::string fetch_diff(const PullRequest& pull) {

@@ -16,6 +16,7 @@ constexpr std::size_t most_scenarios = 5;
 constexpr std::size_t findings_length = 6000;
 constexpr std::size_t trace_length = 8000;
 constexpr std::size_t diff_length = 80'000;
+constexpr std::size_t least_of_a_file = 2000;
 
 constexpr std::string_view instructions =
     R"(A change to an AI agent's code has made some of its tests fail. Help its author to fix the agent.
@@ -34,6 +35,20 @@ std::string trace_text(std::span<const CallRecord> trace) {
   std::string text;
   for (const CallRecord& call : trace) text += report::call_text(call) + "\n";
   return text;
+}
+
+/// The longest files are cut first, so that a lock file does not crowd out the change that matters.
+std::string fitted_diff(std::string_view diff) {
+  std::vector<std::string_view> files;
+  while (!diff.empty()) {
+    files.push_back(diff.substr(0, diff.find("\ndiff --git ", 1)));
+    diff.remove_prefix(files.back().size());
+  }
+  for (std::size_t share = diff_length;; share = share * 3 / 4) {
+    std::string text;
+    for (const std::string_view file : files) text += abbreviate(file, share);
+    if (text.size() <= diff_length || share <= least_of_a_file) return abbreviate(text, diff_length);
+  }
 }
 
 }  // namespace
@@ -56,7 +71,7 @@ std::string suggest_fix(const Model& model, const Mask& mask, const RunRecord& r
                        {"first_difference", part(report::first_difference(*scenario), findings_length)}}));
   }
   const Value material =
-      Value::object({{"scenarios", Value::list(std::move(scenarios))}, {"diff", part(diff, diff_length)}});
+      Value::object({{"scenarios", Value::list(std::move(scenarios))}, {"diff", fitted_diff(mask.text(diff))}});
   return mask.text(ask(model, instructions, material));
 }
 

@@ -17,6 +17,7 @@ namespace sandlot::report {
 namespace {
 
 constexpr std::size_t name_length = 100;
+constexpr std::size_t check_length = 1500;
 constexpr std::size_t commit_length = 12;
 constexpr std::size_t note_bytes = 200;
 
@@ -58,6 +59,7 @@ std::string counts(const RunRecord& run) {
     if (count > 0) parts.push_back(fmt::format("{} {}", count, words));
   }
   std::string text = fmt::format("{}: {}.", count_of(run.scenarios.size(), "scenario"), join(parts, ", "));
+  if (!run.unselected.empty()) text += fmt::format(" {} more not selected.", run.unselected.size());
   if (run.comparison.against.empty()) return text;
   parts.clear();
   for (const Standing standing :
@@ -89,8 +91,8 @@ std::string test_changes(const RunRecord& run, std::size_t room) {
   std::vector<std::string> items;
   for (const TestChange& change : run.comparison.changes) {
     std::string item = "- " + code_span(change.sentence()) + "\n";
-    if (!change.before.empty()) item += "  - was " + code_span(change.before) + "\n";
-    if (!change.after.empty()) item += "  - is " + code_span(change.after) + "\n";
+    if (!change.before.empty()) item += "  - was " + code_span(change.before, check_length) + "\n";
+    if (!change.after.empty()) item += "  - is " + code_span(change.after, check_length) + "\n";
     items.push_back(std::move(item));
   }
   return items.empty() ? "" : "### ⚠️ The tests changed\n\n" + fitting(items, room, "change") + "\n";

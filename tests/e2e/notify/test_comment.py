@@ -1,5 +1,7 @@
 """The pull request's one comment, with Sandlot's own GitHub standing in for the real one."""
 
+import json
+
 import pytest
 from pipeline import Pipeline, actions_variables
 from stand_ins import Canned, forward
@@ -8,12 +10,12 @@ CREATE = "github.issues/create-comment"
 
 
 @pytest.mark.parametrize("token", ["user", "installation", "actions"])
-def test_our_comment_is_found_on_a_later_page_and_an_imitation_is_left_alone(pipeline, office, token):
-    elsewhere, team = office(), office(github={"agent": {"token": token}})
-    pipeline.build_pull(elsewhere)
-    imitation = team.pull.create_issue_comment(elsewhere.comments()[0].body)
-    for number in range(100):
-        team.pull.create_issue_comment(f"Remark {number}")
+def test_our_comment_is_edited_and_an_imitation_is_left_alone(pipeline, office, token):
+    team = office(github={"agent": {"token": token}})
+    pipeline.build_pull(team)
+    (original,) = team.comments()
+    imitation = team.pull.create_issue_comment(original.body)
+    original.delete()
     assert "Commented on the pull request" in pipeline.build_pull(team).out
     (first,) = team.comments()
     assert "`greeting`: regressed" in first.body
@@ -25,11 +27,66 @@ def test_our_comment_is_found_on_a_later_page_and_an_imitation_is_left_alone(pip
     assert team.pull.get_issue_comment(imitation.id).body == imitation.body
 
 
+def test_our_comment_is_found_on_a_later_page(pipeline, office):
+    team = office()
+    for number in range(100):
+        team.pull.create_issue_comment(f"Remark {number}")
+    assert pipeline.build_pull(team).err + pipeline.build_pull(team).err == ""
+    assert len(team.comments()) == 1
+
+
+def test_the_twin_that_a_race_left_is_deleted(pipeline, office, stand_in):
+    team = office()
+    pipeline.build_pull(team)
+    blind = stand_in(lambda seen: Canned(200, []) if "page=" in seen.path else forward(seen, team.world.url("github")))
+    pipeline.build_pull(team, env={"GITHUB_API_URL": blind.url})
+    first, _ = team.comments()
+    pipeline.build_pull(team)
+    assert [comment.id for comment in team.comments()] == [first.id]
+
+
+def test_another_apps_comment_that_cannot_be_edited_does_not_silence_ours(pipeline, office, stand_in):
+    team = office(github={"agent": {"token": "actions"}})
+    pipeline.build_pull(team)
+    (ours,) = team.comments()
+    theirs = {"id": 1, "user": {"login": "other[bot]"}, "body": ours.body}
+    ours.delete()
+
+    def respond(seen):
+        if seen.path.endswith("/issues/comments/1"):
+            return Canned(403, {"message": "Resource not accessible by integration"})
+        reply = forward(seen, team.world.url("github"))
+        return Canned(200, [theirs, *json.loads(reply.body)]) if "page=" in seen.path else reply
+
+    front = stand_in(respond)
+    team.world.fault(op=CREATE, nth=1, fail="server_error")
+    for _ in range(2):
+        assert (pipeline.build_pull(team, env={"GITHUB_API_URL": front.url}).err, len(team.comments())) == ("", 1)
+    assert "DELETE" not in [seen.method for seen in front.seen]
+
+
 def test_each_suite_has_its_own_comment(pipeline, office):
     team = office()
     for suite in ("billing", "support", "billing"):
         pipeline.build_pull(team, env={"SANDLOT_SUITE": suite})
     assert ["suite `billing`" in comment.body for comment in team.comments()] == [True, False]
+
+
+def test_a_filtered_jobs_pass_does_not_replace_anothers_failure(pipeline, office):
+    team = office()
+    pipeline.scenario("lenient", "answer != ''")
+    for name in ("greeting", "lenient", "lenient"):
+        pipeline.build_pull(team, "--filter", name)
+    failed, passed = (comment.body for comment in team.comments())
+    assert "Sandlot: failed" in failed
+    assert "1 scenario: 1 passed. 1 more not selected." in passed
+
+
+def test_a_report_is_posted_to_the_pull_request_that_is_named(pipeline, office):
+    team = office()
+    env = team.github_env | {"GITHUB_REPOSITORY": "acme/shop", "SANDLOT_PULL_REQUEST": str(team.pull.number)}
+    assert pipeline.project.sandlot("report", "base.json", "--notify", env=env).err == ""
+    assert len(team.comments()) == 1
 
 
 def test_a_long_report_is_cut_to_the_limit_with_the_regression_kept(project, office):
