@@ -12,7 +12,7 @@ def call(url: str, authorization: str, method: str, body: Any, query: dict[str, 
     headers = {"Authorization": authorization, "Content-Type": "application/json; charset=utf-8"}
     data = None if body is None else json.dumps(body).encode()
     with urlopen(Request(f"{url}?{urlencode(query)}", data, headers, method=method), timeout=30) as response:
-        return json.load(response)
+        return json.loads(response.read() or "null")
 
 
 def basic(user: str, password: str) -> str:
@@ -34,7 +34,11 @@ def github(method: str, path: str, body: Any = None, **query: str) -> Any:
 
 
 def slack(method: str, **arguments: str) -> Any:
-    reply = call(os.environ["SLACK_API_URL"] + method, "Bearer " + os.environ["SLACK_BOT_TOKEN"], "POST", arguments, {})
+    """Sends a form, since Slack's methods for reading take no JSON."""
+    headers = {"Authorization": "Bearer " + os.environ["SLACK_BOT_TOKEN"]}
+    request = Request(os.environ["SLACK_API_URL"] + method, urlencode(arguments).encode(), headers)
+    with urlopen(request, timeout=30) as response:
+        reply = json.load(response)
     if not reply["ok"]:
         raise RuntimeError(f"{method}: {reply['error']}")
     return reply
