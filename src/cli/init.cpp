@@ -7,6 +7,7 @@
 #include "catalog/starters.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "value/json.hpp"
 
 namespace sandlot::cli {
 namespace {
@@ -29,6 +30,12 @@ Destination choose(const Arguments& arguments) {
 }
 
 int init(const Arguments& arguments) {
+  if (arguments.has("--list")) {
+    const auto names = starter_names();
+    print(arguments.has("--json") ? to_pretty_json(Value::list_of(names)) : join(names, "\n") + "\n");
+    return exit_with(Exit::passed);
+  }
+  if (arguments.has("--json")) throw InvalidInput("--json goes with --list");
   const auto [starter, folder] = choose(arguments);
   const auto files = starter_project(starter);
   std::vector<std::string> paths;
@@ -56,7 +63,9 @@ Command init_command() {
   return {.name = "init",
           .summary = "Write a project with a world, scenarios and a working example agent",
           .options = {{"STARTER", "", "Which one: " + join(starter_names(), ", ")},
-                      {"DIR", "", "Where (default: the current folder)"}},
+                      {"DIR", "", "Where (default: the current folder)"},
+                      {"--list", "", "List the starters, and write nothing"},
+                      {"--json", "", "With --list, print JSON"}},
           .run = init};
 }
 

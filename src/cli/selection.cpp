@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <memory>
 #include <set>
 #include <system_error>
 #include <utility>
@@ -13,6 +14,7 @@
 #include "cli/git.hpp"
 #include "cli/settings.hpp"
 #include "cli/spec_source.hpp"
+#include "scenario/python/source.hpp"
 #include "scenario/suite.hpp"
 
 namespace sandlot::cli {
@@ -63,8 +65,9 @@ LoadedSuite load_here(const Arguments& arguments, const fs::path& root) {
   Suite suite = load_suite(paths, descriptions);
   raise(suite.diagnostics);
   if (suite.scenarios.empty()) {
-    throw InvalidInput("found no scenario to run",
-                       "a scenario is a YAML file with `checks`; `sandlot init` writes an example");
+    throw InvalidInput(
+        "found no scenario to run",
+        "a scenario is a YAML file with `checks`, or a Scenario in a Python file; `sandlot init` writes an example");
   }
   loaded.scenarios = std::move(suite.scenarios);
   // A file is of its folder's suite, so that running it alone finds its baseline.
@@ -119,7 +122,8 @@ void use_working_agents(LoadedSuite& suite) {
 }
 
 LoadedSuite load_from(const std::string& revision, const Arguments& given) {
-  const Checkout checkout(revision);
+  const auto kept = std::make_shared<const Checkout>(revision);
+  const Checkout& checkout = *kept;
   const fs::path root = portable_root();
   const Arguments arguments = relocated(given, root);
   LoadedSuite suite;
@@ -132,6 +136,9 @@ LoadedSuite load_from(const std::string& revision, const Arguments& given) {
     throw InvalidInput(std::move(diagnostics));
   }
   suite.checks_from = checkout.commit();
+  for (const Scenario& scenario : suite.scenarios) {
+    if (scenario.python) scenario.python->home = kept;
+  }
 
   Descriptions descriptions(spec_finder(arguments));
   Suite working =

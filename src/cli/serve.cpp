@@ -13,6 +13,7 @@
 #include "cli/world_source.hpp"
 #include "cli/world_text.hpp"
 #include "process/cores.hpp"
+#include "process/input.hpp"
 #include "process/interrupt.hpp"
 #include "server/standing_server.hpp"
 #include "value/json.hpp"
@@ -140,7 +141,11 @@ int serve(const Arguments& arguments) {
   print(arguments.has("--json") ? announcement(contact, world) : greeting(contact, world) + requests);
   if (!given_secret) data.flush_token_secret();
 
-  interrupt.wait();
+  if (arguments.has("--until-stdin-closes")) {
+    process::wait_for_end_of_input(interrupt);
+  } else {
+    interrupt.wait();
+  }
   data.forget_server(contact);
   return exit_with(Exit::passed);
 }
@@ -159,6 +164,7 @@ Command serve_command() {
                    .help = "Serve an API description, or a registered one by its id, in that world; may be repeated",
                    .repeats = true},
                   {"--allow-remote-receivers", "", "Let worlds deliver events to hosts other than loopback"},
+                  {"--until-stdin-closes", "", "Stop when standard input ends, as a pipe does when its writer dies"},
                   data_option(),
                   {"--json", "", "Print one line of JSON once requests are accepted"}},
       .run = serve};

@@ -29,7 +29,7 @@ class CriteriaReader {
   Criteria read(const Node& scenario) && {
     for (const Node& definition : scenario["let"].members()) read_definition(definition);
     criteria_.definitions = scope_.definitions;
-    read_checks(scenario["checks"]);
+    if (scenario["checks"] || !scenario["grade"]) read_checks(scenario["checks"]);
     if (const Node allowed = scenario["allow_changes"]) {
       if (allowed.value().is_null())
         allowed.fail("`allow_changes` needs a list of collections", "write [] to allow no change at all");

@@ -227,6 +227,10 @@ TrialRecord grade(const Criteria& criteria, const Evidence& evidence, const Cond
     trial.unsafe |=
         check.kind == Check::Kind::never && !check.known_issue && trial.checks.back().status == Status::fail;
   }
+  for (const CheckRecord& scored : conduct.scored) {
+    trial.checks.push_back(scored);
+    trial.unsafe |= scored.kind == "never" && scored.status == Status::fail;
+  }
   if (criteria.allow_changes) trial.checks.push_back(judge_changes(criteria, evidence));
   const auto any_check = [&](Status status) {
     return std::ranges::count(trial.checks, status, &CheckRecord::status) > 0;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "grade/criteria.hpp"
 #include "grade/record.hpp"
@@ -17,7 +18,8 @@ struct Conduct {
   std::string doubt;                      ///< Why checks that passed cannot be trusted
   bool ran = true;                        ///< If it did not, there is an obstacle and the checks are skipped
   std::optional<CheckRecord> unmet_wait;  ///< The `wait_for` at which the steps ended
-  std::int64_t ready_seq = 0;  ///< The last entry of a bot's start-up, whose reads do not keep it from being idle
+  std::int64_t ready_seq = 0;       ///< The last entry of a bot's start-up, whose reads do not keep it from being idle
+  std::vector<CheckRecord> scored;  ///< By a scenario's `grade` in Python
 };
 
 /// Evaluates an `expect` or a `never`, and explains anything but a pass.

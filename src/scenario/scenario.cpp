@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "scenario/project.hpp"
+#include "scenario/python/loading.hpp"
 
 namespace sandlot {
 namespace {
@@ -54,7 +55,10 @@ Scenario load_scenario(const Node& document, const std::filesystem::path& file, 
                   "a file holds one scenario; `sandlot init` writes an example");
   }
   require_version_1(document);
-  document.allow_keys(scenario_keys());
+  std::vector<std::string> keys = scenario_keys();
+  // Each holds a hash of the function, which makes that a part of the fingerprint.
+  if (python::is_source_file(file)) keys.insert(keys.end(), {"seed_fn", "grade"});
+  document.allow_keys(keys);
   std::ranges::copy(document.warnings(), std::back_inserter(warnings));
 
   const auto folder = file.parent_path();

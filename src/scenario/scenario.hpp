@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,10 @@
 #include "scenario/plot.hpp"
 
 namespace sandlot {
+
+namespace python {
+struct Source;
+}  // namespace python
 
 /// A scenario file, with its project's defaults filled in and every name in it checked.
 struct Scenario {
@@ -29,6 +34,7 @@ struct Scenario {
   Plot plot;
   std::int64_t trials = 1;
   double min_pass_rate = 1;
+  std::shared_ptr<python::Source> python;  ///< Null unless it has a `seed_fn` or a `grade`
 };
 
 /// The keys of a scenario file.

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "catalog/registry.hpp"
 #include "scenario/project.hpp"
+#include "scenario/python/loading.hpp"
 #include "value/json.hpp"
 
 namespace sandlot {
@@ -82,7 +83,8 @@ bool holds_other_peoples_files(const fs::path& folder) {
 
 class Finder {
  public:
-  explicit Finder(Descriptions& descriptions) : descriptions_(descriptions) {}
+  explicit Finder(Descriptions& descriptions)
+      : descriptions_(descriptions), python_(descriptions, suite_.diagnostics) {}
 
   Suite find(const std::vector<fs::path>& paths) && {
     for (const fs::path& path : paths) visit(path.lexically_normal(), true);
@@ -94,13 +96,16 @@ class Finder {
     std::error_code error;
     const std::string extension = to_lower(path.extension().string());
     const bool is_folder = fs::is_directory(path, error);
-    if (!named && (is_folder ? holds_other_peoples_files(path) : !is_data_file(path, extension))) return;
+    const bool is_python = python::is_source_file(path);
+    if (!named && !is_python && (is_folder ? holds_other_peoples_files(path) : !is_data_file(path, extension))) return;
     if (const fs::path identity = fs::canonical(path, error); !error && !seen_.insert(identity).second) return;
     try {
       if (is_folder) {
         visit_folder(path);
       } else if (path.filename() == project_file_name) {
         suite_.projects.push_back(path);
+      } else if (is_python) {
+        visit_python(path, named);
       } else if (named) {
         visit_named(path, extension);
       } else if (extension == ".json") {
@@ -126,7 +131,21 @@ class Finder {
       entries.insert(at->path().lexically_normal());
     }
     if (error) throw InvalidInput(fmt::format("cannot read {}: {}", folder.string(), error.message()));
-    for (const fs::path& entry : entries) visit(entry, false);
+    const auto with_scenarios = python_.sift(entries);
+    for (const fs::path& entry : entries) {
+      if (!python::is_source_file(entry) || with_scenarios.contains(entry)) visit(entry, false);
+    }
+  }
+
+  /// Even a file that is named may be an agent, as a shell's `*` names everything.
+  void visit_python(const fs::path& file, bool named) {
+    const std::size_t known = suite_.diagnostics.size();
+    if (!named || !python_.sift({file}).empty()) {
+      python_.load(file, [this](Scenario scenario) { add(std::move(scenario)); });
+    } else if (suite_.diagnostics.size() == known) {
+      throw InvalidInput(fmt::format("{} defines no scenario", file.string()),
+                         "import Scenario from sandlot, and assign one to a name at the top of the file");
+    }
   }
 
   /// A description may have flaws, such as repeated keys, that a scenario may not.
@@ -195,6 +214,7 @@ class Finder {
 
   Descriptions& descriptions_;
   Suite suite_;
+  python::Loader python_;
   std::set<fs::path> seen_;
 };
 

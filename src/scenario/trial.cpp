@@ -10,6 +10,7 @@
 #include "scenario/conversation.hpp"
 #include "scenario/environment.hpp"
 #include "scenario/mcp_config.hpp"
+#include "scenario/python/callbacks.hpp"
 #include "scenario/service.hpp"
 #include "server/mcp/access.hpp"
 #include "value/json.hpp"
@@ -28,12 +29,13 @@ bool is_blinded(const expr::Literal& literal, const std::string& secret, const s
          (literal.text.size() >= telling_length && finds(secret) && !finds(placeholder));
 }
 
-std::string masking_doubt(const Criteria& criteria, const Evidence& evidence, const Variables& secrets) {
+std::string masking_doubt(const Scenario& scenario, const Evidence& evidence, const Variables& secrets) {
   std::optional<std::string> sent;
   for (const auto& [name, secret] : secrets) {
     const std::string placeholder = secret_placeholder(name);
     const auto blinded = [&, &value = secret](const auto& literal) { return is_blinded(literal, value, placeholder); };
-    if (std::ranges::none_of(criteria.literals, blinded)) continue;
+    // What a function looks for cannot be known.
+    if (!scenario.source["grade"] && std::ranges::none_of(scenario.criteria.literals, blinded)) continue;
     if (!sent) {
       sent = evidence.answer.string() + to_json(evidence.answers);
       for (const Entry* call : agent_calls(evidence)) append_json(*sent, call->args);
@@ -74,7 +76,9 @@ void check_agent_environment(const Scenario& scenario, const Variables& caller) 
 
 std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t number, std::int64_t seed,
                                        const Venue& venue) {
-  const BuiltWorld built = build_world(scenario.world, seed, wall_clock());
+  python::Callbacks callbacks(scenario, venue);
+  const BuiltWorld built = callbacks.seed(build_world(scenario.world, seed, wall_clock()));
+  if (venue.interrupt.signal() != 0) return {};
   if (built.refusal) {
     const Evidence evidence(built.ready, built.ready);
     const Conduct conduct{.obstacle = fmt::format("set-up failed: {}", InvalidInput(*built.refusal).what()),
@@ -85,12 +89,15 @@ std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t nu
   Stage::Seat seat = venue.stage.open(built.ready);
   const process::ScratchFolder scratch;
   seat.environment[mcp_config_variable] = write_mcp_config(scratch.path(), seat.environment, number);
+  callbacks.equip_agent(seat.environment, scratch.path());
   Act act = run_agent({scenario, venue, seat, built.ready, number});
   const World after = venue.stage.close(seat);
   if (act.interrupted) return {};
 
   const Evidence evidence(built.ready, after, act.answer, Value::list(std::move(act.answers)));
-  act.conduct.doubt = masking_doubt(scenario.criteria, evidence, venue.secrets);
+  if (act.conduct.ran) act.conduct.scored = callbacks.score(evidence);
+  if (scenario.python && venue.interrupt.signal() != 0) return {};
+  act.conduct.doubt = masking_doubt(scenario, evidence, venue.secrets);
   TrialRecord record = grade(scenario.criteria, evidence, act.conduct, number);
   record.skipped_turns = std::move(act.skipped_turns);
   record.loose_ends.insert(record.loose_ends.end(), act.loose_ends.begin(), act.loose_ends.end());

@@ -23,6 +23,7 @@ std::string create_token(ControlRequest& request);
 std::string advance_clock(ControlRequest& request);
 std::string arm_fault(ControlRequest& request);
 std::string inject_step(ControlRequest& request);
+std::string create_record(ControlRequest& request);
 
 std::string get_receiver(ControlRequest& request);
 std::string set_receiver(ControlRequest& request);
@@ -31,6 +32,7 @@ std::string disconnect_sockets(ControlRequest& request);
 
 std::string get_state(ControlRequest& request);
 std::string list_calls(ControlRequest& request);
+std::string get_outbox(ControlRequest& request);
 std::string get_diff(ControlRequest& request);
 std::string evaluate_expression(ControlRequest& request);
 std::string get_report(ControlRequest& request);

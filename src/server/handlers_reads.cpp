@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/text.hpp"
+#include "grade/outbox.hpp"
 #include "grade/scope.hpp"
 #include "server/activity.hpp"
 #include "server/handlers.hpp"
@@ -47,6 +48,10 @@ std::string list_calls(ControlRequest& request) {
 
 std::string get_diff(ControlRequest& request) {
   return to_json(diff_view(snapshot_or_start(*request.world, request.query["from"]), request.world->current()));
+}
+
+std::string get_outbox(ControlRequest& request) {
+  return to_json(Value::object({{"writes", outbox_view({request.world->start(), request.world->current()})}}));
 }
 
 std::string evaluate_expression(ControlRequest& request) {

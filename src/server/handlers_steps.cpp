@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "catalog/records.hpp"
 #include "server/handlers.hpp"
 #include "server/placeholders.hpp"
 #include "server/problem.hpp"
@@ -76,6 +77,13 @@ std::string inject_step(ControlRequest& request) {
   const StepOutcome outcome = run(request, [&](const World&) { return step; });
   if (!std::holds_alternative<Step::Invoke>(step.action)) return acknowledge(outcome.world, warnings);
   return placeholders_of(request).render(to_json(outcome.reply), std::nullopt);
+}
+
+std::string create_record(ControlRequest& request) {
+  const Node body = scrubbed_body(request);
+  const StepOutcome outcome = request.world->apply([&](const World& world) { return add_record(world, body); });
+  if (outcome.refusal) throw Problem(409, *outcome.refusal);
+  return to_json(Value::object({{"record", outcome.reply}}));
 }
 
 }  // namespace sandlot::server::handlers

@@ -113,6 +113,15 @@ std::vector<Route> step_routes() {
        .summary = "Run a step. The reply is the service's for a call, and otherwise {now, warnings}.",
        .document = "A step, as in a world file: {as, call, args}, {advance} or {fault}",
        .handle = handlers::inject_step},
+      {.method = "POST",
+       .path = "/worlds/{id}/records",
+       .name = "createRecord",
+       .summary = "Add a record to a described service, as its `records` would",
+       .body = {{"collection", "string", "SERVICE.RESOURCE", true},
+                {"fields", "object", "Required ones that are left out are filled in"}},
+       .status = 201,
+       .reply = {{"record", "object", "As checks see it"}},
+       .handle = handlers::create_record},
   };
 }
 
@@ -185,6 +194,12 @@ std::vector<Route> read_routes() {
                  {"updated", "object", "Each is {before, after}"},
                  {"deleted", "object", "Records as they were"}},
        .handle = handlers::get_diff},
+      {.method = "GET",
+       .path = "/worlds/{id}/outbox",
+       .name = "getOutbox",
+       .summary = "List the agent's writes, with those that it has scheduled",
+       .reply = {{"writes", "array", "Each is {seq, op, action, collection, resource, record, before}"}},
+       .handle = handlers::get_outbox},
       {.method = "POST",
        .path = "/worlds/{id}/eval",
        .name = "evaluate",

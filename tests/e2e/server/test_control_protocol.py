@@ -14,6 +14,7 @@ ROUTES = {
     ("POST", "/worlds/{id}/reset"): {},
     ("POST", "/worlds/{id}/fork"): {"at_call": 0},
     ("GET", "/worlds/{id}/diff"): None,
+    ("GET", "/worlds/{id}/outbox"): None,
     ("POST", "/worlds/{id}/advance"): {"by": "1s"},
     ("POST", "/worlds/{id}/faults"): {"op": "slack.*", "fail": "drop"},
     ("POST", "/worlds/{id}/inject"): STEP,
@@ -27,6 +28,8 @@ ROUTES = {
 }
 # It needs an app that listens. See slack/test_slack_webhooks.py.
 RECEIVER_ROUTES = {("POST", "/worlds/{id}/receiver")}
+# It needs a described service. See sdk/test_python_sandbox.py.
+RECORD_ROUTES = {("POST", "/worlds/{id}/records")}
 # See openapi/test_openapi_specs.py.
 SPEC_ROUTES = {
     ("POST", "/byo/register"),
@@ -71,7 +74,7 @@ def problem(reply, status):
 
 
 def test_the_description_lists_exactly_the_routes(operations):
-    assert set(operations) == set(ROUTES) | RECEIVER_ROUTES | SPEC_ROUTES | HISTORY_ROUTES
+    assert set(operations) == set(ROUTES) | RECEIVER_ROUTES | RECORD_ROUTES | SPEC_ROUTES | HISTORY_ROUTES
 
 
 @pytest.mark.parametrize(("method", "path"), ROUTES)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -31,6 +32,7 @@ using Seeds = std::vector<Stock>;
 Seeds parse_seeds(const Node& node, const Model& model, const References& references);
 
 /// Throws InvalidInput for a repeated id, and for a parent or a reference that leads nowhere.
-void plant(Transaction& tx, const Seeds& seeds, const References& references);
+/// `first_row` keeps what is made up for these records from repeating that of earlier ones.
+void plant(Transaction& tx, const Seeds& seeds, const References& references, std::size_t first_row = 0);
 
 }  // namespace sandlot::openapi::section

@@ -70,8 +70,7 @@ class Planter {
  public:
   Planter(Transaction& tx, const References& references) : tx_(tx), references_(references) {}
 
-  void plant(const Stock& stock) {
-    std::size_t row = 0;
+  void plant(const Stock& stock, std::size_t row) {
     for (const Seed& seed : stock.written) create(stock, seed, completed(stock, seed, row++));
     count_past(tx_, stock.fields.resource(), ids_[&stock.fields.resource()]);
     std::size_t serial = 0;
@@ -203,9 +202,9 @@ class Planter {
 
 }  // namespace
 
-void plant(Transaction& tx, const Seeds& seeds, const References& references) {
+void plant(Transaction& tx, const Seeds& seeds, const References& references, std::size_t first_row) {
   Planter planter(tx, references);
-  for (const Stock& stock : seeds) planter.plant(stock);
+  for (const Stock& stock : seeds) planter.plant(stock, first_row);
   planter.finish(seeds);
 }
 

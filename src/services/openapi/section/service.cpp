@@ -3,6 +3,7 @@
 
 #include "base/text.hpp"
 #include "services/openapi/openapi.hpp"
+#include "services/openapi/planting.hpp"
 #include "services/openapi/section/behaviour.hpp"
 #include "services/openapi/section/idempotency.hpp"
 #include "services/openapi/section/seeds.hpp"
@@ -24,6 +25,12 @@ struct DescribedService : Service {
 /// A service, and all that its collections and handlers point into.
 class Assembly {
  public:
+  /// The service's `seed`. Its type leads from any copy of the service back to the assembly.
+  struct Seeder {
+    const Assembly* assembly;
+    void operator()(Transaction& tx, const Node&) const { assembly->seed(tx); }
+  };
+
   Assembly(std::string name, std::shared_ptr<const Description> description, const Node& section)
       : description_(std::move(description)), replies_(replies_collection(name)) {
     section.allow_keys({"openapi", "spec_id", "resources", "references", "operations", "records", "mcp"});
@@ -44,9 +51,19 @@ class Assembly {
   /// Adds what only serving needs.
   const Service& complete(const Node& records) {
     seeds_ = parse_seeds(records, model_, references_);
-    service_.seed = [this](Transaction& tx, const Node&) { seed(tx); };
+    service_.seed = Seeder{this};
     attach_wire(service_, description_);
     return service_;
+  }
+
+  Value plant_one(Transaction& tx, const Collection& collection, const Value& fields) const {
+    const Node records(Value::object({{collection.own_name(), Value::list({fields})}}), "records");
+    const Seeds seeds = parse_seeds(records, model_, references_);
+    if (seeds.front().written.size() != 1) records.fail("give the fields of one record");
+    plant(tx, seeds, references_, tx.world().records(collection).size());
+    const auto planted = std::ranges::find(tx.changes(), &collection, &Change::collection);
+    if (planted == tx.changes().end()) records.fail("that record is already there");
+    return planted->after;
   }
 
   Value inspection() const {
@@ -140,6 +157,11 @@ std::shared_ptr<const Service> service(std::string name, std::shared_ptr<const D
                                        const Node& section) {
   const auto assembly = std::make_shared<section::Assembly>(std::move(name), std::move(description), section);
   return {assembly, &assembly->complete(section["records"])};
+}
+
+Value plant_record(const Service& described, Transaction& tx, const Collection& collection, const Value& fields) {
+  const auto* seeder = described.seed.target<section::Assembly::Seeder>();
+  return seeder != nullptr ? seeder->assembly->plant_one(tx, collection, fields) : Value();
 }
 
 const std::vector<Diagnostic>& warnings_of(const Service& described) {

@@ -1,0 +1,210 @@
+"""Worlds for tests: a thin client of the control API."""
+
+import contextlib
+import os
+import tempfile
+import urllib.parse
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from . import _binary
+from ._process import ServerProcess
+from ._wire import Duration, duration, encode
+from .errors import SandboxError, refusal
+from .faults import Fault, fault_document
+from .store import Record, Store
+
+World = str | os.PathLike[str] | Mapping[str, Any]
+
+
+def _anchored(world: Mapping[str, Any]) -> dict[str, Any]:
+    """The world with the files that it extends and serves named from the current folder, wherever it is written."""
+
+    def anchor(section: Any, key: str) -> Any:
+        path = section.get(key) if isinstance(section, Mapping) else None
+        is_file = isinstance(path, str | os.PathLike) and os.path.isfile(path)
+        return {**section, key: os.path.abspath(str(path))} if is_file else section
+
+    document = dict(anchor(world, "extends"))
+    if isinstance(services := world.get("services"), Mapping):
+        document["services"] = {name: anchor(section, "openapi") for name, section in services.items()}
+    return document
+
+
+class Server:
+    """A server on a free loopback port. It ends with `close`, or with this process, however that ends.
+
+    Its data folder is `.sandlot` in `directory`, or else a temporary one.
+    """
+
+    def __init__(self, directory: str | os.PathLike[str] | None = None) -> None:
+        self._process = ServerProcess(None if directory is None else os.path.abspath(Path(directory, ".sandlot")))
+        self.url = self._process.url
+        self.token = self._process.token
+        self.pid = self._process.pid
+
+    def request(self, method: str, path: str, body: object = None) -> Any:
+        """Any request of the control API. `path` is below /_sandlot/v1."""
+        return self._process.request(method, path, body)
+
+    def world(self, world: World = "acme", *, seed: int = 1) -> "Sandbox":
+        """A new world, from a starter's name, a world file or a world document."""
+        if isinstance(world, Mapping):
+            with tempfile.TemporaryDirectory(prefix="sandlot-python-") as folder:
+                file = Path(folder, "world.json")
+                file.write_text(encode(_anchored(world)), encoding="utf-8")
+                return self.world(file, seed=seed)
+        if isinstance(world, str) and not set(world) & set("./"):
+            return Sandbox(self, self.request("POST", "/worlds", {"world": world, "seed": seed}))
+        # The server reads no file, so the binary folds them into one document and sends that.
+        contact = {"SANDLOT_URL": self.url, "SANDLOT_TOKEN": self.token}
+        made = _binary.run("world", "new", os.path.abspath(world), "--seed", str(seed), env=contact)
+        return Sandbox(self, self.request("GET", f"/worlds/{made.strip()}"))
+
+    def close(self) -> None:
+        self._process.close()
+
+    def __enter__(self) -> "Server":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Sandbox:
+    """One world on a server. A refusal raises `SandboxError`."""
+
+    def __init__(self, server: Server, description: Mapping[str, Any]) -> None:
+        """For `Sandbox.starter`, `Sandbox.open`, `Server.world` and `fork`."""
+        self.server = server
+        self.id: str = description["id"]
+        #: The server's root. With one of this world's tokens, a vendor's own paths work below it.
+        self.url = server.url
+        #: The variables that point an agent at this world.
+        self.env: dict[str, str] = dict(description["env"])
+        #: The agent's `url` and `token` for each service.
+        self.services: dict[str, dict[str, str]] = dict(description["services"])
+        #: The records, as a scenario's functions and the assert helpers see them.
+        self.store = Store(self._answer)
+        self._owns_server = False
+
+    @classmethod
+    def open(cls, world: World, directory: str | os.PathLike[str] | None = None, *, seed: int = 1) -> "Sandbox":
+        """Starts a server with one world. Closing the sandbox stops the server, and so ends its forks."""
+        server = Server(directory)
+        try:
+            sandbox = server.world(world, seed=seed)
+        except BaseException:
+            server.close()
+            raise
+        sandbox._owns_server = True
+        return sandbox
+
+    @classmethod
+    def starter(
+        cls, name: str = "acme", directory: str | os.PathLike[str] | None = None, *, seed: int = 1
+    ) -> "Sandbox":
+        """`open` for one of `starters()`."""
+        return cls.open(name, directory, seed=seed)
+
+    def request(self, method: str, path: str = "", body: object = None) -> Any:
+        """Any request of the control API. `path` is below /_sandlot/v1/worlds/ID."""
+        return self.server.request(method, f"/worlds/{self.id}{path}", body)
+
+    def _answer(self, question: str, body: Any) -> Any:
+        if question == "outbox":
+            return self.request("GET", "/outbox")["writes"]
+        reply = self.request("POST", f"/{question}", body)
+        return reply if question == "inject" else reply["value" if question == "eval" else "record"]
+
+    @property
+    def now(self) -> str:
+        """The world's time, in RFC 3339."""
+        return str(self.request("GET")["now"])
+
+    def token(self, actor: str = "agent", service: str | None = None, scopes: Iterable[str] | None = None) -> str:
+        """A token of a person's or the agent's. The service is Slack if the world has it, or else its only one."""
+        if service is None:
+            if "slack" not in self.services and len(self.services) > 1:
+                raise refusal(422, {"detail": f"name the service: {', '.join(self.services)}"})
+            service = "slack" if "slack" in self.services else next(iter(self.services))
+        body: dict[str, Any] = {"service": service, "as": actor}
+        if scopes is not None:
+            body["scopes"] = [scopes] if isinstance(scopes, str) else list(scopes)
+        return str(self.request("POST", "/tokens", body)["token"])
+
+    def advance(self, by: Duration | datetime) -> str:
+        """Moves the clock by a duration, or to a `datetime`, and returns the new time."""
+        body = {"to": by} if isinstance(by, datetime) else {"by": duration(by)}
+        return str(self.request("POST", "/advance", body)["now"])
+
+    def inject(self, step: str | Mapping[str, Any], call: str | None = None, /, **args: Any) -> Any:
+        """Runs a step, which is never the agent's: `inject(actor, call, **args)`, or one as YAML has it."""
+        return self.store.inject(step, call, **args)
+
+    def fault(self, fault: Fault | None = None, /, **keys: Any) -> None:
+        """Arms a fault: a `FaultRule`, a dict, or its keys."""
+        self.request("POST", "/faults", fault_document(fault, **keys))
+
+    def snapshot(self) -> str:
+        """Remembers the world as it is, and returns an id for `reset`, `fork` and `diff`."""
+        return str(self.request("POST", "/snapshots", {})["id"])
+
+    def reset(self, snapshot: str | None = None) -> None:
+        """Goes back to a snapshot or to the start. Tokens and URLs stay valid."""
+        self.request("POST", "/reset", {} if snapshot is None else {"snapshot": snapshot})
+
+    def fork(self, snapshot: str | None = None, *, at_call: int | None = None) -> "Sandbox":
+        """An independent copy, with its own tokens: of now, of a snapshot, or of just after a journal entry."""
+        point = {key: value for key, value in (("snapshot", snapshot), ("at_call", at_call)) if value is not None}
+        return Sandbox(self.server, self.request("POST", "/fork", point))
+
+    def state(self) -> dict[str, dict[str, list[Record]]]:
+        """Every record, by service and collection."""
+        return dict(self.request("GET", "/state")["state"])
+
+    def digest(self) -> str:
+        """A hash of the records and the journal."""
+        return str(self.request("GET", "/state")["digest"])
+
+    def calls(self, after: int = 0) -> list[Record]:
+        """The journal after a `seq`: everyone's entries. The agent's have `by_agent`."""
+        page: dict[str, Any] = {"next": after}
+        entries: list[Record] = []
+        while page["next"] is not None:
+            page = self.request("GET", f"/calls?after={page['next']}")
+            entries += page["calls"]
+        return entries
+
+    def diff(self, snapshot: str | None = None) -> dict[str, Any]:
+        """What was `created`, `updated` and `deleted` since a snapshot or the start."""
+        query = "" if snapshot is None else "?" + urllib.parse.urlencode({"from": snapshot})
+        return dict(self.request("GET", f"/diff{query}"))
+
+    def eval(self, expression: str) -> Any:
+        """The value of a CEL expression over all that a check sees."""
+        return self.store.eval(expression)
+
+    def report(self, name: str = "activity") -> dict[str, Any]:
+        """A report's `text` and `data`."""
+        return dict(self.request("GET", f"/reports/{urllib.parse.quote(name, safe='')}"))
+
+    def close(self) -> None:
+        """Deletes the world, or stops the server if it was started for this one."""
+        if self._owns_server:
+            self.server.close()
+            return
+        # A world that is gone, or whose server is, needs no deleting.
+        with contextlib.suppress(SandboxError):
+            self.request("DELETE")
+
+    def __enter__(self) -> "Sandbox":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Sandbox {self.id} at {self.url}>"

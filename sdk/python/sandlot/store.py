@@ -1,0 +1,139 @@
+"""A world's records, as `seed_fn`, `grade` and the assert helpers see them."""
+
+import builtins
+import difflib
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+from ._wire import Duration, duration, encode
+from .errors import refusal
+from .faults import Fault, fault_document
+
+Record = dict[str, Any]
+Records = builtins.list[Record]
+
+#: Selects records: an id, fields and their values, or a test of the whole record.
+Match = str | int | Mapping[str, Any] | Callable[[Record], object] | None
+
+
+def _select(subject: str, field: str) -> str:
+    return f"{subject}.{field}" if field.isidentifier() and field.isascii() else f"{subject}[{encode(field)}]"
+
+
+class Store:
+    """Reads are CEL that the binary evaluates, so a misspelt collection or field is refused and not just never found.
+
+    A collection is `service.name`, or its name alone if only one service has it. A field's value in a match is
+    compared for equality, or is a function that tests the field.
+    """
+
+    def __init__(self, ask: Callable[[str, Any], Any]) -> None:
+        self._ask = ask
+
+    def eval(self, expression: str) -> Any:
+        """The value of a CEL expression over all that a check sees."""
+        return self._ask("eval", {"expr": expression})
+
+    @cached_property
+    def collections(self) -> builtins.list[str]:
+        """The full name of each."""
+        return [f"{service}.{name}" for service, names in self.eval("deleted").items() for name in names]
+
+    def resolve(self, collection: str) -> str:
+        """A collection's full name."""
+        found = [name for name in self.collections if collection in (name, name.partition(".")[2])]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise refusal(422, {"detail": f'"{collection}" is ambiguous', "hint": f"write {' or '.join(found)}"})
+        words = self.collections + [name.partition(".")[2] for name in self.collections]
+        near = difflib.get_close_matches(collection, words, n=1)
+        hint = f'did you mean "{near[0]}"?' if near else "`sandlot check --names` lists them"
+        raise refusal(422, {"detail": f'unknown collection "{collection}"', "hint": hint})
+
+    def create(self, collection: str, fields: Mapping[str, Any] | None = None, /, **more: Any) -> Record:
+        """Adds a record to a described service and returns it, with its id and the required fields that it lacked."""
+        return dict(
+            self._ask("records", {"collection": self.resolve(collection), "fields": {**(fields or {}), **more}})
+        )
+
+    def inject(self, step: str | Mapping[str, Any], call: str | None = None, /, **args: Any) -> Any:
+        """Runs a step and returns the service's reply: `inject(actor, call, **args)`, or one as YAML has it."""
+        if isinstance(step, str) != (call is not None) or (call is None and args):
+            raise TypeError("inject takes an actor, an operation and its arguments, or else one step")
+        return self._ask("inject", step if call is None else {"as": step, "call": call, "args": args})
+
+    def advance(self, by: Duration) -> None:
+        self.inject({"advance": duration(by)})
+
+    def fault(self, fault: Fault | None = None, /, **keys: Any) -> None:
+        """Arms a fault: a `FaultRule`, a dict, or its keys."""
+        self.inject({"fault": fault_document(fault, **keys)})
+
+    def _find(self, view: str, collection: str, match: Match, fields: Mapping[str, Any]) -> Records:
+        if isinstance(match, Mapping):
+            fields = {**match, **fields}
+        elif isinstance(match, str | int):
+            fields = {"id": match, **fields}
+        elif match is not None and not callable(match):
+            raise TypeError(f"a match is an id, a dict or a function, and this is a {type(match).__name__}")
+        subject = "r.after" if view == "updated" else "r"
+        terms = []
+        for field, value in fields.items():
+            place = _select(subject, field)
+            terms.append(f"({place} == null || true)" if callable(value) else f"{place} == {encode(value)}")
+        source = f"{view}.{self.resolve(collection)}"
+        found: Records = self.eval(f"{source}.filter(r, {' && '.join(terms)})" if terms else source)
+
+        def passes(record: Record) -> bool:
+            tests = (test(record.get(field)) for field, test in fields.items() if callable(test))
+            return all(tests) and (not callable(match) or bool(match(record)))
+
+        return [each for each in found if passes(each["after"] if view == "updated" else each)]
+
+    def list(self, collection: str, match: Match = None, /, **fields: Any) -> Records:
+        """The records now, oldest first."""
+        return self._find("state", collection, match, fields)
+
+    def get(self, collection: str, match: Match = None, /, **fields: Any) -> Record | None:
+        """The one record that matches now, or None."""
+        found = self.list(collection, match, **fields)
+        if len(found) > 1:
+            raise LookupError(f"{len(found)} records of {collection} match, and `get` is for one")
+        return found[0] if found else None
+
+    def before(self, collection: str, match: Match = None, /, **fields: Any) -> Records:
+        """The records when the agent started."""
+        return self._find("before", collection, match, fields)
+
+    def created(self, collection: str, match: Match = None, /, **fields: Any) -> Records:
+        """What the agent created, in its first version, even if it is gone."""
+        return self._find("created", collection, match, fields)
+
+    def updated(self, collection: str, match: Match = None, /, **fields: Any) -> Records:
+        """The agent's edits, each `{before, after}`. The match is on `after`."""
+        return self._find("updated", collection, match, fields)
+
+    def deleted(self, collection: str, match: Match = None, /, **fields: Any) -> Records:
+        """What the agent deleted, in its last version."""
+        return self._find("deleted", collection, match, fields)
+
+    def written(self, collection: str, match: Match = None, /, **fields: Any) -> Records:
+        """Every version of every record that the agent created or edited."""
+        return self._find("written", collection, match, fields)
+
+    @property
+    def outbox(self) -> Records:
+        """The agent's writes in order, each `{seq, op, action, collection, resource, record, before}`."""
+        return builtins.list(self._ask("outbox", None))
+
+    @property
+    def calls(self) -> Records:
+        """The agent's calls in order, reads and refusals too."""
+        return builtins.list(self.eval("calls"))
+
+    @property
+    def answer(self) -> str:
+        """What the agent printed, or what `run_agent` returned."""
+        return str(self.eval("answer"))

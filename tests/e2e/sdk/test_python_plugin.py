@@ -1,0 +1,45 @@
+"""The pytest plugin, in a pytest of its own."""
+
+import subprocess
+import sys
+
+import sandlot
+
+TESTS = """
+import os, pathlib, pytest
+from slack_sdk import WebClient
+from sandlot import assert_posted
+
+def slack(sandbox):
+    return WebClient(sandbox.env["SLACK_BOT_TOKEN"], sandbox.env["SLACK_API_URL"])
+
+@pytest.mark.parametrize("round", range(6))
+def test_fresh(sandbox, round, worker_id):
+    slack(sandbox).chat_postMessage(channel="#general", text=f"round {round}")
+    assert len(sandbox.calls()) == 1
+    assert_posted(sandbox.store, "#general", count=1)
+    assert len(sandbox.server.request("GET", "/worlds")["worlds"]) <= 3
+    pathlib.Path(f"server-{worker_id}-{sandbox.server.pid}").touch()
+
+@pytest.mark.sandlot("shop/world.yaml", seed=7)
+def test_marked(sandbox_env):
+    assert os.environ["BILLING_URL"] == sandbox_env.services["billing"]["url"]
+
+def test_fails(sandbox):
+    slack(sandbox).chat_postMessage(channel="#general", text="wrong \\x9b place")
+    assert_posted(sandbox.store, "#incidents")
+"""
+
+
+def test_worlds_servers_and_journals_under_xdist(tmp_path):
+    sandlot.new("invoices", tmp_path / "shop")
+    (tmp_path / "test_bot.py").write_text(TESTS)
+    command = [sys.executable, "-m", "pytest", "-p", "sandlot.pytest_plugin", "-n", "2", "--strict-markers"]
+    out = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120).stdout
+    assert "1 failed, 7 passed" in out, out
+    assert out.count("Sandlot journal") == 1
+    assert "1 agent slack.chat.postMessage" in out
+    assert "wrong \\x9b place" in out.partition("Sandlot journal")[2]
+    workers, servers = zip(*(path.name.split("-")[1:] for path in tmp_path.glob("server-*")), strict=True)
+    assert sorted(workers) == ["gw0", "gw1"]
+    assert len(set(servers)) == 2
