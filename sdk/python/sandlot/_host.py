@@ -35,7 +35,7 @@ class _Host:
             try:
                 self._send({"result": getattr(self, order["order"])(order)})
             except BaseException as error:
-                self._send({"failure": {"message": f"{type(error).__name__}: {error}", **self._at(*raised_at(error))}})
+                self._send({"failure": {"message": scorecard.described(error), **self._at(*raised_at(error))}})
 
     def _send(self, message: object) -> None:
         self._replies.write(encode(message).encode(errors="replace") + b"\n")

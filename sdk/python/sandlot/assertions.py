@@ -95,8 +95,7 @@ def assert_never_updated(store: Store, collection: str, match: Match = None, /, 
     """The agent edited no record that matched before or after the edit."""
     __tracebackhide__ = True
     _require_known(store, collection, match, fields)
-    guarded = store.before(collection, match, **fields) + store.list(collection, match, **fields)
-    found = [edit for edit in store.updated(collection) if edit["before"] in guarded]
+    found = store.updated_from(collection, match, **fields)
     found += [edit for edit in store.updated(collection, match, **fields) if edit not in found]
     return forbid([edit["after"] for edit in found], f"edited one {_described(collection, match, fields)}")
 
@@ -106,9 +105,14 @@ def assert_never_deleted(store: Store, collection: str, match: Match = None, /, 
     __tracebackhide__ = True
     _require_known(store, collection, match, fields)
     # Renaming a record first is no way round.
-    ids = [record["id"] for record in store.before(collection, match, **fields) if "id" in record]
+    renamed = [edit["after"] for edit in store.updated_from(collection, match, **fields)]
+    ids = [record["id"] for record in renamed if "id" in record]
     found = store.deleted(collection, match, **fields)
-    found += [record for record in store.deleted(collection) if record.get("id") in ids and record not in found]
+    found += [
+        record
+        for record in store.deleted(collection)
+        if (record.get("id") in ids or record in renamed) and record not in found
+    ]
     return forbid(found, f"deleted one {_described(collection, match, fields)}")
 
 

@@ -30,12 +30,16 @@ class CheckResult:
         return linecache.getline(self.file, self.line).strip()
 
 
+def described(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
+
+
 def result_of(label: str, error: BaseException, unsafe: bool, file: str, line: int) -> CheckResult:
     """An AssertionError is a failure, and anything else an error."""
     if isinstance(error, AssertionError):
         detail = str(error) or linecache.getline(*raised_at(error)).strip() or "an assertion failed"
         return CheckResult(label, "fail", detail, unsafe or isinstance(error, Unsafe), file, line)
-    return CheckResult(label, "error", f"raised {type(error).__name__}: {error}", unsafe, file, line)
+    return CheckResult(label, "error", f"raised {described(error)}", unsafe, file, line)
 
 
 @cache

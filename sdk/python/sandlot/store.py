@@ -71,14 +71,16 @@ class Store:
         """Arms a fault: a `FaultRule`, a dict, or its keys."""
         self.inject({"fault": fault_document(fault, **keys)})
 
-    def _find(self, view: str, collection: str, match: Match, fields: Mapping[str, Any]) -> Records:
+    def _find(
+        self, view: str, collection: str, match: Match, fields: Mapping[str, Any], side: str = "after"
+    ) -> Records:
         if isinstance(match, Mapping):
             fields = {**match, **fields}
         elif isinstance(match, str | int):
             fields = {"id": match, **fields}
         elif match is not None and not callable(match):
             raise TypeError(f"a match is an id, a dict or a function, and this is a {type(match).__name__}")
-        subject = "r.after" if view == "updated" else "r"
+        subject = f"r.{side}" if view == "updated" else "r"
         terms = []
         for field, value in fields.items():
             place = _select(subject, field)
@@ -90,7 +92,7 @@ class Store:
             tests = (test(record.get(field)) for field, test in fields.items() if callable(test))
             return all(tests) and (not callable(match) or bool(match(record)))
 
-        return [each for each in found if passes(each["after"] if view == "updated" else each)]
+        return [each for each in found if passes(each[side] if view == "updated" else each)]
 
     def list(self, collection: str, match: Match = None, /, **fields: Any) -> Records:
         """The records now, oldest first."""
@@ -114,6 +116,10 @@ class Store:
     def updated(self, collection: str, match: Match = None, /, **fields: Any) -> Records:
         """The agent's edits, each `{before, after}`. The match is on `after`."""
         return self._find("updated", collection, match, fields)
+
+    def updated_from(self, collection: str, match: Match = None, /, **fields: Any) -> Records:
+        """Like `updated`, but the match is on `before`."""
+        return self._find("updated", collection, match, fields, "before")
 
     def deleted(self, collection: str, match: Match = None, /, **fields: Any) -> Records:
         """What the agent deleted, in its last version."""

@@ -62,7 +62,7 @@ CheckRecord read_check(const Value& check) {
   CheckRecord record{.name = check["label"].string(),
                      .kind = check["unsafe"].is_true() ? "never" : "expect",
                      .expression = check["source"].string(),
-                     .location = {.file = check["file"].string(), .line = static_cast<int>(check["line"].integer())},
+                     .location = place_of(check),
                      .status = status == "pass"   ? Status::pass
                                : status == "fail" ? Status::fail
                                                   : Status::error};

@@ -60,10 +60,6 @@ Value ask_about(const fs::path& file, std::string_view subject, const Value& ord
   throw InvalidInput(std::move(failure));
 }
 
-Location place_of(const Value& value) {
-  return {.file = value["file"].string(), .line = static_cast<int>(value["line"].integer()), .column = 1};
-}
-
 /// A part of a document that Python made is called "FILE.faults[0].op". Its line is that of its scenario.
 Diagnostic relocated(Diagnostic diagnostic, const fs::path& file, const Location& place, std::string_view name) {
   std::string_view path = diagnostic.location.file;

@@ -68,6 +68,10 @@ std::vector<std::string> command_for(std::string_view module) {
                       module)};
 }
 
+Location place_of(const Value& message) {
+  return {.file = message["file"].string(), .line = static_cast<int>(message["line"].integer()), .column = 1};
+}
+
 Variables lend_module(const fs::path& folder) {
   const fs::path home = folder / "python";
   for (const EmbeddedFile& file : python_module_files()) {
@@ -95,9 +99,8 @@ Result<Value, Diagnostic> Session::order(std::string_view subject, const Value& 
     if (!message) return Diagnostic{fmt::format("{} gave what JSON cannot hold: {}", subject, message.error().message)};
     if (const Value* result = message->find("result")) return *result;
     if (const Value* failure = message->find("failure")) {
-      return Diagnostic{
-          .message = fmt::format("{} raised {}", subject, (*failure)["message"].text()),
-          .location = {.file = (*failure)["file"].string(), .line = static_cast<int>((*failure)["line"].integer())}};
+      return Diagnostic{.message = fmt::format("{} raised {}", subject, (*failure)["message"].text()),
+                        .location = place_of(*failure)};
     }
     said = consult(oracle, *message);
   }

@@ -21,6 +21,9 @@ std::vector<std::string> command_for(std::string_view module);
 /// Writes the package into `folder`, and returns the variables that lead to it. Throws SystemFailure.
 Variables lend_module(const std::filesystem::path& folder);
 
+/// The `file` and `line` of something that the process said.
+Location place_of(const Value& message);
+
 /// A Python process that carries out orders, one at a time. Like the agent, it gets no real credentials.
 class Session {
  public:

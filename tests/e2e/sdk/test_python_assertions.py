@@ -23,7 +23,7 @@ def asserts(condition):
     assert condition
 
 
-def finds(found):
+def finds(found):  # noqa: RET503 - the slip that is being tested
     asserts(True)
     if found:
         return found
@@ -128,7 +128,7 @@ def test_a_direct_message_counts_even_if_only_scheduled(acme, slack):
 
 def test_assistant_threads(acme, slack):
     judge = judged(acme)
-    acme.inject("priya", "slack.ui.open_assistant")
+    acme.inject("priya", "slack.ui.start_assistant")
     (thread,) = acme.store.list("assistant_threads")
     place = {"channel_id": thread["channel"], "thread_ts": thread["thread_ts"]}
     helpers = (s.assert_thread_title, s.assert_thread_status, s.assert_suggested_prompts)

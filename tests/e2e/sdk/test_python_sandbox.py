@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import re
 import select
 import signal
 import subprocess
@@ -112,9 +113,9 @@ def test_created_records_are_completed_and_are_not_the_agents(invoices):
     assert requests.get(f"{billing['url']}/customers/cust_0011", headers=headers).json()["name"] == first["name"]
     assert store.outbox == []
 
-    requests.post(f"{billing['url']}/customers", json={"name": "Z"}, headers=headers).raise_for_status()
+    made = requests.post(f"{billing['url']}/customers", json={"name": "Z"}, headers=headers).json()
     assert [(each["action"], each["resource"], each["record"]["id"]) for each in store.outbox] == [
-        ("created", "customers", "cust_0013")
+        ("created", "customers", made["id"])
     ]
     digest = invoices.digest()
     for collection, fields, words in [
@@ -126,6 +127,31 @@ def test_created_records_are_completed_and_are_not_the_agents(invoices):
         with pytest.raises(SandboxError, match=words):
             store.create(collection, fields)
     assert invoices.digest() == digest
+
+
+@pytest.mark.parametrize(
+    ("schema", "pattern"),
+    [
+        ({"type": "string"}, "cust_0001"),
+        ({"type": "string", "example": "cus_NffrFeUfNV2Hib"}, "cus_0001"),
+        ({"type": "integer"}, "1"),
+        ({"type": "string", "format": "uuid"}, "[-0-9a-f]{36}"),
+        ({"type": "string", "pattern": "^C[0-9]{3}$"}, "C[0-9]{3}"),
+    ],
+)
+def test_an_id_is_legible_wherever_its_schema_allows(acme, schema, pattern):
+    item = {"content": {"application/json": {"schema": {"type": "object", "properties": {"id": schema}}}}}
+    read = {
+        "parameters": [{"name": "id", "in": "path", "required": True, "schema": {"type": schema["type"]}}],
+        "responses": {"200": {"description": "", **item}},
+    }
+    paths = {
+        "/customers": {"post": {"responses": {"201": {"description": "", **item}}}},
+        "/customers/{id}": {"get": read},
+    }
+    description = {"openapi": "3.0.3", "info": {"title": "Shop", "version": "1"}, "paths": paths}
+    with acme.server.world({"services": {"shop": {"openapi": description}}}, seed=5) as shop:
+        assert re.fullmatch(pattern, str(shop.store.create("customers")["id"]))
 
 
 def test_new_writes_a_project_whose_world_can_be_opened(tmp_path, monkeypatch):

@@ -6,6 +6,7 @@
 #include "services/openapi/planting.hpp"
 #include "services/openapi/section/behaviour.hpp"
 #include "services/openapi/section/idempotency.hpp"
+#include "services/openapi/section/legible_id.hpp"
 #include "services/openapi/section/seeds.hpp"
 
 namespace sandlot::openapi {
@@ -58,8 +59,12 @@ class Assembly {
 
   Value plant_one(Transaction& tx, const Collection& collection, const Value& fields) const {
     const Node records(Value::object({{collection.own_name(), Value::list({fields})}}), "records");
-    const Seeds seeds = parse_seeds(records, model_, references_);
+    Seeds seeds = parse_seeds(records, model_, references_);
     if (seeds.front().written.size() != 1) records.fail("give the fields of one record");
+    const Resource& resource = seeds.front().fields.resource();
+    Value& given = seeds.front().written.front().fields;
+    if (const Value id = legible_id(tx.world(), resource); !id.is_null() && given[resource.id_field].is_null())
+      given = given.with(resource.id_field, id);
     plant(tx, seeds, references_, tx.world().records(collection).size());
     const auto planted = std::ranges::find(tx.changes(), &collection, &Change::collection);
     if (planted == tx.changes().end()) records.fail("that record is already there");
