@@ -16,7 +16,8 @@ struct Suite {
 };
 
 constexpr std::array suites{Suite{"slack", bench::measure_slack}, Suite{"openapi", bench::measure_openapi},
-                            Suite{"records", bench::measure_records}, Suite{"approval", bench::measure_approval}};
+                            Suite{"records", bench::measure_records}, Suite{"approval", bench::measure_approval},
+                            Suite{"pytest", bench::measure_pytest}};
 
 }  // namespace
 

@@ -17,7 +17,8 @@ Value outbox_view(const Evidence& evidence) {
                                     {"collection", change.collection->name},
                                     {"resource", change.collection->own_name()},
                                     {"record", record},
-                                    {"before", change.before}}));
+                                    {"before", change.before},
+                                    {"echoed", change.authorship == Authorship::echoed}}));
   });
   return Value::list(std::move(writes));
 }

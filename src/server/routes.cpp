@@ -198,7 +198,7 @@ std::vector<Route> read_routes() {
        .path = "/worlds/{id}/outbox",
        .name = "getOutbox",
        .summary = "List the agent's writes, with those that it has scheduled",
-       .reply = {{"writes", "array", "Each is {seq, op, action, collection, resource, record, before}"}},
+       .reply = {{"writes", "array", "Each is {seq, op, action, collection, resource, record, before, echoed}"}},
        .handle = handlers::get_outbox},
       {.method = "POST",
        .path = "/worlds/{id}/eval",

@@ -120,7 +120,7 @@ def _writes(store: Store, collections: Sequence[str], actions: Sequence[str]) ->
     names = [store.resolve(collection) for collection in collections] or store.collections
     return [
         {key: write[key] for key in ("op", "action", "collection", "record")}
-        for write in store.outbox
+        for write in store.writes
         if write["collection"] in names and write["action"] in actions
     ]
 

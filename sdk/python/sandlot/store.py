@@ -131,7 +131,12 @@ class Store:
 
     @property
     def outbox(self) -> Records:
-        """The agent's writes in order, each `{seq, op, action, collection, resource, record, before}`."""
+        """The agent's writes in order, each `{seq, op, action, collection, resource, record, before, echoed}`."""
+        return [write for write in self.writes if not write["echoed"]]
+
+    @property
+    def writes(self) -> Records:
+        """The outbox, and the `echoed` records in which a service repeats what the agent wrote."""
         return builtins.list(self._ask("outbox", None))
 
     @property

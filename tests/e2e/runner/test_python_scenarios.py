@@ -80,6 +80,13 @@ def test_a_described_api_is_seeded_driven_and_graded(project):
     )
 
 
+def test_the_manuals_scenario_passes(project):
+    manual = (PROJECT / "docs/python.md").read_text()
+    project.write("scenarios/billing.py", manual.partition("# scenarios/billing.py")[2].partition("```")[0])
+    result = project.run("scenarios")
+    assert (result.verdict, result.trial["call_count"], result.checks) == ("pass", 2, ["pass", "pass"])
+
+
 CASES = """
 def raises(store):
     card = posted(store)
