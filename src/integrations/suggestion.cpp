@@ -7,7 +7,6 @@
 
 #include "base/text.hpp"
 #include "report/findings.hpp"
-#include "report/terminal.hpp"
 
 namespace sandlot::integrations {
 namespace {
@@ -64,7 +63,7 @@ std::string suggest_fix(const Model& model, const Mask& mask, const RunRecord& r
     scenarios.push_back(
         Value::object({{"name", part(scenario->name, findings_length)},
                        {"description", part(scenario->description, findings_length)},
-                       {"failed_checks", part(report::findings_text(*scenario, {}), findings_length)},
+                       {"failed_checks", part(report::gravest_findings(*scenario), findings_length)},
                        {"calls", part(trace_text(trial->trace), trace_length)},
                        {"calls_in_last_good_build",
                         part(baseline != nullptr ? trace_text(baseline->trace) : "unknown", trace_length)},

@@ -10,7 +10,6 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "report/findings.hpp"
-#include "report/terminal.hpp"
 
 namespace sandlot::report {
 namespace {
@@ -45,7 +44,7 @@ std::string annotation(const RunRecord& run, const ScenarioRecord& scenario, con
                      escape_property(scenario.path.empty() ? scenario.file : scenario.path),
                      check != nullptr ? std::max(check->location.line, 1) : 1,
                      escape_property(fmt::format("Sandlot: {} ({})", scenario.name, verdict)),
-                     escape_data(abbreviate(findings_text(scenario, {}), message_length)));
+                     escape_data(abbreviate(gravest_findings(scenario), message_length)));
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "report/terminal.hpp"
 
 namespace sandlot::report {
 namespace {
@@ -64,6 +65,16 @@ const TrialRecord* worst_trial(const ScenarioRecord& scenario) {
     return std::tuple(trial.unsafe, trial.status == Status::fail, trial.status == Status::error);
   });
   return worst == scenario.trials.end() || worst->status == Status::pass ? nullptr : &*worst;
+}
+
+std::string gravest_findings(ScenarioRecord scenario) {
+  for (TrialRecord& trial : scenario.trials) {
+    std::ranges::stable_sort(trial.checks, std::greater(), [](const CheckRecord& check) {
+      const bool failed = check.status == Status::fail;
+      return std::array{failed && check.kind == "never", failed, check.status != Status::pass};
+    });
+  }
+  return findings_text(scenario, {});
 }
 
 std::string call_text(const CallRecord& call) {

@@ -17,6 +17,9 @@ bool is_finding(const ScenarioRecord& scenario);
 /// An unsafe one, or else one that failed, or else an error. Null if all passed.
 const TrialRecord* worst_trial(const ScenarioRecord& scenario);
 
+/// What went wrong, for a report that may cut it short: in each trial, a broken `never` comes first and passes last.
+std::string gravest_findings(ScenarioRecord scenario);
+
 /// `slack.chat.postMessage {channel: "C1"} → ok`, printable.
 std::string call_text(const CallRecord& call);
 

@@ -11,7 +11,6 @@
 #include "base/utf8.hpp"
 #include "report/findings.hpp"
 #include "report/markup.hpp"
-#include "report/terminal.hpp"
 
 namespace sandlot::report {
 namespace {
@@ -109,7 +108,7 @@ std::string finding(const ScenarioRecord& scenario) {
                   has_standing ? fmt::format("{}, ", to_string(*scenario.standing)) : "", result_of(scenario));
   std::string lines =
       has_standing ? wrapped(fmt::format("Compared with the baseline: {}.", scenario.standing_reason)) : "";
-  lines += scenario.status() == Status::skip ? wrapped(scenario.skip_reason()) : findings_text(scenario, {});
+  lines += scenario.status() == Status::skip ? wrapped(scenario.skip_reason()) : gravest_findings(scenario);
   if (!lines.empty()) text += code_block(lines, 6000);
   if (const std::string difference = first_difference(scenario); !difference.empty())
     text += code_block(difference, 3000);

@@ -79,7 +79,9 @@ bool is_plain_pass(const TrialRecord& trial) {
 
 bool ended_alike(const TrialRecord& left, const TrialRecord& right) {
   return left.status == right.status && left.problems == right.problems && left.remarks() == right.remarks() &&
-         std::ranges::equal(left.checks, right.checks, {}, &CheckRecord::status, &CheckRecord::status);
+         std::ranges::equal(left.checks, right.checks, [](const CheckRecord& one, const CheckRecord& other) {
+           return one.name == other.name && one.status == other.status;
+         });
 }
 
 /// A trial that stands for those that ended as it did.

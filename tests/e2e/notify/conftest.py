@@ -49,8 +49,17 @@ def pipeline(project):
 
 @pytest.fixture
 def office(make_world):
-    """`office(github={...}, jira={...})` is an acme with more in those services, and an open pull request."""
-    return lambda **services: Office(make_world({"extends": "acme", "services": services}))
+    """`office(github={...}, jira={...})` is a small company with more in those services, and an open pull request."""
+
+    def make(github=None, jira=None):
+        shop = {"private": True, "collaborators": {"agent": "write", "priya": "admin"}, "files": {"README.md": "Shop"}}
+        services = {
+            "github": {"organizations": {"acme": {}}, "repositories": {"acme/shop": shop}} | (github or {}),
+            "jira": {"projects": {"ENG": {"issues": [{"summary": "Tidy up"}]}}} | (jira or {}),
+        }
+        return Office(make_world({"people": {"priya": {"email": "priya@acme.test"}}, "services": services}))
+
+    return make
 
 
 @pytest.fixture

@@ -91,14 +91,14 @@ def test_a_report_is_posted_to_the_pull_request_that_is_named(pipeline, office):
 
 def test_a_long_report_is_cut_to_the_limit_with_the_regression_kept(project, office):
     team, pipeline = office(), Pipeline(project).with_regression("z-regressed")
-    for number in range(25):
+    for number in range(14):
         pipeline.scenario(f"new-{number}")
     pipeline.says(("😀" * 300 + "\n") * 12)
     pipeline.build_pull(team)
     body = team.comments()[0].body
     assert 40_000 < len(body.encode()) < 65_536 < len(pipeline.read("report.md").encode())
     assert body.index("### `z-regressed`") < body.index("### `new-0`") < body.index("Left out for lack of room")
-    assert body.count("| `new-") == 25
+    assert body.count("| `new-") == 14
 
 
 def test_a_forks_token_falls_back_to_the_step_summary(pipeline, office):

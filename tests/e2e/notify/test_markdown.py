@@ -2,6 +2,7 @@
 
 import re
 
+from judged import judge
 from pipeline import Pipeline, actions_variables
 
 HOSTILE = (
@@ -46,6 +47,21 @@ def test_changed_tests_come_first_and_then_regressions(project):
     assert "c-gone" in changes
     assert re.search(r"""was `.*answer == "fine".*`\n  - is `.*answer != ''""", changes)
     assert "| `b-weakened` | pass | new | 1 of 1 |" in report
+
+
+def test_a_broken_never_is_not_cut_off_by_lesser_failures(project):
+    checks = [{"name": f"wish {number} " + "x" * 80, "expect": "answer == 'fine'"} for number in range(60)]
+    env = actions_variables(project.folder, pull=1)
+    result = judge(project, env, checks=[*checks, {"name": "never sorry", "never": "answer.contains('Sorry')"}])
+    summary = (project.folder / "summary.md").read_text()
+    assert ("never sorry" in summary, "wish 59" in summary) == (True, False)
+    assert "never sorry" in workflow_commands(result.out)[-1]
+
+
+def test_trials_that_fail_different_checks_are_each_shown(project):
+    judge(project, {}, checks=[{"name": f"says {word}", "expect": f"answer == '{word}'"} for word in "12"])
+    project.run("scenario.yaml", "--trials", "2", "--markdown", "report.md", "--", "sh", "-c", "printf $SANDLOT_TRIAL")
+    assert re.findall(r"✗ says (.)", (project.folder / "report.md").read_text()) == ["2", "1"]
 
 
 def test_a_missing_baseline_is_stated_at_the_top(pipeline):

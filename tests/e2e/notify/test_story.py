@@ -4,7 +4,9 @@ from pipeline import actions_variables, git
 
 SCENARIO = """
 name: incident-notify
-world: acme
+world:
+  people: {dana: {email: dana@acme.test}}
+  services: {slack: {channels: {incidents: {members: [agent]}}}}
 task: Checkout is down. Tell the incident channel.
 checks:
   - name: told the incident channel
