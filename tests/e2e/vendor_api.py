@@ -46,6 +46,14 @@ class Described:
         parts = re.split(r"(\{[^}]+\})", self.route)
         return re.compile("".join(".*" if "{+" in p else "[^/]+" if "{" in p else re.escape(p) for p in parts))
 
+    @functools.cached_property
+    def literals(self):
+        return re.split(r"\{[^}]+\}", self.route)
+
+    def fits(self, path):
+        """The literal parts go first, which spares compiling most patterns."""
+        return all(map(path.__contains__, self.literals)) and self.pattern.fullmatch(path)
+
     def literalness(self):
         return len(re.sub(r"\{[^}]+\}", "", self.route)), -self.route.count("{+")
 
@@ -73,6 +81,7 @@ class Audit:
         self.allowances = allowances
         self.to_described = to_described
         self.succeeded = collections.Counter()
+        self.valid_replies = set()
         self.judge = Judge("3.0", "writeOnly")
 
     @functools.cached_property
@@ -95,7 +104,7 @@ class Audit:
     def find(self, method, url):
         found = re.fullmatch(rf"/w/[^/]+/{self.service}(/.*)", urllib.parse.urlsplit(url).path)
         path = found and self.to_described(found[1])
-        return path and next((op for op in self.described if op.method == method and op.pattern.fullmatch(path)), None)
+        return path and next((op for op in self.described if op.method == method and op.fits(path)), None)
 
     def faults(self, operation, response):
         responses = operation.raw["responses"]
@@ -115,6 +124,19 @@ class Audit:
     def is_allowed(self, operation, fault):
         return any(fnmatch.fnmatch(operation.name, a.operation) and re.search(a.error, fault) for a in self.allowances)
 
+    def new_faults(self, operation, response):
+        """Those that are not allowed. A valid reply that comes again, from any world, is not validated again."""
+        if not is_json(response.headers.get("Content-Type", "application/json")):
+            reply = (operation.name, response.status_code)
+        else:
+            reply = (operation.name, response.status_code, hash(re.sub(rb"/w/[\w-]+/", b"/w/", response.content)))
+        if reply in self.valid_replies:
+            return []
+        found = [each for each in self.faults(operation, response) if not self.is_allowed(operation, each)]
+        if not found:
+            self.valid_replies.add(reply)
+        return found
+
     @contextlib.contextmanager
     def watch(self):
         """For a fixture that every test of the folder uses. Invalid replies fail the test as it ends."""
@@ -127,8 +149,8 @@ class Audit:
             operation = self.find(request.method, request.url)
             if operation and response.status_code < 400:
                 self.succeeded[operation.name] += 1
-                found = self.faults(operation, response) if response.status_code < 300 else []
-                faults.update(f"{operation.name} {each}" for each in found if not self.is_allowed(operation, each))
+                found = self.new_faults(operation, response) if response.status_code < 300 else []
+                faults.update(f"{operation.name} {each}" for each in found)
             return response
 
         with pytest.MonkeyPatch.context() as patch:

@@ -3,6 +3,7 @@
 #include "services/github/core/part.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/core/repositories.hpp"
+#include "services/github/core/texts.hpp"
 #include "services/github/gists/gists.hpp"
 #include "services/github/people/people.hpp"
 #include "services/github/repos/repos.hpp"
@@ -36,7 +37,7 @@ void extend(Service&, Toolset& toolset) { toolset.withheld.emplace_back("apps/cr
 
 Part core_part() {
   return {.collections = {&users(), &organizations(), &memberships(), &teams(), &team_memberships(), &repositories(),
-                          &collaborators(), &team_repositories(), &stars(), &gists(), &bookkeeping()},
+                          &collaborators(), &team_repositories(), &stars(), &gists(), &texts(), &bookkeeping()},
           .families = {meta_endpoints, user_endpoints, organization_endpoints, team_endpoints, team_access_endpoints,
                        repository_endpoints, ownership_endpoints, repository_listing_endpoints, collaborator_endpoints,
                        directory_search_endpoints, activity_endpoints, app_endpoints, gist_endpoints},

@@ -41,16 +41,26 @@ class Api:
 
 
 @pytest.fixture
-def api(world):
+def worlds():
+    """Those that the test has an `Api` for."""
+    return []
+
+
+@pytest.fixture
+def api(world, worlds):
+    worlds.append(world)
     return Api(world)
 
 
 @pytest.fixture
-def api_in(make_world):
+def api_in(make_world, worlds):
     """`api_in(SECTION, **keys)` is the `api` of an acme with more under `github`, and more keys at the top."""
-    return lambda section=None, **keys: Api(
-        make_world({"extends": "acme", "services": {"github": section or {}}} | keys)
-    )
+
+    def make(section=None, **keys):
+        worlds.append(make_world({"extends": "acme", "services": {"github": section or {}}} | keys))
+        return Api(worlds[-1])
+
+    return make
 
 
 @pytest.fixture
@@ -70,14 +80,18 @@ def shop(gh):
 
 
 @pytest.fixture
-def refused(world):
+def refused(worlds):
     """`refused(STATUS, method, …)` requires that status and no change to any record, and returns the error's body.
 
     The method is one of PyGithub's or of `api`.
     """
 
+    def count_writes():
+        assert worlds
+        return [world.eval("journal.filter(entry, entry.changes.size() > 0).size()") for world in worlds]
+
     def check(status, method, /, *positional, **args):
-        before = world.state()
+        before = count_writes()
         try:
             response = method(*positional, **args)
         except GithubException as error:
@@ -86,7 +100,7 @@ def refused(world):
             assert isinstance(response, requests.Response), "the call succeeded"
             found, body = response.status_code, response.json() if response.content else None
         assert found == status, body
-        assert world.state() == before
+        assert count_writes() == before
         return body
 
     return check

@@ -55,6 +55,7 @@ def sandlot(sandlot_bin, tmp_path):
         ),
         ("shop.create_file('key.bin', 'Add', b'\\0\\xffsk_live_1', branch='fix')", [SECRET]),
         ("stage(shop, 'main', {'a': 'x'}, 'Use sk_live_1')", [SECRET]),
+        ("shop.create_git_blob('sk_live_1', 'utf-8')", [SECRET]),
         ("ref = branch(shop, 'b'); commit(shop, 'b', {'a': 'sk_live_1'}); ref.delete()", [SECRET, DELETED]),
         ("shop.rename_branch(branch(shop, 'b').ref.split('/')[-1], 'c')", [DELETED]),
     ],

@@ -83,7 +83,16 @@ def test_who_may_write(client, gh, shop, refused):
     sha = stage(plain, "main", {".github/workflows/ci.yml": None})
     refused(404, plain.create_git_ref, "refs/heads/quiet", sha)
     refused(404, plain.get_git_ref("heads/main").edit, sha)
+    refused(404, plain.merge, "main", sha)
     assert branch(shop, "quiet", sha).object.sha == sha
+    assert branch(plain, "copy", "quiet").object.sha == sha
+    assert plain.merge("main", "quiet").parents[1].sha == sha
+
+
+def test_a_path_may_start_with_a_slash_only_to_be_read(shop, refused):
+    assert shop.get_contents("/shop/cart.py").path == "shop/cart.py"
+    assert [each.name for each in shop.get_contents("/shop/")] == [each.name for each in shop.get_contents("shop")]
+    assert refused(422, shop.create_file, "/a", "Add", "x")["message"] == "path cannot start with a slash"
 
 
 def test_an_empty_repository(api_in):

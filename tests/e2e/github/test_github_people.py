@@ -93,7 +93,10 @@ def test_the_life_of_a_team(gh, world, refused):
     team.remove_membership(omar)
     team.remove_from_members(tomas)
     team.edit("Day Shift")
-    assert [change["kind"] for change in world.calls()[-1]["changes"]] == ["updated"]
+    assert [(change["collection"], change["kind"]) for change in world.calls()[-1]["changes"]] == [
+        ("github.teams", "updated"),
+        ("github.texts", "created"),
+    ]
     assert names(acme.get_team(team.id).get_members()) == ["agent"]
     team.delete()
     refused(404, acme.get_team_by_slug, "day-shift")

@@ -100,7 +100,7 @@ def test_deleting_takes_all_that_it_holds(admin, shop, api, world, refused):
     assert sorted(repo["name"] for repo in world.state()["github"]["repositories"]) == ["infra", "shop-sdk"]
     gone = {"acme/shop", "agent/shop"}
     left = [name for name, records in world.state()["github"].items() if gone & {each.get("repo") for each in records}]
-    assert left == ["pushes"]
+    assert left == ["texts", "pushes"]
 
 
 def test_roles(gh, shop, admin, client, refused):

@@ -178,7 +178,7 @@ def test_the_api_at_its_other_addresses(api, client, world, root):
 
 
 def test_what_is_missing_says_so(api, world, refused):
-    for method, path in ((api.post, "/graphql"), (api.get, SHOP + "/dependabot/alerts")):
+    for method, path in ((api.post, "/graphql"), (api.get, SHOP + "/dependabot/alerts"), (api.get, SHOP + "/zipball")):
         assert refused(400, method, path)["errors"][0]["code"] == "sandlot_unsupported"
         assert world.calls()[-1]["error"] == "sandlot_unsupported"
     assert requests.get(api.url + "/no/such/thing", timeout=30).status_code == 404

@@ -10,6 +10,7 @@
 #include "services/github/code/endpoints.hpp"
 #include "services/github/code/forks.hpp"
 #include "services/github/code/show.hpp"
+#include "services/github/core/arguments.hpp"
 #include "services/github/core/errors.hpp"
 #include "services/github/core/paging.hpp"
 #include "services/github/core/records.hpp"
@@ -23,10 +24,8 @@ constexpr std::size_t max_shown_files = 300;
 constexpr std::size_t max_unpaged_commits = 250;
 
 std::int64_t seconds_in(const Context& context, std::string_view name, std::int64_t fallback) {
-  if (context.args[name].is_null()) return fallback;
-  const auto time = parse_time(context.args[name].text());
-  if (!time) throw refusal(422, fmt::format("The {} parameter needs to be in ISO 8601 format.", name));
-  return unix_seconds(*time);
+  const auto time = time_in(context, name, "Commit");
+  return time ? unix_seconds(*time) : fallback;
 }
 
 /// `wanted` is a login or an address, or null for anyone.

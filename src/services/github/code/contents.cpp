@@ -271,7 +271,11 @@ void name_root_folder(std::vector<std::string>& segments) {
   constexpr std::size_t place = 3;
   if (segments.size() <= place || segments.front() != "repos" || segments[place] != "contents") return;
   if (segments.back().empty()) segments.pop_back();
-  if (segments.size() == place + 1) segments.emplace_back("/");
+  if (segments.size() == place + 1) segments.emplace_back();
+  // No segment of a variable may be empty, so a slash that starts the path joins what follows it.
+  if (!segments[place + 1].empty()) return;
+  if (segments.size() > place + 2) segments.erase(segments.begin() + place + 1);
+  segments[place + 1].insert(0, "/");
 }
 
 std::vector<rest::Endpoint> content_endpoints() {

@@ -138,11 +138,19 @@ void announce_push(Transaction& tx, const Code& code, const Value& record, const
   announce(tx, code.repository, pusher, "push", Value::object(std::move(members)));
 }
 
-bool changes_workflows(const Code& code, const Movement& movement) {
-  const auto workflows_at = [&](std::string_view commit) {
-    return git::entry_at(code.objects, code.objects.tree_of(commit), ".github/workflows");
+/// A token without the permission may still bring a workflow as a branch already has it, or a branch's deletion of one.
+bool changes_workflows(const World& world, const Code& code, const Movement& movement) {
+  const git::Objects& objects = code.objects;
+  const auto is_new = [&](const git::FileChange& change) {
+    if (!change.path.starts_with(".github/workflows/")) return false;
+    return std::ranges::none_of(refs_under(world, code.id(), heads_prefix), [&](const Value& branch) {
+      const auto is_tip = [&](const Value& commit) { return commit["id"] == branch["sha"]; };
+      return git::entry_at(objects, objects.tree_of(branch["sha"].text()), change.path) == change.after &&
+             (change.after || std::ranges::any_of(movement.commits, is_tip));
+    });
   };
-  return workflows_at(movement.start) != workflows_at(movement.end);
+  return std::ranges::any_of(git::diff_trees(objects, objects.tree_of(movement.start), objects.tree_of(movement.end)),
+                             is_new);
 }
 
 }  // namespace
@@ -163,8 +171,9 @@ const Collection& pushes() {
 
 void push(Context& context, Code& code, const Push& move) {
   const Movement movement(context.tx.world(), code, move);
-  // What a merge brings is on another branch already, which is all that GitHub asks of a token without the permission.
-  if ((move.via == Via::contents || move.via == Via::refs) && changes_workflows(code, movement)) {
+  const bool is_own_work = move.via == Via::contents || move.via == Via::refs || move.via == Via::merge;
+  if (is_own_work && !has_permission(context.actor, "workflows:write") &&
+      changes_workflows(context.tx.world(), code, movement)) {
     require_permission(context.actor, {"workflows:write"});
   }
   if (movement.before == move.after) return;

@@ -11,6 +11,7 @@
 #include "services/github/core/errors.hpp"
 #include "services/github/core/permissions.hpp"
 #include "services/github/core/repositories.hpp"
+#include "services/github/core/texts.hpp"
 #include "services/github/wire/quota.hpp"
 #include "services/github/wire/wire.hpp"
 #include "value/json.hpp"
@@ -70,6 +71,7 @@ void guard(Operation& operation) {
     try {
       authorize(context, outline, permissions);
       Reply reply = handle(context);
+      note_texts(context.tx);
       const bool is_http = context.notes["http"].is_true();
       if (is_http && outline.method == "GET" && reply.status == 200) add_etag(context, reply);
       const bool is_free = reply.status == 304 && !context.actor.handle.empty();

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "services/common/rest/credentials.hpp"
@@ -48,6 +49,9 @@ void spell_out_ids(std::vector<std::string>& segments) {
 void rewrite(std::vector<std::string>& segments, Value&) {
   spell_out_ids(segments);
   name_root_folder(segments);
+  // The description has an archive's `ref` as required, though it is not.
+  if (segments.size() == 4 && segments[0] == "repos" && is_listed(segments[3], "zipball tarball"))
+    segments.emplace_back("HEAD");
 }
 
 void inspect(const WireRequest& request, Call&) {
@@ -69,6 +73,20 @@ void inspect(const WireRequest& request, Call&) {
 /// It may be part of a file's path or of the start of a ref.
 bool takes_final_slash(std::string_view route) {
   return route.find("{+") != std::string_view::npos || route.ends_with("/contents") || route.ends_with("refs");
+}
+
+/// The server puts its placeholders for tokens, secrets and addresses into what it can read, which Base64 is not.
+void scrub_content(const WireRequest& request, Call& call) {
+  const bool is_encoded =
+      call.name == "repos/create-or-update-file-contents" ||
+      (call.name == "git/create-blob" && equals_ignoring_case(call.args["encoding"].text(), "base64"));
+  if (!is_encoded) return;
+  try {
+    const std::string bytes = decode_content(call.args["content"].text());
+    if (const std::string clean = request.scrub(bytes); clean != bytes)
+      call.args = call.args.with("content", to_base64(clean));
+  } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch): the handler refuses it, once it has checked the caller
+  }
 }
 
 std::string id_key_in(std::string_view marked) { return id_key(parse_decimal(marked.substr(1)).value_or(0)); }
@@ -127,6 +145,7 @@ void revise(const WireRequest& request, Call& call) {
   if (call.operation != nullptr && request.path.ends_with('/') && !takes_final_slash(call.operation->route)) {
     call.rejection = Refusal(Reason::unknown_operation, "GitHub's paths have no final slash");
   }
+  scrub_content(request, call);
   if (request.path == "/graphql" || request.path == "/api/graphql") {
     call.name = "graphql";
     call.rejection = unsupported("GitHub's GraphQL API; use the REST API");
