@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstdint>
 #include <cstring>
 #include <vector>
 
@@ -92,6 +94,25 @@ std::string concatenate(std::initializer_list<std::string_view> pieces) {
   return text;
 }
 
+/// Tests sixteen places at a time for the anchor's first and last bytes. `string_view::find` stops at every byte that
+/// starts the anchor, and `memmem` first builds a table, which costs more than searching a usual text.
+std::size_t find(std::string_view text, std::string_view anchor, std::size_t from) {
+  using Bytes [[gnu::vector_size(16)]] = char;
+  const auto load = [&](std::size_t at) {
+    Bytes bytes{};
+    std::memcpy(&bytes, text.data() + at, sizeof bytes);
+    return bytes;
+  };
+  if (anchor.empty()) return none;
+  for (; from + anchor.size() - 1 + sizeof(Bytes) <= text.size(); from += sizeof(Bytes)) {
+    const auto hits = (load(from) == anchor.front()) & (load(from + anchor.size() - 1) == anchor.back());
+    if (const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(hits); (low | high) == 0) continue;
+    const std::size_t found = text.substr(from, sizeof(Bytes) + anchor.size() - 1).find(anchor);
+    if (found != none) return from + found;
+  }
+  return text.find(anchor, from);
+}
+
 /// A text that is copied only once something in it is replaced.
 class Rewriter {
  public:
@@ -102,7 +123,7 @@ class Rewriter {
   void replace(std::string_view anchor, const auto& match) {
     std::string out;
     std::size_t copied = 0;
-    for (std::size_t at = find(anchor, 0); at != none; at = find(anchor, std::max(at + 1, copied))) {
+    for (std::size_t at = find(text_, anchor, 0); at != none; at = find(text_, anchor, std::max(at + 1, copied))) {
       Surroundings around{text_.substr(copied, at - copied), text_.substr(at)};
       if (const Replacement replacement = match(around)) {
         if (copied == 0) out.reserve(text_.size() + text_.size() / 2);
@@ -125,13 +146,6 @@ class Rewriter {
   std::optional<std::string> result() && { return std::move(result_); }
 
  private:
-  /// `string_view::find` stops at every byte that starts the anchor, and "s" starts many words.
-  std::size_t find(std::string_view anchor, std::size_t from) const {
-    if (from >= text_.size() || text_.size() - from < anchor.size()) return none;
-    const void* found = ::memmem(text_.data() + from, text_.size() - from, anchor.data(), anchor.size());
-    return found != nullptr ? static_cast<std::size_t>(static_cast<const char*>(found) - text_.data()) : none;
-  }
-
   std::string_view text_;
   std::optional<std::string> result_;
 };

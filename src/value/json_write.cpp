@@ -109,7 +109,24 @@ class Writer {
     }
   }
 
+  /// Most strings are short and need no escape, and are checked as they are copied. False if this is no such string.
+  bool put_plain(std::string_view text) {
+    constexpr std::size_t longest = 24;
+    if (text.size() > longest || text.size() + 2 > pending_.size() - size_) return false;
+    char* next = pending_.data() + size_;
+    bool is_plain = true;
+    *next++ = '"';
+    for (const char byte : text) {
+      is_plain &= is_literal[static_cast<unsigned char>(byte)];
+      *next++ = byte;
+    }
+    *next = '"';
+    if (is_plain) size_ += text.size() + 2;
+    return is_plain;
+  }
+
   void string(std::string_view text) {
+    if (put_plain(text)) return;
     put('"');
     std::size_t written = 0;
     for (std::size_t offset = scan::plain_words(text, '"', '\\'); offset < text.size();) {

@@ -17,7 +17,7 @@ namespace {
 static_assert(sizeof(Value) == 16 && std::endian::native == std::endian::little);
 
 /// Objects with more members than this carry their positions sorted by key, for binary search.
-constexpr std::size_t linear_search_limit = 24;
+constexpr std::size_t linear_search_limit = 48;
 
 template <typename Word>
 std::uint64_t load_word(const char* bytes) {
@@ -28,7 +28,7 @@ std::uint64_t load_word(const char* bytes) {
 
 /// The representation of a short text, made in registers: calls of memcpy and memcmp for keys were a tenth of a
 /// request.
-std::array<std::uint64_t, 2> pack(std::string_view text, std::uint8_t tag) {
+[[gnu::always_inline]] inline std::array<std::uint64_t, 2> pack(std::string_view text, std::uint8_t tag) {
   const char* bytes = text.data();
   const std::size_t size = text.size();
   std::uint64_t low = 0;

@@ -12,6 +12,16 @@ namespace {
 constexpr std::size_t entry_overhead_bytes = 256;
 constexpr std::size_t change_overhead_bytes = 128;
 
+/// Any order will do for tables. This one seldom has to compare two names' bytes, though most start alike.
+struct NameOrder {
+  int operator()(std::string_view left, std::string_view right) const {
+    if (left.size() != right.size()) return left.size() < right.size() ? -1 : 1;
+    if (left.data() == right.data() || left.empty()) return 0;
+    if (left.front() != right.front()) return left.front() - right.front();
+    return left.back() != right.back() ? left.back() - right.back() : left.compare(right);
+  }
+};
+
 /// The object, copied first if another pointer shares it.
 template <typename T>
 T& unshared(std::shared_ptr<T>& pointer) {
@@ -34,7 +44,7 @@ class World::Tables {
  public:
   const Table* find(std::string_view name) const {
     for (const Named& each : recent_) {
-      if (each.name == name) return each.table.get();
+      if (NameOrder()(each.name, name) == 0) return each.table.get();
     }
     const auto* table = rest_.find(name);
     return table != nullptr ? table->get() : nullptr;
@@ -60,7 +70,7 @@ class World::Tables {
 
   std::array<Named, 4> recent_;  ///< These are newer than their namesakes in `rest_`
   std::size_t next_to_leave_ = 0;
-  PersistentMap<std::string_view, std::shared_ptr<Table>, TextOrder> rest_;
+  PersistentMap<std::string_view, std::shared_ptr<Table>, NameOrder> rest_;
 };
 
 const World::Table* World::find_table(const Collection& collection) const {

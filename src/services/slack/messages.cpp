@@ -23,6 +23,7 @@
 namespace sandlot::slack {
 namespace {
 
+constexpr std::size_t usual_members = 24;
 constexpr std::size_t max_reply_users_shown = 5;
 
 /// One list for all the records that need an empty one.
@@ -56,6 +57,7 @@ Value subtype_of(const Draft& draft) {
 
 Value message_record(const World& world, const Draft& draft, const Value& ts) {
   std::vector<Member> record = setting_of(draft.channel, draft.author);
+  record.reserve(usual_members);
   const bool is_ephemeral = !draft.viewer.is_null();
   if (is_ephemeral) {
     const Value& email = draft.viewer["email"];
@@ -244,7 +246,9 @@ Value thread_head(const World& world, const Value& channel, const Value& thread_
 }
 
 Value render_message(const World& world, const Value& message, Metadata metadata) {
-  std::vector<Member> shown{{"type", "message"}};
+  std::vector<Member> shown;
+  shown.reserve(usual_members);
+  shown.push_back({"type", "message"});
   copy_members(shown, message,
                {"subtype", "ts", "text", "blocks", "attachments", "username", "icons", "thread_ts", "parent_user_id",
                 "edited", "inviter", "topic", "purpose", "name", "old_name"});

@@ -48,7 +48,7 @@ TEST_CASE("objects keep their key order, and changes leave the original alone") 
 }
 
 TEST_CASE("every member is found, in small objects and large") {
-  for (const int size : {1, 24, 25, 1000}) {
+  for (const int size : {1, 48, 49, 1000}) {
     std::vector<Member> members;
     for (int key = size; key > 0; --key) members.push_back({std::to_string(key), key});
     members.push_back({std::to_string(size), size});
