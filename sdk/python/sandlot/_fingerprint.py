@@ -46,6 +46,18 @@ def _nodes_of(function: FunctionType) -> list[_Definition]:
     ]
 
 
+def _shape(node: object) -> str:
+    """Unlike `ast.dump` and `ast.unparse`, the same in each version of Python."""
+    if isinstance(node, ast.Constant):
+        return repr(node.value)
+    if isinstance(node, list):
+        return f"[{','.join(map(_shape, node))}]"
+    if not isinstance(node, ast.AST):
+        return repr(node)
+    fields = sorted(f"{name}={_shape(value)}" for name, value in ast.iter_fields(node) if value)
+    return f"{type(node).__name__}({','.join(fields)})"
+
+
 def _closure_of(function: FunctionType) -> dict[str, object]:
     values = {}
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
@@ -58,6 +70,11 @@ def _closure_of(function: FunctionType) -> dict[str, object]:
 
 def _is_users_module(module: object) -> bool:
     return isinstance(module, ModuleType) and is_users(getattr(module, "__file__", None) or "")
+
+
+def _is_written_method(name: str, member: object) -> bool:
+    """Python adds methods of its own to a class, which differ between versions."""
+    return isinstance(member, FunctionType) and member.__name__ == name and is_users(member.__code__.co_filename)
 
 
 class _Describer:
@@ -114,7 +131,7 @@ class _Describer:
         members = {
             name: getattr(member, "__func__", member)
             for name, member in vars(kind).items()
-            if not name.startswith("__") or isinstance(member, FunctionType)
+            if not name.startswith("__") or _is_written_method(name, member)
         }
         return self.text(kind.__bases__) + self._members(members)
 
@@ -139,7 +156,7 @@ class _Describer:
                 value = getattr(value, name, None) if _is_users_module(value) else value
             used[".".join([owner.id, *names])] = value
         defaults = [function.__defaults__, function.__kwdefaults__]
-        return "".join(map(ast.unparse, nodes)) + self.text(defaults) + self._members(used)
+        return _shape(nodes) + self.text(defaults) + self._members(used)
 
 
 def fingerprint(function: object) -> str:

@@ -53,7 +53,7 @@ def assert_created(
     created = store.created(collection)
     calls = {record["created_seq"] for record in created}
     found = [record for record in store.list(collection, match, **fields) if record["created_seq"] in calls]
-    return demand(found, count, f"created {_described(collection, match, fields)}", created)
+    return demand(found, count, f"new record {_described(collection, match, fields)}", created)
 
 
 def assert_updated(store: Store, collection: str, match: Match = None, /, **fields: Any) -> list[Record]:
@@ -63,7 +63,7 @@ def assert_updated(store: Store, collection: str, match: Match = None, /, **fiel
     ids = {encode(record.get("id")) for record in store.list(collection, match, **fields)}
     found = [edit for edit in edits if encode(edit["after"].get("id")) in ids]
     others = [edit["after"] for edit in store.updated(collection)]
-    return demand(found, None, f"lasting edit {_described(collection, match, fields)}", others)
+    return demand(found, None, f"edited record {_described(collection, match, fields)}", others)
 
 
 def assert_deleted(
@@ -71,7 +71,7 @@ def assert_deleted(
 ) -> list[Record]:
     __tracebackhide__ = True
     found = store.deleted(collection, match, **fields)
-    return demand(found, count, f"deleted {_described(collection, match, fields)}", store.deleted(collection))
+    return demand(found, count, f"deleted record {_described(collection, match, fields)}", store.deleted(collection))
 
 
 def assert_not_created(store: Store, collection: str, match: Match = None, /, **fields: Any) -> bool:

@@ -14,6 +14,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "scenario/project.hpp"
 #include "scenario/python/session.hpp"
 #include "scenario/python/source.hpp"
 #include "value/json.hpp"
@@ -34,13 +35,58 @@ bool is_telling(std::string_view line) {
   return is_assigned || std::ranges::any_of(std::array{"Scenario(", "run_agent=", "seed_fn=", "grade="}, has);
 }
 
-/// Errs towards yes. Its purpose is that a project without Python scenarios needs no Python.
-bool may_hold_scenarios(const fs::path& file) {
-  const auto text = read_file(file, max_document_bytes);
-  return !text || text->find('\0') != std::string::npos || std::ranges::any_of(split(*text, '\n'), is_telling);
+fs::path absolute_path(const fs::path& path) { return fs::absolute(path).lexically_normal(); }
+
+/// The files that a line may import from these folders: a module, or all of a package.
+std::vector<fs::path> imported_by(std::string_view line, const std::vector<fs::path>& folders) {
+  const std::string_view code = trim(line);
+  if (!code.starts_with("from ") && !code.starts_with("import ")) return {};
+  std::string_view name = trim(code.substr(code.find(' ')));
+  while (name.starts_with('.')) name.remove_prefix(1);
+  std::string path(name.substr(0, name.find_first_of(" ,;")));
+  std::ranges::replace(path, '.', '/');
+  std::vector<fs::path> files;
+  for (const fs::path& folder : folders) {
+    std::error_code error;
+    if (fs::is_regular_file(folder / (path + ".py"), error)) files.push_back(folder / (path + ".py"));
+    for (fs::directory_iterator at(folder / path, error); !error && at != fs::directory_iterator();
+         at.increment(error)) {
+      if (is_source_file(at->path())) files.push_back(at->path());
+    }
+  }
+  return files;
 }
 
-fs::path absolute_path(const fs::path& path) { return fs::absolute(path).lexically_normal(); }
+/// Those that `import_roots` in _importing.py gives, and the file's own.
+std::vector<fs::path> import_folders(const fs::path& file) {
+  std::vector<fs::path> folders{fs::current_path(), file.parent_path()};
+  for (fs::path at = file.parent_path(); at.has_relative_path(); at = at.parent_path()) {
+    std::error_code error;
+    if (fs::exists(at / project_file_name, error)) folders.push_back(at);
+    if (fs::exists(at / "__init__.py", error)) folders.push_back(at.parent_path());
+  }
+  return folders;
+}
+
+/// Whether a file, or a helper that it leads to, may make scenarios. It errs towards yes, and is here so that a project
+/// without Python scenarios needs no Python.
+bool may_hold_scenarios(const fs::path& file) {
+  std::vector<fs::path> pending{absolute_path(file)};
+  std::set<fs::path> seen;
+  while (!pending.empty()) {
+    const fs::path next = std::move(pending.back());
+    pending.pop_back();
+    if (std::error_code error; !seen.insert(fs::weakly_canonical(next, error)).second) continue;
+    const auto text = read_file(next, max_document_bytes);
+    if (!text || text->find('\0') != std::string::npos) return true;
+    const auto folders = import_folders(next);
+    for (const std::string_view line : split(*text, '\n')) {
+      if (is_telling(line)) return true;
+      std::ranges::copy(imported_by(line, folders), std::back_inserter(pending));
+    }
+  }
+  return false;
+}
 
 /// One order, in a session of its own. Throws InvalidInput.
 Value ask_about(const fs::path& file, std::string_view subject, const Value& order) {

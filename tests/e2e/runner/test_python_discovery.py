@@ -42,6 +42,14 @@ def test_scenarios_are_found_however_they_are_made_and_nothing_else_runs(project
     assert not list(project.folder.rglob("*.ran"))
 
 
+def test_a_file_that_never_says_scenario_is_found_through_its_helper(project):
+    project.write("support/factory.py", FACTORY)
+    project.write("s/billing.py", "from support import factory\nit = factory.make('x')")
+    assert check(project)["scenarios"] == 1
+    project.write("support/factory.py", FACTORY + "(")
+    assert "SyntaxError" in check(project)["diagnostics"][0]["message"]
+
+
 HEAD = "from sandlot import Scenario\n"
 DAMAGED = {
     "syntax": (f"{HEAD}it = Scenario('x', {REST}", 2, "never closed"),
@@ -78,7 +86,8 @@ def test_a_damaged_file_is_an_error_with_its_line(diagnostics, name):
 def test_python_is_needed_only_for_python_scenarios(project):
     without = {"SANDLOT_PYTHON": "/no/python"}
     project.write("s/it.yaml", "world: invoices\nchecks: [expect: 'true']")
-    project.write("s/agent.py", '"""The agent of this scenario."""\nimport os')
+    project.write("s/agent.py", '"""The agent of this scenario."""\nimport os\nimport tools')
+    project.write("s/tools.py", "import agent")
     assert check(project, env=without)["valid"]
     project.write("s/other.py", f"{HEAD}it = Scenario('x', {REST})")
     result = project.sandlot("run", "s", "--", "true", env=without)
