@@ -96,7 +96,7 @@ std::string concatenate(std::initializer_list<std::string_view> pieces) {
 
 /// Tests sixteen places at a time for the anchor's first and last bytes. `string_view::find` stops at every byte that
 /// starts the anchor, and `memmem` first builds a table, which costs more than searching a usual text.
-std::size_t find(std::string_view text, std::string_view anchor, std::size_t from) {
+std::size_t find_anchor(std::string_view text, std::string_view anchor, std::size_t from) {
   using Bytes [[gnu::vector_size(16)]] = char;
   const auto load = [&](std::size_t at) {
     Bytes bytes{};
@@ -123,7 +123,8 @@ class Rewriter {
   void replace(std::string_view anchor, const auto& match) {
     std::string out;
     std::size_t copied = 0;
-    for (std::size_t at = find(text_, anchor, 0); at != none; at = find(text_, anchor, std::max(at + 1, copied))) {
+    for (std::size_t at = find_anchor(text_, anchor, 0); at != none;
+         at = find_anchor(text_, anchor, std::max(at + 1, copied))) {
       Surroundings around{text_.substr(copied, at - copied), text_.substr(at)};
       if (const Replacement replacement = match(around)) {
         if (copied == 0) out.reserve(text_.size() + text_.size() / 2);
