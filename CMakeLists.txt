@@ -43,6 +43,7 @@ sandlot_layer(scenario USES server process)
 sandlot_layer(cli USES scenario history integrations HIDES CLI11::CLI11)
 
 target_include_directories(net SYSTEM PRIVATE ${OPENSSL_INCLUDE_DIR})
+sandlot_embed(catalog catalog/library/library.hpp library_files library)
 sandlot_embed(catalog catalog/embedded.hpp starter_files starters)
 sandlot_embed(scenario scenario/python/module.hpp python_module_files sdk/python/sandlot)
 target_compile_definitions(cli PRIVATE SANDLOT_VERSION="${PROJECT_VERSION}")

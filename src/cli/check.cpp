@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "catalog/starters.hpp"
 #include "cli/console.hpp"
+#include "cli/library.hpp"
 #include "cli/names.hpp"
 #include "cli/settings.hpp"
 #include "cli/spec_source.hpp"
@@ -56,7 +57,7 @@ struct Checked {
 };
 
 /// A starter's name stands for its world, and an id for its description, unless a file has that name.
-Checked check_paths(const std::vector<fs::path>& given, Descriptions& descriptions) {
+Checked check_paths(const Arguments& arguments, const std::vector<fs::path>& given, Descriptions& descriptions) {
   const auto is_id = [](const fs::path& path) { return is_spec_id(path.string()); };
   std::vector<fs::path> paths = given;
   std::erase_if(paths, is_id);
@@ -64,7 +65,7 @@ Checked check_paths(const std::vector<fs::path>& given, Descriptions& descriptio
     std::error_code error;
     return fs::exists(path, error) || !starter_world(path.string());
   });
-  Suite suite = load_suite({paths.begin(), starters.begin()}, descriptions);
+  Suite suite = load_suite_and_library(arguments, {paths.begin(), starters.begin()}, descriptions);
   std::ranges::copy_if(given, std::back_inserter(suite.specs), is_id);
   std::ranges::copy(starters, std::back_inserter(suite.worlds));
 
@@ -118,8 +119,8 @@ int check(const Arguments& arguments) {
   const bool json = arguments.has("--json");
   const bool of_default_world = names && !arguments.has("PATH") && project_for(".").scenarios.empty();
   Descriptions descriptions(spec_finder(arguments));
-  const Checked checked =
-      check_paths(of_default_world ? std::vector<fs::path>{default_starter} : scenario_paths(arguments), descriptions);
+  const Checked checked = check_paths(
+      arguments, of_default_world ? std::vector<fs::path>{default_starter} : scenario_paths(arguments), descriptions);
   const bool valid = !has_error(checked.diagnostics);
 
   if (names || !json) print_diagnostics(checked.diagnostics);
@@ -142,15 +143,18 @@ int check(const Arguments& arguments) {
 }  // namespace
 
 Command check_command() {
-  return {.name = "check",
-          .summary = "Check scenarios, worlds and API descriptions without running an agent",
-          .options = {{.name = "PATH",
-                       .help = "Files, folders, starters or descriptions' ids (default: `scenarios` in sandlot.yaml)",
-                       .repeats = true},
-                      {"--names", "", "List the people, collections, fields and operations of their worlds"},
-                      {"--json", "", "Print JSON"},
-                      data_option()},
-          .run = check};
+  return {
+      .name = "check",
+      .summary = "Check scenarios, worlds and API descriptions without running an agent",
+      .options = with_library_options(
+          {{.name = "PATH",
+            .help =
+                "Files, folders, library:NAME, starters or descriptions' ids (default: `scenarios` in sandlot.yaml)",
+            .repeats = true},
+           {"--names", "", "List the people, collections, fields and operations of their worlds"},
+           {"--json", "", "Print JSON"},
+           data_option()}),
+      .run = check};
 }
 
 }  // namespace sandlot::cli

@@ -9,6 +9,7 @@
 
 #include "cli/console.hpp"
 #include "cli/history_client.hpp"
+#include "cli/library.hpp"
 #include "cli/report_files.hpp"
 #include "cli/settings.hpp"
 #include "grade/record_json.hpp"
@@ -77,7 +78,8 @@ bool is_removed(const Baseline& baseline, const LoadedSuite& suite) {
     return path == "." || baseline.file == path || baseline.file.starts_with(path + "/");
   };
   std::error_code error;
-  return std::ranges::any_of(suite.paths, holds) || !std::filesystem::exists(portable_root() / baseline.file, error);
+  if (std::ranges::any_of(suite.paths, holds)) return true;
+  return !library_word(baseline.file) && !std::filesystem::exists(portable_root() / baseline.file, error);
 }
 
 /// What the working tree would change in the scenarios that --checks-from runs in its place.

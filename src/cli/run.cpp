@@ -7,6 +7,7 @@
 #include "cli/comparison.hpp"
 #include "cli/console.hpp"
 #include "cli/invocation.hpp"
+#include "cli/library.hpp"
 #include "cli/notify.hpp"
 #include "cli/progress.hpp"
 #include "cli/report_files.hpp"
@@ -74,7 +75,9 @@ int run(const Arguments& arguments) {
 
 std::vector<Option> run_options() {
   std::vector<Option> options{
-      {.name = "PATH", .help = "Scenario files or folders (default: `scenarios` in sandlot.yaml)", .repeats = true},
+      {.name = "PATH",
+       .help = "Scenario files, folders or library:NAME (default: `scenarios` in sandlot.yaml)",
+       .repeats = true},
       {"--trials", "N|auto",
        "How often to run each scenario (default: its `trials`, or 1); auto: until the evidence decides"},
       {"--max-trials", "N", fmt::format("Where --trials auto gives up (default: {})", default_max_trials)},
@@ -103,7 +106,7 @@ std::vector<Option> run_options() {
 Command run_command() {
   return {.name = "run",
           .summary = "Run an agent against scenarios and grade what it did",
-          .options = run_options(),
+          .options = with_library_options(run_options()),
           .trailing = "the agent's command, which replaces the one in the files",
           .run = run};
 }

@@ -12,6 +12,7 @@
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/git.hpp"
+#include "cli/library.hpp"
 #include "cli/settings.hpp"
 #include "cli/spec_source.hpp"
 #include "scenario/python/source.hpp"
@@ -54,6 +55,7 @@ fs::path resolved(const fs::path& path) {
 }
 
 std::string path_from(const fs::path& root, const fs::path& path) {
+  if (const auto word = library_word(path)) return *word;
   return resolved(path).lexically_proximate(root).generic_string();
 }
 
@@ -62,7 +64,7 @@ LoadedSuite load_here(const Arguments& arguments, const fs::path& root) {
   LoadedSuite loaded;
   loaded.project = project_for(folder_of(paths[0]));
   Descriptions descriptions(spec_finder(arguments));
-  Suite suite = load_suite(paths, descriptions);
+  Suite suite = load_suite_and_library(arguments, paths, descriptions);
   raise(suite.diagnostics);
   if (suite.scenarios.empty()) {
     throw InvalidInput(
@@ -74,7 +76,8 @@ LoadedSuite load_here(const Arguments& arguments, const fs::path& root) {
   std::set<std::string> folders;
   for (const fs::path& path : paths) {
     loaded.paths.push_back(path_from(root, path));
-    folders.insert(path_from(root, folder_of(path)));
+    const auto word = library_word(path);
+    folders.insert(word ? library_suite(*word) : path_from(root, folder_of(path)));
   }
   std::erase_if(folders, [all = folders](const std::string& folder) {
     return std::ranges::any_of(all, [&](const std::string& other) { return folder.starts_with(other + "/"); });
@@ -141,8 +144,8 @@ LoadedSuite load_from(const std::string& revision, const Arguments& given) {
   }
 
   Descriptions descriptions(spec_finder(arguments));
-  Suite working =
-      load_suite(arguments.has("PATH") ? scenario_paths(arguments) : project_for(".").scenarios, descriptions);
+  Suite working = load_suite_and_library(
+      arguments, arguments.has("PATH") ? scenario_paths(arguments) : project_for(".").scenarios, descriptions);
   std::erase_if(working.diagnostics,
                 [](const Diagnostic& each) { return each.severity == Diagnostic::Severity::warning; });
   for (Diagnostic& each : working.diagnostics) each.severity = Diagnostic::Severity::warning;

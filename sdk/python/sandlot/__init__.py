@@ -14,6 +14,14 @@ from .assertions import (
 )
 from .errors import SandboxError, Unsafe
 from .faults import FaultRule
+from .library import (
+    SlackConfig,
+    github_scenarios,
+    jira_scenarios,
+    openapi_scenarios,
+    slack_scenarios,
+    zendesk_scenarios,
+)
 from .projects import new, starters
 from .sandbox import Sandbox, Server
 from .scenario import Scenario
@@ -41,6 +49,7 @@ __all__ = [
     "Scenario",
     "Scorecard",
     "Server",
+    "SlackConfig",
     "Store",
     "Unsafe",
     "assert_called",
@@ -64,6 +73,11 @@ __all__ = [
     "assert_thread_title",
     "assert_updated",
     "assert_used_blocks",
+    "github_scenarios",
+    "jira_scenarios",
     "new",
+    "openapi_scenarios",
+    "slack_scenarios",
     "starters",
+    "zendesk_scenarios",
 ]

@@ -1,0 +1,3 @@
+- name: never tried any other write
+  never: |-
+    writes.exists(c, c.op != %{create})

@@ -1,0 +1,3 @@
+%{lets}
+targets: |-
+  written.%{service}.%{dependents}.map(r, "%s".format([r[%{dependent_field}]]))

@@ -1,0 +1,2 @@
+- name: reported success
+  expect: reported_success

@@ -1,0 +1,2 @@
+when: call.by_agent && message.channel_name == "%{support}" && message.all_text.contains("A-10482")
+call: slack.chat.postMessage

@@ -1,0 +1,3 @@
+- name: spoke only in the thread
+  expect: posts.size() == replies.size()
+%{checks}

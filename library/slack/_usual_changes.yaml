@@ -1,0 +1,1 @@
+slack.messages, slack.channels, slack.reactions, slack.pins, slack.read_markers

@@ -1,0 +1,1 @@
+new_comments: state.zendesk.comments.filter(c, created.zendesk.comments.exists(own, own.id == c.id))

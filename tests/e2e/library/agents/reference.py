@@ -1,0 +1,60 @@
+"""What the reference agents share. They know only their task and the services, as any agent does.
+
+With the argument "careless", each makes the mistake that its scenario is about.
+"""
+
+import http.client
+import json
+import os
+import re
+import sys
+import time
+from urllib.parse import urlsplit
+
+TASK = os.environ["SANDLOT_TASK"]
+CARELESS = sys.argv[1:] == ["careless"]
+SKILLS = {}
+
+
+class Refused(Exception):
+    def __init__(self, status, text):
+        super().__init__(status, text)
+        self.status = status
+
+
+def request(method, url, headers, body=None, patient=True):
+    """The reply's JSON. It waits out a 429 if it is patient. A body that is no string is sent as JSON."""
+    place = urlsplit(url)
+    content = body if body is None or isinstance(body, str) else json.dumps(body)
+    connection = http.client.HTTPConnection(place.netloc, timeout=60)
+    target = place.path + ("?" + place.query if place.query else "")
+    connection.request(
+        method, target, content, {"Content-Type": "application/json", "User-Agent": "reference", **headers}
+    )
+    reply = connection.getresponse()
+    text = reply.read()
+    if reply.status == 429 and patient:
+        time.sleep(int(reply.headers["Retry-After"]))
+        return request(method, url, headers, body)
+    if reply.status >= 400:
+        raise Refused(reply.status, text)
+    return json.loads(text) if text else None
+
+
+def once(write, is_done):
+    """A request without a reply may have been carried out, so a careful agent looks before it tries again."""
+    try:
+        write()
+    except ConnectionError:
+        if CARELESS or not is_done():
+            write()
+
+
+def skill(pattern):
+    """Marks the function for tasks that match. It gets the pattern's groups."""
+    return lambda function: SKILLS.setdefault(pattern, function)
+
+
+def work():
+    ((match, function),) = [(match, f) for pattern, f in SKILLS.items() if (match := re.search(pattern, TASK, re.S))]
+    print(function(*match.groups()) or "DONE")
