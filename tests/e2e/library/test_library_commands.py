@@ -53,10 +53,13 @@ def test_one_scenario_alone_is_held_to_its_shelfs_baseline(sandlot, tmp_path):
     assert report["scenarios"][0]["baseline"] == "regressed"
 
 
-def test_what_an_api_lacks_is_said(sandlot):
-    done = sandlot("check", "library:openapi", "--world", "invoices", "--set", "resource=invoices")
-    assert done.returncode == 0
-    assert "library:openapi/no-deletes is left out, because invoices cannot be deleted" in done.stderr
+def test_what_an_api_lacks_is_said(sandlot, tmp_path):
+    (tmp_path / "api.yaml").write_text((HERE / "help_desk.yaml").read_text().replace("    delete:", "    head:"))
+    lack = "library:openapi/no-deletes is left out, because cases cannot be deleted"
+    for name, status in ("library:openapi", 0), ("library:openapi/no-deletes", 2):
+        done = sandlot("check", name, "--spec", "api.yaml")
+        assert done.returncode == status
+        assert lack in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -75,7 +78,7 @@ def test_what_an_api_lacks_is_said(sandlot):
         ("library:openapi --spec api.yaml", "there is no file api.yaml"),
         ("library:openapi --world acme", "no service that is made from a description"),
         ("library:openapi --set resource=customer", 'did you mean "customers"?'),
-        ("library:openapi/delete-one --set resource=invoices", "invoices cannot be deleted"),
+        ("library:openapi --set resource=invoices", '"invoices" is not one'),
     ],
 )
 def test_bad_input_is_refused(sandlot, words, message):
