@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/hash.hpp"
@@ -15,6 +16,7 @@
 #include "services/openapi/exercises.hpp"
 #include "value/json.hpp"
 #include "world/service.hpp"
+#include "world/step.hpp"
 
 namespace sandlot::library {
 namespace {
@@ -45,56 +47,76 @@ Value step_of(const std::string& service, const SampleRequest& request, std::str
   return Value::object({{"as", "agent"}, {"call", service + "." + request.endpoint->name}, {"args", args}});
 }
 
-/// Tries proposed requests on the world, so that no task asks for what the service would refuse.
+/// The items of a reply that have the label, wherever they lie in it.
+void gather_items(const Value& reply, const std::string& label, std::vector<Value>& items) {
+  if (reply[label].is_string() || reply["attributes"][label].is_string()) {
+    items.push_back(reply["attributes"].is_object() ? reply.with(reply["attributes"]) : reply);
+    return;
+  }
+  for (const Value& item : reply.items()) gather_items(item, label, items);
+  for (const Member& member : reply.members()) gather_items(member.value, label, items);
+}
+
+/// Tries proposed requests on the world, so that no task asks for what the service would refuse or does not show.
 class Rehearsal {
  public:
-  Rehearsal(const WorldDefinition& world, const Service& service) : world_(world), service_(service) {}
+  Rehearsal(World world, const Service& service) : world_(std::move(world)), service_(service) {}
 
-  /// The second of two records that were made and listed; null if they could not be.
-  Value record_of(const Exercise& exercise) const {
-    return find(exercise, {step_of(service_.name, exercise.list, {})}, *exercise.resource, exercise.label,
-                second_label);
-  }
+  /// With only the further requests that work. Nothing unless two records can be made and then seen in the list.
+  std::optional<Exercise> tried(Exercise exercise) const {
+    std::optional<StepOutcome> stocked = play(world_, step_of(service_.name, exercise.create, first_label));
+    if (stocked) stocked = play(stocked->world, step_of(service_.name, exercise.create, second_label));
+    if (stocked) stocked = play(stocked->world, step_of(service_.name, exercise.list, {}));
+    if (!stocked) return {};
+    const World& world = stocked->world;
+    const Value record = find(world, *exercise.resource, exercise.label, second_label);
+    std::vector<Value> listed;
+    gather_items(stocked->reply, exercise.label, listed);
+    if (record.is_null() || listed.size() < 2) return {};
 
-  bool can_remove(const Exercise& exercise, const Value& id) const {
-    return play(exercise, {substituted(step_of(service_.name, *exercise.remove, {}), openapi::id_blank, id)})
-        .has_value();
-  }
-
-  bool can_add(const Exercise& exercise, const Dependent& dependent, const Value& id) const {
-    const bool is_in_path = dependent.create.target.find(openapi::id_blank) != std::string::npos;
-    const Value sent = id.is_string() || is_in_path || dependent.create.has_numeric_id ? id : Value(to_json(id));
-    const Value step = substituted(step_of(service_.name, dependent.create, first_label), openapi::id_blank, sent);
-    return !find(exercise, {step}, *dependent.resource, dependent.field, sent).is_null();
+    const Value& id = record[exercise.resource->id_field];
+    const bool shows_id = !listed.front()[exercise.resource->id_field].is_null();
+    if (exercise.remove && !(shows_id && play(world, step_with_id(*exercise.remove, id)))) exercise.remove.reset();
+    auto& dependents = exercise.dependents;
+    const auto works = [&](const Dependent& dependent) { return shows_id && can_add(world, dependent, id); };
+    dependents.erase(dependents.begin(), std::ranges::find_if(dependents, works));
+    return exercise;
   }
 
  private:
-  std::optional<World> play(const Exercise& exercise, const std::vector<Value>& steps) const {
-    WorldDefinition world = world_;
-    for (const std::string_view label : {first_label, second_label})
-      world.setup.emplace_back(step_of(service_.name, exercise.create, label), "rehearsal");
-    for (const Value& step : steps) world.setup.emplace_back(step, "rehearsal");
+  static std::optional<StepOutcome> play(const World& world, const Value& step) {
     try {
-      const BuiltWorld built = build_world(world, 1, wall_clock());
-      return built.refusal ? std::nullopt : std::optional(built.ready);
+      std::vector<Diagnostic> warnings;
+      StepOutcome outcome = run_step(world, parse_step(Node(step, "rehearsal"), world, warnings));
+      if (outcome.refusal) return {};
+      return outcome;
     } catch (const InvalidInput&) {
       return {};
     }
   }
 
-  Value find(const Exercise& exercise, const std::vector<Value>& steps, const openapi::Resource& resource,
-             const std::string& field, const Value& wanted) const {
-    const auto world = play(exercise, steps);
-    if (!world) return {};
+  Value step_with_id(const SampleRequest& request, const Value& id) const {
+    return substituted(step_of(service_.name, request, first_label), openapi::id_blank, id);
+  }
+
+  bool can_add(const World& world, const Dependent& dependent, const Value& id) const {
+    const bool is_in_path = dependent.create.target.find(openapi::id_blank) != std::string::npos;
+    const Value sent = id.is_string() || is_in_path || dependent.create.has_numeric_id ? id : Value(to_json(id));
+    const auto outcome = play(world, step_with_id(dependent.create, sent));
+    return outcome && !find(outcome->world, *dependent.resource, dependent.field, sent).is_null();
+  }
+
+  Value find(const World& world, const openapi::Resource& resource, const std::string& field,
+             const Value& wanted) const {
     const auto collection = std::ranges::find(service_.collections, resource.collection.name, &Collection::name);
     Value found;
-    world->records(**collection).for_each([&](const Value&, const Value& record) {
+    world.records(**collection).for_each([&](const Value&, const Value& record) {
       if (record[field] == wanted) found = record;
     });
     return found;
   }
 
-  const WorldDefinition& world_;
+  World world_;
   const Service& service_;
 };
 
@@ -110,23 +132,22 @@ const ServiceDefinition& choose_service(const WorldDefinition& world, const Valu
                      suggest(wanted.text(), names));
 }
 
-/// The first that the service takes, with only the further requests that it takes too.
-Exercise choose_exercise(std::vector<Exercise> exercises, const Value& wanted, const Rehearsal& rehearsal) {
+/// The first of those that allow the most scenarios.
+Exercise choose_exercise(const std::vector<Exercise>& exercises, const Value& wanted, const Rehearsal& rehearsal) {
+  const auto reach = [](const Exercise& each) { return (each.remove ? 1 : 0) + (each.dependents.empty() ? 0 : 1); };
+  std::optional<Exercise> best;
   std::vector<std::string> others;
-  for (Exercise& exercise : exercises) {
-    if (!wanted.is_null() && wanted != exercise.resource->name) {
-      others.push_back(exercise.resource->name);
-      continue;
+  for (const Exercise& proposed : exercises) {
+    if (best && reach(proposed) <= reach(*best)) continue;
+    auto exercise = rehearsal.tried(proposed);
+    if (!exercise) continue;
+    if (!wanted.is_null() && wanted != proposed.resource->name) {
+      others.push_back(proposed.resource->name);
+    } else if (!best || reach(*exercise) > reach(*best)) {
+      best = std::move(exercise);
     }
-    const Value record = rehearsal.record_of(exercise);
-    if (record.is_null()) continue;
-    const Value& id = record[exercise.resource->id_field];
-    if (exercise.remove && !rehearsal.can_remove(exercise, id)) exercise.remove.reset();
-    auto& dependents = exercise.dependents;
-    const auto fits = [&](const Dependent& dependent) { return rehearsal.can_add(exercise, dependent, id); };
-    dependents.erase(dependents.begin(), std::ranges::find_if(dependents, fits));
-    return std::move(exercise);
   }
+  if (best) return *std::move(best);
   throw InvalidInput(
       fmt::format("library:openapi needs a resource that can be listed and created without another, and has a field of "
                   "free text; {}",
@@ -212,15 +233,15 @@ const std::vector<std::string>& openapi_settings() {
 
 Blanks openapi_blanks(const LibraryOptions& options, Descriptions& descriptions) {
   const WorldDefinition world = load_world(Node(options.world, "world"), fs::path(), descriptions);
-  // The world's own faults are not to be taken for a request's.
-  if (const auto refusal = build_world(world, 1, wall_clock()).refusal) throw InvalidInput(*refusal);
+  const BuiltWorld built = build_world(world, 1, wall_clock());
+  if (built.refusal) throw InvalidInput(*built.refusal);
   const ServiceDefinition& chosen = choose_service(world, options.settings["service"]);
   const std::string& service = chosen.service->name;
   openapi::Model model;
   openapi::infer(model, *chosen.description, service, chosen.section["resources"]);
   const Exercise exercise =
       choose_exercise(openapi::find_exercises(*chosen.description, model, chosen.section.value()["references"]),
-                      options.settings["resource"], Rehearsal(world, *chosen.service));
+                      options.settings["resource"], Rehearsal(built.ready, *chosen.service));
 
   std::vector<std::string> writes = openapi::writing_operations(*chosen.description, model);
   for (std::string& name : writes) name.insert(0, service + ".");

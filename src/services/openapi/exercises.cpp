@@ -125,9 +125,18 @@ void fill_body(SampleRequest& request, const Site& site, const std::string& fiel
   if (!field.empty()) set(field, blank);
 }
 
+/// A number is one that, should it be for paging, hides no record.
 Value sample_value(const Slot& slot) {
-  const bool is_id = slot.place == Place::path && slot.schema.outline().choices.empty();
-  return is_id ? sample_id(slot.schema, 1) : schema::invent(slot.schema, invention(slot.name));
+  const schema::Outline& outline = slot.schema.outline();
+  if (!outline.choices.empty()) return schema::invent(slot.schema, invention(slot.name));
+  if (slot.place == Place::query && outline.type == schema::Type::integer) {
+    const std::string name = words::bare(slot.name);
+    const int number = words::among(name, {"offset", "skip", "start", "startat"}) ? 0 : name == "page" ? 1 : 100;
+    return schema::conform(slot.schema, number, invention(slot.name));
+  }
+  const bool is_word = outline.type == schema::Type::string && outline.keywords["format"].is_null();
+  return is_word || slot.place == Place::path ? sample_id(slot.schema, 1)
+                                              : schema::invent(slot.schema, invention(slot.name));
 }
 
 /// `scope` has a value for each of the path's first links.
@@ -190,12 +199,10 @@ class Surveyor {
  private:
   static bool is_create(const Site& site) { return site.role->action == Action::create && takes_fields(site); }
 
-  /// One at the same place that needs no made-up filter or body.
+  /// One at the same place that needs no body.
   const Site* beside(const Site& create, Action action) const {
     const auto found = std::ranges::find_if(sites_, [&](const Site& site) {
-      const auto is_filter = [](const Slot& slot) { return slot.required && slot.place == Place::query; };
       return site.role->action == action && site.plan().mount == create.plan().mount && !site.endpoint->body_required &&
-             std::ranges::none_of(site.endpoint->slots, is_filter) &&
              (action != Action::remove || site.plan().key_place == inferred::KeyPlace::path);
     });
     return found == sites_.end() ? nullptr : &*found;

@@ -40,7 +40,7 @@ def call(start, value="", item="", patient=True):
             body = body.replace("<NEW ID>", re.sub(r'\w{3}(?="?$)', str(random.randrange(100, 999)), example[1]))
         body = body if "json" in given[1] else urlencode(json.loads(body))
     url = URL + path.replace("<ID>", quote(str(item)))
-    return request(method, url + ("?" + urlencode(query) if query else ""), headers, body, patient)
+    return request(method, url + ("?&"["?" in url] + urlencode(query) if query else ""), headers, body, patient)
 
 
 def records_in(reply):
