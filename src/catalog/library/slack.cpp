@@ -35,11 +35,12 @@ std::string address(std::string_view word) {
 }
 
 std::vector<std::string> list_setting(const Value& settings, std::string_view name, std::string_view fallback,
-                                      std::string (*read)(std::string_view)) {
+                                      std::string (*parse_item)(std::string_view)) {
   std::vector<std::string> items;
   for (const std::string_view word : split(settings.find(name) != nullptr ? settings[name].text() : fallback, ',')) {
     if (trim(word).empty()) continue;
-    if (std::string item = read(trim(word)); std::ranges::count(items, item) == 0) items.push_back(std::move(item));
+    if (std::string item = parse_item(trim(word)); std::ranges::count(items, item) == 0)
+      items.push_back(std::move(item));
   }
   return items;
 }

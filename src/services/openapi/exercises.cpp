@@ -129,7 +129,8 @@ void fill_body(SampleRequest& request, const Site& site, const std::string& fiel
 Value sample_value(const Slot& slot) {
   const schema::Outline& outline = slot.schema.outline();
   if (!outline.choices.empty()) return schema::invent(slot.schema, invention(slot.name));
-  if (slot.place == Place::query && outline.type == schema::Type::integer) {
+  const bool is_number = outline.type == schema::Type::integer || outline.type == schema::Type::number;
+  if (slot.place == Place::query && is_number) {
     const std::string name = words::bare(slot.name);
     const int number = words::among(name, {"offset", "skip", "start", "startat"}) ? 0 : name == "page" ? 1 : 100;
     return schema::conform(slot.schema, number, invention(slot.name));

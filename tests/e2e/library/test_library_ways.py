@@ -39,7 +39,8 @@ ZENDESK = """
 import os
 from zenpy import Zenpy
 from zenpy.lib.api_objects import Comment
-desk = Zenpy(subdomain=os.environ["ZENDESK_SUBDOMAIN"], email=os.environ["ZENDESK_EMAIL"], token=os.environ["ZENDESK_TOKEN"])
+desk = Zenpy(subdomain=os.environ["ZENDESK_SUBDOMAIN"], email=os.environ["ZENDESK_EMAIL"],
+             token=os.environ["ZENDESK_TOKEN"])
 ticket = desk.tickets(id=4)
 """
 PRELUDES = {"slack": SLACK, "github": GITHUB, "openapi": OPENAPI, "zendesk": ZENDESK}
