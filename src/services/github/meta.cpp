@@ -5,6 +5,7 @@
 #include "services/github/core/repositories.hpp"
 #include "services/github/core/texts.hpp"
 #include "services/github/gists/gists.hpp"
+#include "services/github/parts.hpp"
 #include "services/github/people/people.hpp"
 #include "services/github/repos/repos.hpp"
 #include "services/github/wire/quota.hpp"

@@ -1,18 +1,8 @@
+#include "services/github/parts.hpp"
+
 #include <vector>
 
-#include "services/github/core/part.hpp"
-
 namespace sandlot::github {
-
-// Each is defined in its own folder.
-Part core_part();
-Part code_part();
-Part issue_part();
-Part pull_part();
-Part ci_part();
-Part release_part();
-Part webhook_part();
-Part tool_part();
 
 std::span<const Part> parts() {
   static const std::vector<Part> all{

@@ -11,6 +11,7 @@
 #include "services/github/code/repository_hooks.hpp"
 #include "services/github/core/credential.hpp"
 #include "services/github/core/records.hpp"
+#include "services/github/parts.hpp"
 
 namespace sandlot::github {
 namespace {

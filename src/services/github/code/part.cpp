@@ -7,6 +7,7 @@
 #include "services/github/code/push.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/git/trees.hpp"
+#include "services/github/parts.hpp"
 
 namespace sandlot::github {
 namespace {

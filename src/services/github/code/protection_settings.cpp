@@ -26,9 +26,9 @@ Value show_people(const World& world, const Value& repository, const Value& peop
     const Value team = find_team(world, repository["owner"].text(), slug.text());
     if (!team.is_null()) shown.push_back(show_team(world, team));
   }
-  const Value lists = Value::object({{"users", show_users(world, people["users"])},
-                                     {"teams", Value::list(std::move(shown))},
-                                     {"apps", Value::list()}});
+  Value lists = Value::object({{"users", show_users(world, people["users"])},
+                               {"teams", Value::list(std::move(shown))},
+                               {"apps", Value::list()}});
   if (url.empty()) return lists;
   return lists.with(Value::object(
       {{"url", url}, {"users_url", url + "/users"}, {"teams_url", url + "/teams"}, {"apps_url", url + "/apps"}}));

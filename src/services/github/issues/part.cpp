@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/issues/resources.hpp"
+#include "services/github/parts.hpp"
 
 namespace sandlot::github {
 namespace {

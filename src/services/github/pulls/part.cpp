@@ -1,6 +1,7 @@
 #include "services/github/core/part.hpp"
 
 #include "services/github/core/records.hpp"
+#include "services/github/parts.hpp"
 #include "services/github/pulls/reviews.hpp"
 
 namespace sandlot::github {

@@ -6,6 +6,7 @@
 #include "services/github/code/repository_hooks.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/core/repositories.hpp"
+#include "services/github/parts.hpp"
 #include "services/github/releases/releases.hpp"
 
 namespace sandlot::github {

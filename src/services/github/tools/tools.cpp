@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "services/github/core/part.hpp"
+#include "services/github/parts.hpp"
 
 namespace sandlot::github {
 namespace tools {

@@ -15,6 +15,7 @@
 #include "services/github/core/part.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/issues/resources.hpp"
+#include "services/github/parts.hpp"
 #include "services/github/pulls/pulls.hpp"
 #include "services/github/webhooks/hooks.hpp"
 #include "value/json.hpp"
