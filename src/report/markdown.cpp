@@ -135,6 +135,7 @@ std::string row(const ScenarioRecord& scenario) {
 std::string table(const RunRecord& run, std::size_t room) {
   std::vector<std::string> rows;
   auto order = gravest_first(run);
+  rows.reserve(order.size());
   for (const ScenarioRecord* scenario : order) rows.push_back(row(*scenario));
   std::ranges::sort(order);
   for (const ScenarioRecord& scenario : run.scenarios) {
