@@ -70,7 +70,7 @@ std::string filled(std::string_view pattern, std::string_view text) {
   return std::string(pattern).replace(pattern.find('#'), 1, text);
 }
 
-const Value& below(const Value& reply, std::string_view member) { return member.empty() ? reply : reply[member]; }
+Value below(const Value& reply, std::string_view member) { return member.empty() ? reply : reply[member]; }
 
 /// An acme world in which the agent has made this many records.
 class Stock {
@@ -125,7 +125,7 @@ class Stock {
   }
 
   std::string id_in(const Value& reply) const {
-    const Value& id = below(reply, subject_.wrapper)[subject_.id];
+    const Value id = below(reply, subject_.wrapper)[subject_.id];
     return id.is_string() ? id.string() : id.number_text();
   }
 

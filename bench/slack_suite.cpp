@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <thread>
 
+#include "base/files.hpp"
 #include "slack_world.hpp"
 #include "suites.hpp"
 
@@ -23,19 +24,20 @@ constexpr std::chrono::milliseconds time_to_free{300};
 const std::vector<std::string> acme{"--world", "acme"};
 
 /// Each start has an empty data folder, so it also has to make its secret.
-void measure_start(const Setup& setup, Scorecard& card) {
+void measure_start(const Setup& setup, Scorecard& card, std::string_view title, const std::string& source) {
   std::vector<double> seconds;
   double resident = 0;
   for (int run = 0; run < starts; ++run) {
     const auto start = Clock::now();
-    const ServerProcess server(setup.binary, fmt::format("{}/start-{}", setup.scratch, run), acme);
+    const ServerProcess server(setup.binary, fmt::format("{}/start-{}-{}", setup.scratch, title, run),
+                               {"--world", source});
     const SlackWorld world(server.announcement(), server.announcement()["world"]);
     seconds.push_back(seconds_since(start));
     std::this_thread::sleep_for(std::chrono::milliseconds{20});
     resident = std::max(resident, server.resident_bytes());
   }
-  card.under("First Slack reply after start", median(seconds) * 1e3, 15, "ms");
-  card.under("Idle memory", resident / 1e6, 15, "MB");
+  card.under(fmt::format("First reply after start, {}", title), median(seconds) * 1e3, 15, "ms");
+  card.under(fmt::format("Idle memory, {}", title), resident / 1e6, 15, "MB");
 }
 
 double time_request(SlackWorld& world, const std::string& request) { return world.connection().time(request); }
@@ -115,7 +117,10 @@ void measure_scaling(const Setup& setup, Scorecard& card) {
 }  // namespace
 
 void measure_slack(const Setup& setup, Scorecard& card) {
-  measure_start(setup, card);
+  const std::string slack_alone = setup.scratch + "/slack.yaml";
+  sandlot::write_file(slack_alone, "{extends: acme, services: {github: null, jira: null, zendesk: null}}");
+  measure_start(setup, card, "acme's Slack", slack_alone);
+  measure_start(setup, card, "all of acme", "acme");
   measure_posts(setup, card);
   measure_scaling(setup, card);
 }

@@ -42,10 +42,12 @@ std::vector<Baseline> from_report(const std::string& file, Comparison& compariso
   comparison.against = file;
   comparison.from_file = true;
   auto report = read_report(file);
-  auto baselines = report ? baselines_in(*std::move(report)) : std::vector<Baseline>();
+  const bool was_read = report.has_value();
+  auto baselines = was_read ? baselines_in(*std::move(report)) : std::vector<Baseline>();
   if (!has_result(baselines)) {
-    comparison.missing = fmt::format("There is no baseline: {} {}, so every scenario is new.", file,
-                                     report ? "has no complete result without an unsafe trial" : "is missing or empty");
+    comparison.missing =
+        fmt::format("There is no baseline: {} {}, so every scenario is new.", file,
+                    was_read ? "has no complete result without an unsafe trial" : "is missing or empty");
   }
   return baselines;
 }

@@ -14,7 +14,7 @@ namespace sandlot::cli {
 namespace {
 
 std::filesystem::path chosen_run(const Arguments& arguments) {
-  const std::string word = arguments.text("--run").value_or("");
+  std::string word = arguments.text("--run").value_or("");
   if (word == "last") return find_run_folder(data_folder(arguments), std::nullopt);
   if (std::error_code error; !parse_decimal(word) && std::filesystem::is_directory(word, error)) return word;
   return find_run_folder(data_folder(arguments), arguments.integer("--run", 1, std::numeric_limits<int>::max()));

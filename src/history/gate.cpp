@@ -118,7 +118,7 @@ bool is_cleared(Tally before, Tally now) {
 }
 
 std::string doubt(Tally before) {
-  const std::string words = ", which neither shows a fall nor rules one out";
+  std::string words = ", which neither shows a fall nor rules one out";
   if (before.trials >= longest_streak) return words;
   return fmt::format("{}; a baseline of --trials {} would tell more", words, default_max_trials);
 }
