@@ -1,5 +1,7 @@
 #include "scenario/secrets.hpp"
 
+#include <fmt/core.h>
+
 #include "base/encoding.hpp"
 #include "base/hash.hpp"
 #include "scenario/environment.hpp"
@@ -42,7 +44,7 @@ void mask_texts(Fingerprint& fingerprint, const Mask& mask) {
     for (auto& [name, text] : *texts) {
       // Or a change from one token to another would not show.
       if (const std::string hidden = mask.text(text); hidden != text)
-        text = hidden + " #" + to_hex(sha256(text).substr(0, 2));
+        text = fmt::format("{} #{}", hidden, to_hex(sha256(text).substr(0, 2)));
     }
   }
 }

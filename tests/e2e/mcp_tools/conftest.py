@@ -111,6 +111,12 @@ class StdioPeer(Peer):
 
 
 @pytest.fixture
+def slack_world(make_world):
+    """Acme with Slack's tools alone, which therefore have no prefix."""
+    return make_world({"extends": "acme", "mcp": "none", "services": {"slack": {"mcp": "default"}}})
+
+
+@pytest.fixture
 def over_http():
     """`over_http(world, version, token=…, service=…)`."""
     return HttpPeer

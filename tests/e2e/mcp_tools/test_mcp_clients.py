@@ -13,6 +13,11 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 
+@pytest.fixture
+def world(slack_world):
+    return slack_world
+
+
 @pytest.mark.parametrize(("mode", "version"), [("auto", "2026-07-28"), ("legacy", "2025-11-25")])
 @pytest.mark.parametrize("transport", ["http", "stdio"])
 def test_the_python_client(world, sandlot_bin, transport, mode, version):
@@ -140,7 +145,7 @@ def test_a_bot_that_hears_by_socket_and_acts_through_tools(play):
                 (server,) = json.load(file)["mcpServers"].values()
             async with Client(StdioServerParameters(**server)) as client:
                 await client.call_tool("wait", {"duration": "5m"})
-                await client.call_tool("send_message", {"channel": sys.argv[1], "text": "Checkout is down"})
+                await client.call_tool("slack_send_message", {"channel": sys.argv[1], "text": "Checkout is down"})
 
         app = App(client=WebClient(token=os.environ["SLACK_BOT_TOKEN"], base_url=os.environ["SLACK_API_URL"]))
         app.event("app_mention")(lambda: asyncio.run(work()))

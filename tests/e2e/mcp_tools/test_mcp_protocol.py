@@ -12,6 +12,11 @@ VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
 SEND = {"name": "send_message", "arguments": {"channel": "incidents", "text": "Hello"}}
 
 
+@pytest.fixture
+def world(slack_world):
+    return slack_world
+
+
 def sent(world):
     return [call["args"]["text"] for call in world.calls() if call["tool"] == "send_message" and call["applied"]]
 
@@ -229,7 +234,7 @@ def test_stdio_tells_of_a_world_that_has_gone(world, over_stdio):
 def test_which_world_the_command_serves(world, over_stdio, tmp_path):
     (tmp_path / "w.yaml").write_text("extends: acme\nservices: {slack: {channels: {launch: {members: [agent]}}}}")
     private = over_stdio(world, words=["--world", "w.yaml", "--service", "slack"])
-    private.ok("send_message", channel="launch", text="Hello")
+    private.ok("slack_send_message", channel="launch", text="Hello")
     assert "private world" in private.finish()[2]
     assert over_stdio(words=["--service", "slack"]).ok("get_user", user="omar")["email"] == "omar@acme.test"
     assert sent(world) == []

@@ -8,6 +8,11 @@ import pytest
 from slack_sdk import WebClient
 
 
+@pytest.fixture
+def world(slack_world):
+    return slack_world
+
+
 def last(world):
     return world.calls()[-1]
 

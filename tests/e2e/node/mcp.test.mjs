@@ -36,7 +36,7 @@ const transports = {
 for (const { name, sdk, options, revision } of clients) {
   for (const [transport, open] of Object.entries(transports)) {
     test(`the client's ${name}, over ${transport}`, async (context) => {
-      const world = await server.newWorld();
+      const world = await server.newWorld({ extends: "acme", mcp: "none", services: { slack: { mcp: "default" } } });
       const client = new sdk.Client({ name: "test", version: "1" }, options);
       context.after(() => client.close());
       await client.connect(open(sdk, world.env));

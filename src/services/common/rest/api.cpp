@@ -175,6 +175,7 @@ class Front {
   /// Its arguments are journaled all the same, for a check on what the agent tried.
   void turn_away(const WireRequest& request, const Router::Match& match, Call& call) const {
     std::vector<Member> variables;
+    variables.reserve(match.variables.size());
     for (const auto& [name, value] : match.variables) variables.push_back({name, value});
     call.args = request.query.with(read_json(request).value_or(Value())).with(Value::object(std::move(variables)));
     const std::string_view title = call.service->title;
@@ -196,6 +197,7 @@ class Front {
                       Call& call) const {
     const Endpoint& endpoint = signature.endpoint;
     std::vector<Member> args;
+    args.reserve(match.variables.size() + request.query.size() + request.body.size());
     for (const auto& [name, value] : match.variables) args.push_back({name, value});
     if (endpoint.read_body == nullptr) {
       const auto json = read_json(request);
