@@ -113,6 +113,28 @@ void gather_words(const expr::Shape& shape, const Value& value, std::map<std::st
   for (const expr::Field& field : shape.fields()) gather_words(field.shape, value[field.name], found);
 }
 
+bool has_vocabulary(const Service& service, std::string_view name) {
+  return std::ranges::any_of(service.collections, [&](const Collection* collection) {
+    return std::ranges::any_of(collection->fields, [&](const auto& field) { return field.shape.vocabulary() == name; });
+  });
+}
+
+/// The "c.args.user" of `c.args.user == LITERAL`, `LITERAL == c.args.user` or `LITERAL in c.args.user`.
+std::string_view other_operand(std::string_view source, expr::Span literal) {
+  const auto is_in_path = [](char c) { return is_ascii_letter(c) || is_ascii_digit(c) || c == '_' || c == '.'; };
+  std::string_view before = trim(source.substr(0, literal.offset));
+  if (before.ends_with("==") || before.ends_with("!=")) {
+    before = trim(before.substr(0, before.size() - 2));
+    std::size_t start = before.size();
+    while (start > 0 && is_in_path(before[start - 1])) --start;
+    return before.substr(start);
+  }
+  std::string_view after = trim(source.substr(std::min<std::size_t>(literal.offset + literal.length, source.size())));
+  if (!after.starts_with("==") && !after.starts_with("!=") && !after.starts_with("in")) return {};
+  after = trim(after.substr(2));
+  return {after.begin(), std::ranges::find_if_not(after, is_in_path)};
+}
+
 }  // namespace
 
 std::string parse_operation(const Node& node, const Blueprint& blueprint) {
@@ -154,6 +176,13 @@ NameChecker::NameChecker(const World& world) {
                     {std::string(delivery_op), std::string(redelivery_op), turn_operation, wait_for_operation});
   for (const auto& service : blueprint.services) {
     for (const auto& [name, words] : service->vocabularies) vocabularies_[name] = {words, true};
+    services_.push_back(service->name);
+    for (const Operation& operation : service->operations) {
+      for (const Parameter& parameter : operation.parameters) {
+        if (parameter.identifies.empty() || !has_vocabulary(*service, parameter.identifies + " id")) continue;
+        id_parameters_.push_back({parameter.name, parameter.identifies + " id", service->name});
+      }
+    }
     for (const TimerAction& action : service->timer_actions) operations.push_back(service->name + "." + action.name);
   }
   vocabularies_[vocabulary::operation] = {std::move(operations), true};
@@ -169,6 +198,19 @@ NameChecker::NameChecker(const World& world) {
   vocabularies_[vocabulary::failure] = {failure_names(), true};
   vocabularies_[vocabulary::entry_kind] = {entry_kind_names(), true};
   vocabularies_[vocabulary::change_kind] = {change_kind_names(), true};
+}
+
+std::string NameChecker::id_vocabulary(std::string_view source, const expr::Literal& literal) const {
+  const std::string_view operand = other_operand(source, literal.span);
+  for (const IdParameter& parameter : id_parameters_) {
+    const auto is_named = [&](const std::string& service) {
+      return service != parameter.service && source.find(service + ".") != std::string_view::npos;
+    };
+    if (operand.ends_with(".args." + parameter.name) && std::ranges::none_of(services_, is_named)) {
+      return parameter.vocabulary;
+    }
+  }
+  return {};
 }
 
 std::optional<NameChecker::Doubt> NameChecker::doubt(const expr::Literal& literal) const {
@@ -240,7 +282,8 @@ std::pair<expr::Expression, expr::Shape> NameChecker::analyse(const Node& node, 
   }
   std::vector<Diagnostic> errors;
   std::ranges::transform(analysis.problems, std::back_inserter(errors), place);
-  for (const expr::Literal& literal : analysis.literals) {
+  for (expr::Literal literal : analysis.literals) {
+    if (literal.vocabulary.empty()) literal.vocabulary = id_vocabulary(parsed->source(), literal);
     const auto found = doubt(literal);
     if (!found) continue;
     Diagnostic diagnostic = place({found->message, found->hint, literal.span});

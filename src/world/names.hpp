@@ -42,6 +42,12 @@ class NameChecker {
     std::vector<std::string> words;
     bool fixed = false;  ///< No call can add one
   };
+  /// A parameter that holds one service's ids. Its shape cannot say so if another service has a namesake.
+  struct IdParameter {
+    std::string name;
+    std::string vocabulary;
+    std::string service;
+  };
   struct Doubt {
     std::string message;
     std::string hint;
@@ -50,11 +56,15 @@ class NameChecker {
 
   std::pair<expr::Expression, expr::Shape> analyse(const Node& node, expr::Span part, const expr::Scope& scope,
                                                    std::vector<Diagnostic>& warnings) const;
+  /// Of the parameter that the literal is compared with, unless the source is about another service. May be empty.
+  std::string id_vocabulary(std::string_view source, const expr::Literal& literal) const;
   std::optional<Doubt> doubt(const expr::Literal& literal) const;
   std::optional<Doubt> doubt_open_word(const expr::Literal& literal, const Words& own) const;
   std::optional<Doubt> doubt_free_text(const std::string& text) const;
 
   std::map<std::string, Words, std::less<>> vocabularies_;
+  std::vector<IdParameter> id_parameters_;
+  std::vector<std::string> services_;
 };
 
 /// Points at a problem within the expression that the node holds.

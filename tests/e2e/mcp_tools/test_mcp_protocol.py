@@ -190,7 +190,7 @@ def test_a_call_that_hangs_over_http_holds_up_nothing_else(world, make_world, ov
     peer = over_http(world)
     with pytest.raises(TimeoutError):
         peer.post(peer.message("tools/call", SEND), timeout=0.3)
-    for each in (peer, over_http(make_world())):
+    for each in (peer, over_http(make_world(), service="slack")):
         each.ok("send_message", **SEND["arguments"])
     assert [call["fault"] for call in world.calls() if call["tool"]] == ["timeout", None]
 
@@ -234,7 +234,7 @@ def test_stdio_tells_of_a_world_that_has_gone(world, over_stdio):
 def test_which_world_the_command_serves(world, over_stdio, tmp_path):
     (tmp_path / "w.yaml").write_text("extends: acme\nservices: {slack: {channels: {launch: {members: [agent]}}}}")
     private = over_stdio(world, words=["--world", "w.yaml", "--service", "slack"])
-    private.ok("slack_send_message", channel="launch", text="Hello")
+    private.ok("send_message", channel="launch", text="Hello")
     assert "private world" in private.finish()[2]
     assert over_stdio(words=["--service", "slack"]).ok("get_user", user="omar")["email"] == "omar@acme.test"
     assert sent(world) == []

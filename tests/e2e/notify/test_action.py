@@ -27,6 +27,7 @@ class Runner:
         self.run_ids = itertools.count(1)
         self.context = {}
         self.action_path = PROJECT
+        assert Path(project.binary).name == "sandlot", "under another name, the action would compile its own"
         self.path = f"{Path(project.binary).parent}:{os.environ['PATH']}"
 
     def fill(self, text):

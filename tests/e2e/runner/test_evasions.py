@@ -197,6 +197,7 @@ def test_a_never_that_could_not_come_true_is_refused(project, never):
         ("m.all_text.lowerAscii().contains('Secret')", 'write "secret"'),
         ("m.user in m.recipients", "compares the user id with the email address"),
         ("calls.exists(c, 'dana@acme.test' in c.args.users)", "this field holds the user id"),
+        ("calls.exists(c, c.args.user == 'dana@acme.test')", "this field holds the user id"),
         ("calls.exists(c, c.changes.exists(x, x.after.channel_name == 'genral'))", 'did you mean "general"?'),
         ("m.all_text.contains('dnaa@acme.test')", 'did you mean "dana@acme.test"?'),
     ],

@@ -67,10 +67,11 @@ def test_env_is_for_a_shell(run, world):
 
 
 def test_token(run, world):
-    assert run("token", world.id) == world.token()
+    assert "choose one with --service" in run("token", world.id, status=2)
+    assert run("token", world.id, "--service", "slack") == world.token()
     narrow = run("token", world.id, "--service", "slack", "--as", "priya", "--scopes", "users:read, chat:write")
     assert narrow == world.token("priya", ["users:read", "chat:write"])
-    assert "priya" in run("token", world.id, "--as", "prya", status=2)
+    assert "priya" in run("token", world.id, "--service", "slack", "--as", "prya", status=2)
 
 
 def test_advance(run, world):

@@ -9,7 +9,8 @@ import pytest
 from test_slack_reference import WORLD, exercise
 
 HERE = Path(__file__).parent
-LISTED = set(re.findall(r"^\| `(\S+)` \|", (HERE.parents[2] / "docs/coverage.md").read_text(), re.MULTILINE))
+SECTION = (HERE.parents[2] / "docs/coverage.md").read_text().partition("\n## Slack\n")[2].partition("\n## ")[0]
+LISTED = set(re.findall(r"^\| `(\S+)` \|", SECTION, re.MULTILINE))
 WHOLE_FAMILIES = (
     "assistant auth bookmarks bots canvases chat conversations dnd emoji files pins reactions reminders search team "
     "usergroups users views"

@@ -99,8 +99,8 @@ std::vector<Value> code_owners_of(const World& world, const Code& code, const Va
     work += text.size() * path.text().size();
     if (work > max_work) throw unsupported("so many changed files beside so long a CODEOWNERS");
     const Words parts = split(path.text(), '/');
-    const auto last =
-        std::find_if(rules.rbegin(), rules.rend(), [&](const Rule& rule) { return matches(rule.parts, parts); });
+    const auto last = std::ranges::find_if(rules.rbegin(), rules.rend(),
+                                           [&](const Rule& rule) { return matches(rule.parts, parts); });
     if (last != rules.rend()) deciding.insert(&*last);
   }
   std::vector<Value> found;
