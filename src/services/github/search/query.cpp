@@ -79,7 +79,7 @@ class Parser {
 
   Query whole() {
     const auto is_operator = [](std::string_view token) { return token == "AND" || token == "OR" || token == "NOT"; };
-    if (static_cast<std::size_t>(std::ranges::count_if(tokens_, is_operator)) > max_operators) {
+    if (std::cmp_greater(std::ranges::count_if(tokens_, is_operator), max_operators)) {
       throw invalid_query("More than five AND / OR / NOT operators were used.");
     }
     Query query = any(0);

@@ -42,7 +42,7 @@ Tool get_file_contents() {
               },
           .run =
               [](ToolContext& context, const Value& args) {
-                const Value file = digest(context.call("repos/get-content", args));
+                Value file = digest(context.call("repos/get-content", args));
                 const auto bytes = from_base64(replace_all(file["content"].text(), "\n", ""));
                 if (file["encoding"] != "base64" || !bytes || !utf8::is_valid(*bytes)) return file;
                 return file.without("encoding").with("content", *bytes);

@@ -35,7 +35,7 @@ std::string fence_for(std::string_view code, std::size_t least) {
 
 std::string write_inline(const Value& part) {
   const std::string_view type = type_of(part);
-  const std::string label = label_of(part);
+  std::string label = label_of(part);
   if (type == "hardBreak") return "  \n";
   if (type == "mention") return fmt::format("[~accountid:{}]", part["attrs"]["id"].text());
   if (!part["attrs"]["url"].text().empty()) return fmt::format("<{}>", part["attrs"]["url"].text());

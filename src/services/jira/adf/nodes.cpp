@@ -47,7 +47,8 @@ Nodes compatible(const Nodes& marks) {
   const bool is_code = std::ranges::find(marks, "code", type_of) != marks.end();
   for (const std::string_view type : {"link", "code", "strong", "em", "strike", "underline", "subsup", "textColor"}) {
     if (is_code && type != "link" && type != "code") break;
-    const auto last = std::find_if(marks.rbegin(), marks.rend(), [&](const Value& m) { return type_of(m) == type; });
+    const auto last =
+        std::ranges::find_if(marks.rbegin(), marks.rend(), [&](const Value& m) { return type_of(m) == type; });
     if (last != marks.rend()) kept.push_back(*last);
   }
   return kept;

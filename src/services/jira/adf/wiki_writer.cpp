@@ -71,7 +71,7 @@ std::string write_text(const Value& text, Care care, bool is_apart) {
   const bool is_bare = care == Care::little || (is_apart && is_word_byte(plain.front()) && is_word_byte(plain.back()));
   for (const Value& mark : marks) {
     const std::string_view type = type_of(mark);
-    if (type == "code") markup = "{{" + markup + "}}";
+    if (type == "code") markup = fmt::format("{{{{{}}}}}", markup);
     if (type == "textColor") markup = fmt::format("{{color:{}}}{}{{color}}", mark["attrs"]["color"].text(), markup);
     for (const Effect& effect : effects) {
       if (effect.mark != type || effect.variant != mark["attrs"]["type"].text()) continue;

@@ -82,15 +82,15 @@ std::vector<Value> open_transitions(const Viewer& viewer, const Value& issue) {
 }
 
 Value show_transition(const Viewer& viewer, const Value& issue, const Value& transition, bool with_fields) {
-  const Value shown = Value::object({{"id", transition["id"]},
-                                     {"name", transition["name"]},
-                                     {"to", show_status(viewer, named(statuses(viewer.world), transition["to"]))},
-                                     {"hasScreen", transition["fields"].size() > 0},
-                                     {"isGlobal", transition["from"].is_null()},
-                                     {"isInitial", false},
-                                     {"isAvailable", meets_condition(viewer, issue, transition)},
-                                     {"isConditional", !transition["only"].is_null()},
-                                     {"isLooped", false}});
+  Value shown = Value::object({{"id", transition["id"]},
+                               {"name", transition["name"]},
+                               {"to", show_status(viewer, named(statuses(viewer.world), transition["to"]))},
+                               {"hasScreen", transition["fields"].size() > 0},
+                               {"isGlobal", transition["from"].is_null()},
+                               {"isInitial", false},
+                               {"isAvailable", meets_condition(viewer, issue, transition)},
+                               {"isConditional", !transition["only"].is_null()},
+                               {"isLooped", false}});
   if (!with_fields) return shown;
   const Value fields = show_screen(viewer, issue, transition_screen(viewer, issue, transition));
   return shown.with("fields", transition["fields"].contains("comment") ? fields : fields.without("comment"));

@@ -112,8 +112,7 @@ bool TextQuery::is_found(const Term& term, const std::vector<std::string_view>& 
   const auto fits = [](std::string_view token, const Word& word) {
     return word.pattern ? !word.pattern->find_in({token}).empty() : glob_matches(word.glob, to_lower(token));
   };
-  if (term.is_phrase)
-    return std::search(tokens.begin(), tokens.end(), term.words.begin(), term.words.end(), fits) != tokens.end();
+  if (term.is_phrase) return std::ranges::search(tokens, term.words, fits).begin() != tokens.end();
   return std::ranges::all_of(term.words, [&](const Word& word) {
     if (word.pattern) return !word.pattern->find_in(tokens).empty();
     return std::ranges::any_of(tokens, [&](std::string_view token) { return fits(token, word); });

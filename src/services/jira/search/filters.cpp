@@ -104,7 +104,7 @@ Value read_share(const Viewer& viewer, const Value& sent) {
 Value show_filter(const Viewer& viewer, const Value& filter) {
   const World& world = viewer.world;
   const auto show_share = [&](const Value& share) {
-    const Value shown = Value::object({{"type", share["type"]}});
+    Value shown = Value::object({{"type", share["type"]}});
     const Value& with = share["with"];
     if (share["type"] == "group") return shown.with("group", show_group(viewer, find_group(world, {}, with)));
     if (share["type"] == "user") return shown.with("user", Value::object({{"accountId", with}}));

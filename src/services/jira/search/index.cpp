@@ -110,7 +110,7 @@ std::vector<Value> Search::candidates() const {
   if (!owners) return all_of(world, issues());
   std::vector<Value> ids = *owners;
   std::ranges::sort(ids, {}, &Value::text);
-  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
   std::vector<Value> found;
   for (const Value& id : ids) {
     if (plan_.ids) {

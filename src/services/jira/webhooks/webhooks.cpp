@@ -152,7 +152,7 @@ Webhook sign(const Effect& effect, const Attempt& attempt, std::string_view secr
                      {"X-Atlassian-Webhook-Identifier", effect.id.string()},
                      {"X-Atlassian-Webhook-Flow", "Primary"},
                      {"X-Hub-Signature", "sha256=" + to_hex(hmac_sha256(secret, webhook.body))}};
-  if (attempt.retry > 0) webhook.headers.push_back({"X-Atlassian-Webhook-Retry", std::to_string(attempt.retry)});
+  if (attempt.retry > 0) webhook.headers.emplace_back("X-Atlassian-Webhook-Retry", std::to_string(attempt.retry));
   return webhook;
 }
 
