@@ -134,8 +134,8 @@ Value Value::list_of(std::span<const std::string> texts) { return list({texts.be
 Value Value::small_object(std::span<const Member> members, std::size_t spare) {
   Value value;
   value.allocate(Tag::object, members.size() + spare, (members.size() + spare) * sizeof(Member));
-  std::uninitialized_value_construct_n(std::uninitialized_copy(members.begin(), members.end(), value.payload<Member>()),
-                                       spare);
+  std::uninitialized_value_construct_n(
+      std::uninitialized_copy_n(members.begin(), members.size(), value.payload<Member>()), spare);
   return value;
 }
 

@@ -67,7 +67,7 @@ Value as_id(const Session& session, const Value& value, std::string_view name, s
   return found["id"];
 }
 
-const Value& as_object(const Value& value, std::string_view name) {
+Value as_object(const Value& value, std::string_view name) {
   if (!value.is_null() && !value.is_object()) throw invalid_attribute(name, "a hash");
   return value;
 }

@@ -16,7 +16,7 @@ Value as_integer(const Value& value, std::string_view name);
 Value as_time(const Value& value, std::string_view name);
 /// The id of a `kind` of record; see `find_named`. It need not exist.
 Value as_id(const Session& session, const Value& value, std::string_view name, std::string_view kind);
-const Value& as_object(const Value& value, std::string_view name);
+Value as_object(const Value& value, std::string_view name);
 std::span<const Value> as_list(const Value& value, std::string_view name);
 
 /// `record` with those of these members that `input` has. The names have spaces between them.

@@ -28,8 +28,9 @@ TEST_CASE("a secret is masked however it is spelt") {
 TEST_CASE("token-shaped strings are masked, and look-alikes are not") {
   const std::string tail = "0123456789abcdefghij0123456789ABCDEF";
   for (const std::string prefix : {"xoxb-", "ghp_", "github_pat_", "sk-ant-api03-", "sk-", "sk_live_", "ATATT"}) {
-    CHECK(Mask().text("key=" + prefix + tail + ".") == "key=[redacted:token].");
-    CHECK(Mask().text("a\\n" + prefix + tail) == "a\\n[redacted:token]");
+    const std::string token = prefix + tail;
+    CHECK(Mask().text("key=" + token + ".") == "key=[redacted:token].");
+    CHECK(Mask().text("a\\n" + token) == "a\\n[redacted:token]");
   }
   CHECK(Mask().text("Bearer eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln-_x end") == "Bearer [redacted:token] end");
   const std::string label = "RSA PRIVATE KEY-----";

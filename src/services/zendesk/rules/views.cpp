@@ -91,7 +91,7 @@ Listing in_order(const Session& session, const Value& view, const Value& args) {
   const Sorting asked = sorting_of(args, ticket_orders);
   if (!asked.field.empty()) return sorted_tickets(session.world(), matches(session, view), asked);
   const Value& order = args["sort_order"].is_null() ? output["sort_order"] : args["sort_order"];
-  const Listing sorted =
+  Listing sorted =
       sorted_tickets(session.world(), matches(session, view), {output["sort_by"].string(), order == "desc"});
   if (output["group_by"].text().empty()) return sorted;
   std::vector<Value> rows = sorted.all();

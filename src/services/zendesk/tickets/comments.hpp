@@ -10,7 +10,7 @@ namespace sandlot::zendesk {
 
 /// `{body, html_body, public, author_id, attachment_ids}` from what was sent; null if it says nothing. It uses up the
 /// uploads that it names.
-Value draft_comment(const Session& session, const Value& ticket, const Value& input, const Value& default_author_id);
+Value draft_comment(const Session& session, const Value& ticket, const Value& sent, const Value& default_author_id);
 /// For `commit_ticket`.
 Value add_comment(const Session& session, const Value& ticket, const Value& draft, const Value& audit_id);
 /// Stores a comment, with its `all_text` brought up to date.

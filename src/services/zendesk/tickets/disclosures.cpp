@@ -77,7 +77,7 @@ void disclose_field(const Session& session, const Value& before, const Value& fi
     const Value shown = pick(each, "title title_in_portal description custom_field_options");
     return only_if(each["visible_in_portal"].is_true(), prose_of({shown}));
   };
-  const World world = session.world();
+  const World& world = session.world();
   if (const Value text = wording(field); text != wording(before)) {
     disclose(session, "field", {}, all_customers(world), text);
   }
@@ -96,7 +96,7 @@ void disclose_profile(const Session& session, const Value& before, const Value& 
   };
   const Value text = profile(user);
   if (text == profile(before)) return;
-  const World world = session.world();
+  const World& world = session.world();
   Addresses recipients = is_staff(user) ? all_customers(world) : addresses_of(world, user["id"]);
   if (!is_staff(user) && !before.is_null() && user["name"] != before["name"]) {
     for (const Value& ticket : tickets_open_to(world, user)) {
@@ -116,7 +116,7 @@ void disclose_organization_name(const Session& session, const Value& id, const s
 
 /// To an end user who has become staff, and to an outside address that staff have been given.
 void disclose_notes(const Session& session, const World& before, const Value& user) {
-  const World world = session.world();
+  const World& world = session.world();
   const Value former = find_record(before, users(), user["id"]);
   const bool is_promoted = !former.is_null() && !is_staff(former);
   Addresses outsiders = addresses_of(world, user["id"]);
@@ -192,7 +192,7 @@ Value audience_of(const Value& ticket) {
 
 void disclose_comment(const Session& session, const Value& ticket, const Value& comment) {
   if (session.is_seeding) return;
-  const World world = session.world();
+  const World& world = session.world();
   if (comment["public"].is_true()) {
     const Value author = session.find(users(), comment["author_id"]);
     disclose(session, "comment", ticket["id"], readers_of(world, ticket),
@@ -208,7 +208,7 @@ void disclose_comment(const Session& session, const Value& ticket, const Value& 
 
 void disclose_ticket(const Session& session, const Value& before, const Value& ticket) {
   if (session.is_seeding || !ticket["is_public"].is_true()) return;
-  const World world = session.world();
+  const World& world = session.world();
   const Addresses readers = readers_of(world, ticket);
   const Value text = portal_text(world, ticket);
   if (!before["is_public"].is_true() || text != portal_text(world, before)) {

@@ -62,7 +62,7 @@ Value with_value(const Value& ticket, const Value& field, const Value& value) {
 /// Of two tags of one drop-down, the new one wins.
 Value value_from_tags(const Value& field, const Value& ticket) {
   const Value own = tags_of(field);
-  const Value present = tags_without(own, tags_without(own, ticket["tags"]));
+  Value present = tags_without(own, tags_without(own, ticket["tags"]));
   if (present.size() == 0) return {};
   if (field["type"] == "checkbox") return true;
   if (field["type"] == "multiselect") return present;

@@ -25,16 +25,17 @@ struct TicketWrite {
   Value audit;  ///< Not stored, and without events, if nothing changed
 };
 
-/// `input` is the `ticket` of a request. `label` is a world file's name for it.
-TicketWrite create_ticket(const Session& session, const Value& input, const Value& label = {});
+/// `sent` is the `ticket` of a request. `label` is a world file's name for it.
+TicketWrite create_ticket(const Session& session, const Value& sent, const Value& label = {});
 TicketWrite update_ticket(const Session& session, const Value& before, const Value& input);
 /// Unsets an assignee, a group or an organization that is gone. A closed ticket keeps it.
 void detach_ticket(const Session& session, const Value& ticket, std::string_view field);
 
 /// The ticket with the properties that `input` sets, each checked by itself.
 Value with_properties(const Session& session, const Value& before, const Value& input);
-/// Stores a ticket with its readable fields, an audit, and the comment unless that is null. It applies no rule.
-TicketWrite commit_ticket(const Session& session, const Value& before, Value ticket, const Value& comment,
+/// Stores a ticket with its readable fields, an audit, and the `draft` of a comment unless that is null. It applies no
+/// rule.
+TicketWrite commit_ticket(const Session& session, const Value& before, Value ticket, const Value& draft,
                           const Value& input = {}, Authorship authorship = Authorship::direct);
 
 /// What a `ticket_restriction` leaves an agent; empty if that is everything.
