@@ -22,7 +22,7 @@ debian_packages() {
   command -v git >/dev/null || echo git
   command -v node >/dev/null || echo nodejs
   command -v npm >/dev/null || echo npm
-  [[ $task != lint ]] || echo clang-format-22 clang-tidy-22 shellcheck
+  [[ $task != lint ]] || echo clang-22 clang-format-22 clang-tidy-22 shellcheck
   [[ $task != lint ]] || command -v go >/dev/null || echo golang-go
 }
 

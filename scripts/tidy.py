@@ -13,9 +13,11 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,6 +25,8 @@ BUILD = ROOT / "build"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "sandlot" / "clang-tidy-v1"
 KEEP_UNUSED_SECONDS = 30 * 24 * 3600
 TOOL = "clang-tidy-22"
+COMPILER = "clang++-22"
+PRELUDE = ROOT / "cmake" / "prelude.hpp"
 INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 
 
@@ -33,7 +37,13 @@ def contents(path: Path) -> bytes:
 
 def compile_commands() -> dict[Path, list[str]]:
     entries = json.loads((BUILD / "compile_commands.json").read_text())
-    return {Path(entry["file"]).resolve(): shlex.split(entry["command"]) for entry in entries}
+    return {Path(entry["file"]).resolve(): parsing_flags(shlex.split(entry["command"])) for entry in entries}
+
+
+def parsing_flags(command: list[str]) -> list[str]:
+    """Those that decide what a source means. The build's precompiled header is not among them: only g++ reads it."""
+    joined = (flag + following if flag == "-isystem" else flag for flag, following in pairwise(command))
+    return [flag for flag in joined if flag.startswith(("-I", "-isystem", "-D", "-std="))]
 
 
 @cache
@@ -57,13 +67,20 @@ def input_files(source: Path, command: list[str]) -> set[Path]:
 
 
 def pass_marker(source: Path, command: list[str], tool_version: str) -> Path:
-    files = sorted(input_files(source, command) | {Path(__file__).resolve()})
+    files = sorted(input_files(source, command) | {Path(__file__).resolve(), PRELUDE})
     words = [tool_version, *command, *(f"{file} {hashlib.sha256(contents(file)).hexdigest()}" for file in files)]
     return CACHE / hashlib.sha256("\0".join(words).replace(str(ROOT), "").encode()).hexdigest()
 
 
-def check(source: Path, marker: Path) -> bool:
-    command = [TOOL, "-p", str(BUILD), "--quiet", str(source)]
+def precompile(folder: Path) -> Path:
+    header = folder / "prelude.pch"
+    flags = ["-std=c++20", "-DFMT_SHARED", "-w", "-fpch-instantiate-templates", "-x", "c++-header"]
+    subprocess.run([COMPILER, *flags, str(PRELUDE), "-o", str(header)], check=True)
+    return header
+
+
+def check(source: Path, marker: Path, flags: list[str]) -> bool:
+    command = [TOOL, "--quiet", str(source), "--", *flags]
     result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace", check=False)
     if result.returncode != 0:
         print(f"{source.relative_to(ROOT)}:\n{result.stdout}", flush=True)
@@ -102,8 +119,11 @@ def main() -> int:
     forget_unused_passes()
 
     print(f"{len(to_check)} to check, {len(arguments.sources) - len(to_check)} passed before", flush=True)
-    with ThreadPoolExecutor(arguments.jobs) as pool:
-        results = list(pool.map(check, to_check, to_check.values()))
+    if not to_check:
+        return 0
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(arguments.jobs) as pool:
+        prelude = ["-include-pch", str(precompile(Path(folder)))]
+        results = list(pool.map(check, to_check, to_check.values(), ([*commands[each], *prelude] for each in to_check)))
     return 0 if all(results) else 1
 
 

@@ -25,8 +25,7 @@ class [[nodiscard]] Result {
   T operator*() && { return std::get<0>(std::move(outcome_)); }
   const T* operator->() const { return &std::get<0>(outcome_); }
   T* operator->() { return &std::get<0>(outcome_); }
-  // NOLINTNEXTLINE(performance-unnecessary-value-param)
-  T value_or(T fallback) const { return *this ? **this : std::move(fallback); }
+  T value_or(const T& fallback) const { return *this ? **this : fallback; }
 
   const E& error() const { return std::get<1>(outcome_); }
 

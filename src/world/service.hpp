@@ -16,6 +16,7 @@
 
 namespace sandlot {
 
+struct Batching;
 struct Outbound;
 struct Toolset;
 
@@ -89,6 +90,19 @@ struct Access {
   /// A token of the agent's with these scopes, or with its default ones for null.
   std::function<std::string(const Value& scopes)> token;
   std::string secret;  ///< Hexadecimal, and fixed for one world and service, for signing what the service sends
+  const World* world = nullptr;  ///< As the agent finds it. Null where only the names of variables are wanted.
+  bool has_proxy = false;        ///< Whether the vendor's own hosts lead to the world too
+};
+
+/// A summary of a service's records, for people and for tests.
+struct ServiceReport {
+  struct Content {
+    std::string text;
+    Value data;
+  };
+
+  std::string name;
+  std::function<Content(const World&)> make;
 };
 
 /// Everything that Sandlot knows about one emulated service.
@@ -100,11 +114,14 @@ struct Service {
   std::vector<std::string> missing_operations;  ///< The vendor's operations that Sandlot lacks, by name
   std::vector<std::string> scopes;              ///< Every scope that the vendor has
   std::vector<TimerAction> timer_actions;
+  std::vector<ServiceReport> reports;
   /// All the words of those vocabularies of its fields that are fixed, by name.
   std::map<std::string, std::vector<std::string>> vocabularies;
 
   bool is_described = false;  ///< It comes from a description that a world's file names, and is not built in
   std::string api_path;       ///< Where clients are pointed, below the root: "/api/"
+  /// The vendor's own hosts, which the proxy answers for. One that starts with "*." stands for all below that domain.
+  std::vector<std::string> hosts;
   /// How the API's paths start on the vendor's host. A request that names no world comes to the service with the
   /// longest that fits, unless its token is for a described one. In the reply to it, such addresses name no world
   /// either.
@@ -134,6 +151,7 @@ struct Service {
 
   std::shared_ptr<const Outbound> outbound;  ///< What it sends to the agent's app; null if nothing
   std::shared_ptr<const Toolset> toolset;    ///< Its MCP tools; null if they are just its operations
+  std::shared_ptr<const Batching> batching;  ///< How one request carries several calls; null if none does
 
   /// The credentials that a request carries where the vendor looks for them. None is empty.
   std::function<std::vector<std::string>(const WireRequest&)> credentials;
@@ -146,8 +164,13 @@ struct Service {
 
   /// How this actor's tokens start: "xoxb-".
   std::function<std::string(const Actor&)> token_prefix;
+  /// The actor for a token that is issued now, where it depends on the world: one that expires, or that was asked for
+  /// by a name of the service's own. Nothing if the service knows no such actor. May be empty.
+  std::function<std::optional<Actor>(const World&, Actor asked)> token_actor;
   /// The variables that point this ecosystem's clients at a world.
   std::function<Variables(const Access&)> environment;
+  /// Variables that must name a file, each with that file's text. May be empty.
+  std::function<Variables(const Access&)> credential_files;
   /// Whether a variable of the user's holds a real credential or address of the vendor's, which agents must not get.
   std::function<bool(std::string_view name, std::string_view value)> is_real_credential;
 

@@ -10,6 +10,9 @@
 namespace sandlot {
 namespace {
 
+/// So many are searched faster than they are indexed.
+constexpr std::size_t few_changes = 32;
+
 /// A field that is written but not declared could never be named by a check.
 bool is_declared(const Collection& collection, const Value& record) {
   return std::ranges::all_of(record.members(), [&](const Member& member) {
@@ -53,17 +56,32 @@ void Transaction::erase(const Collection& collection, std::string_view key, Auth
   if (!before.is_null()) write({&collection, key, std::move(before), {}, authorship});
 }
 
+std::vector<Change>::iterator Transaction::find_earlier(const Change& change) {
+  std::size_t end = changes_.size();
+  if (positions_.empty() && end > few_changes) {
+    for (std::size_t at = 0; at < end; ++at) positions_[{changes_[at].collection, changes_[at].key.string()}] = at;
+  }
+  if (!positions_.empty()) {
+    const auto known = positions_.find({change.collection, change.key.string()});
+    end = known == positions_.end() ? 0 : std::min(end, known->second + 1);
+  }
+  while (end-- > 0) {
+    if (changes_[end].collection == change.collection && changes_[end].key == change.key)
+      return changes_.begin() + static_cast<std::ptrdiff_t>(end);
+  }
+  return changes_.end();
+}
+
 void Transaction::write(Change change) {
   world_.apply(change);
   if (seeding_) return;
   // No one can see a record between two writes of one call, so the journal gets their net change.
-  const auto earlier = std::ranges::find_if(changes_.rbegin(), changes_.rend(), [&](const Change& other) {
-    return other.collection == change.collection && other.key == change.key;
-  });
-  if (earlier == changes_.rend() || follows_services_creation(*earlier, change)) {
+  const auto earlier = find_earlier(change);
+  if (earlier == changes_.end() || follows_services_creation(*earlier, change)) {
+    if (!positions_.empty()) positions_[{change.collection, change.key.string()}] = changes_.size();
     changes_.push_back(std::move(change));
   } else if (earlier->before.is_null() && change.after.is_null()) {
-    changes_.erase(std::next(earlier).base());
+    changes_.erase(earlier);
   } else {
     earlier->after = std::move(change.after);
     earlier->authorship = std::min(earlier->authorship, change.authorship);

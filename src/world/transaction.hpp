@@ -1,7 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <map>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "world/world.hpp"
@@ -44,9 +48,13 @@ class Transaction {
 
  private:
   void write(Change change);
+  /// The last change to the same record, or the end.
+  std::vector<Change>::iterator find_earlier(const Change& change);
 
   World world_;
   std::vector<Change> changes_;
+  /// For each changed record, a position in `changes_` at or after its last change. Empty while there are few.
+  std::map<std::pair<const Collection*, std::string>, std::size_t> positions_;
   bool seeding_ = false;
 };
 

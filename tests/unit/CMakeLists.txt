@@ -2,11 +2,12 @@ find_package(doctest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 # Tests are quicker to run unoptimized than to optimize.
-add_compile_options(-O0)
+sandlot_prelude(tests OPTIONS -O0)
 
 add_library(test_main STATIC main.cpp)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_main PUBLIC doctest::doctest rapidcheck)
+target_compile_options(test_main PRIVATE -O0)
 
 # sandlot_unit_tests(FOLDER target...) builds tests/unit/FOLDER as the program unit_NAME.
 function(sandlot_unit_tests folder)
@@ -17,6 +18,7 @@ function(sandlot_unit_tests folder)
   endif()
   add_executable(unit_${name} ${sources})
   target_link_libraries(unit_${name} PRIVATE test_main ${ARGN})
+  sandlot_use_prelude(unit_${name} tests)
   add_test(NAME ${name} COMMAND unit_${name})
 endfunction()
 
