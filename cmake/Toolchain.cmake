@@ -13,6 +13,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64
   list(APPEND SANDLOT_SMALL_OPTIONS -mstringop-strategy=libcall)
 endif()
 
+# For every source alike, or those whose libraries ask for it could not use the precompiled headers.
+add_compile_options(-pthread)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
 # Tables name only the fields that differ from the defaults.
 add_compile_options(-Wno-missing-field-initializers)

@@ -51,7 +51,12 @@ std::optional<std::int64_t> parse_decimal(std::string_view text) {
 }
 
 bool is_listed(std::string_view word, std::string_view words) {
-  return !word.empty() && std::ranges::count(split(words, ' '), word) > 0;
+  if (word.empty() || word.find(' ') != std::string_view::npos) return false;
+  for (auto at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
+    const auto end = at + word.size();
+    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
+  }
+  return false;
 }
 
 std::string_view trim(std::string_view text) {

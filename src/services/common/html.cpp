@@ -85,4 +85,9 @@ std::string html_to_text(std::string_view html) {
   return std::string(trim(text));
 }
 
+std::string escape_html(std::string_view text) {
+  const std::string html = replace_all(text, "&", "&amp;");
+  return replace_all(replace_all(replace_all(html, "<", "&lt;"), ">", "&gt;"), "\"", "&quot;");
+}
+
 }  // namespace sandlot

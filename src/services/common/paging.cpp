@@ -26,6 +26,10 @@ Page read_page(const Records& records, const PageQuery& query) {
   return page;
 }
 
+std::vector<Value> records_under(const Records& records, std::string_view prefix) {
+  return read_page(records, {.keys = KeyRange::starting_with(prefix)}).records;
+}
+
 std::string encode_cursor(std::string_view kind, std::string_view position) {
   return position.empty() ? std::string() : to_base64(fmt::format("{}:{}", kind, position));
 }

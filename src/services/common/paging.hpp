@@ -37,6 +37,8 @@ struct Page {
 /// Costs O(log n) and a step for each record that it passes. Pages that resume at `next_key` neither repeat nor skip a
 /// record, whatever was written in between.
 Page read_page(const Records& records, const PageQuery& query);
+/// The records whose keys start so, in order.
+std::vector<Value> records_under(const Records& records, std::string_view prefix = {});
 
 /// An opaque cursor that holds a position in one kind of listing. Empty for an empty position.
 std::string encode_cursor(std::string_view kind, std::string_view position);

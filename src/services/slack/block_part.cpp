@@ -37,7 +37,7 @@ bool BlockPart::object() const {
 bool BlockPart::typed(std::string_view types) const {
   if (!object()) return false;
   const BlockPart type = require("type");
-  if (is_among(type.value_.text(), types)) return true;
+  if (is_listed(type.value_.text(), types)) return true;
   if (type) type.fail(fmt::format("unsupported type: {}", abbreviate(type.value_.text(), 100)));
   return false;
 }
@@ -68,7 +68,7 @@ void BlockPart::string(std::size_t least, std::size_t most) const {
 }
 
 void BlockPart::one_of(std::string_view words) const {
-  if (*this && !is_among(value_.text(), words)) fail("must be a valid enum value");
+  if (*this && !is_listed(value_.text(), words)) fail("must be a valid enum value");
 }
 
 void BlockPart::text(std::size_t most, std::string_view types) const {
@@ -81,11 +81,6 @@ void BlockPart::text(std::size_t most, std::string_view types) const {
 
 void BlockPart::fail(std::string_view message) const {
   if (errors_->size() < max_errors) errors_->push_back(fmt::format("{} [json-pointer:{}]", message, pointer_));
-}
-
-bool is_among(std::string_view word, std::string_view words) {
-  const auto all = split(words, ' ');
-  return std::ranges::find(all, word) != all.end();
 }
 
 }  // namespace sandlot::slack

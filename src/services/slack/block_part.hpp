@@ -44,7 +44,4 @@ class BlockPart {
   std::vector<std::string>* errors_;
 };
 
-/// Whether `word` is one of `words`, which have spaces between them.
-bool is_among(std::string_view word, std::string_view words);
-
 }  // namespace sandlot::slack

@@ -6,6 +6,7 @@
 
 #include "base/encoding.hpp"
 #include "base/hash.hpp"
+#include "base/text.hpp"
 #include "services/slack/block_part.hpp"
 #include "value/json.hpp"
 
@@ -122,8 +123,8 @@ void check_run(const Part& run) {
   if (type == "link") run.require("url").string(1);
   if (type == "emoji") run.require("name").string(1);
   if (type == "broadcast") run.require("range").one_of("here channel everyone");
-  if (is_among(type, "user channel usergroup")) run.require(fmt::format("{}_id", type)).string(1);
-  if (is_among(type, "mrkdwn plain_text")) run["type"].fail(fmt::format("unsupported type: {}", type));
+  if (is_listed(type, "user channel usergroup")) run.require(fmt::format("{}_id", type)).string(1);
+  if (is_listed(type, "mrkdwn plain_text")) run["type"].fail(fmt::format("unsupported type: {}", type));
 }
 
 void check_rich_text(const Part& parent, std::string_view allowed_types) {

@@ -114,7 +114,7 @@ Reply add(Context& context) {
   const Value user = caller(context);
   const Value channel = writable_channel(context, user);
   const std::string_view type = context.args["type"].text();
-  if (is_among(type, "file message folder")) throw Refusal(Reason::unsupported, "Sandlot bookmarks only links");
+  if (is_listed(type, "file message folder")) throw Refusal(Reason::unsupported, "Sandlot bookmarks only links");
   if (type != "link") throw Refusal("invalid_bookmark_type", "`type` must be \"link\"");
   const std::string id = "B" + draw_id(tx, 'k');
   const Value blank = new_bookmark(tx.world(), channel, id, unix_seconds(tx.now()));

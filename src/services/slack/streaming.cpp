@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "services/common/objects.hpp"
 #include "services/slack/block_part.hpp"
 #include "services/slack/blocks.hpp"
@@ -163,7 +164,7 @@ Reply start_stream(Context& context) {
   }
   check_recipient(context, channel);
   const Value mode = args["task_display_mode"].text().empty() ? Value("timeline") : args["task_display_mode"];
-  if (!is_among(mode.text(), "timeline plan")) throw Refusal(Reason::invalid_argument, "task_display_mode");
+  if (!is_listed(mode.text(), "timeline plan")) throw Refusal(Reason::invalid_argument, "task_display_mode");
 
   Stream stream(with_persona(Value::object(), context), mode);
   stream.add_chunks(read_chunks(args));

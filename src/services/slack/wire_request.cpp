@@ -21,19 +21,7 @@ using Body = WireRequest::Body;
 bool is_plain_text(const WireRequest& request) { return request.media_type == "text/plain"; }
 bool is_form(const WireRequest& request) { return request.kind == Body::form || request.kind == Body::multipart; }
 
-std::string unescape(std::string_view text) {
-  std::string bytes;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto escaped = text[at] == '%' && at + 2 < text.size() ? from_hex(text.substr(at + 1, 2)) : std::nullopt;
-    if (escaped) {
-      bytes += *escaped;
-      at += 2;
-    } else {
-      bytes += text[at] == '+' ? ' ' : text[at];
-    }
-  }
-  return utf8::repair(bytes);
-}
+std::string unescape(std::string_view text) { return utf8::repair(percent_decode(text, Plus::is_space)); }
 
 /// The fields of the query and of a form, which may also come as plain text. Of a repeated name, the last counts.
 Value form_fields(const WireRequest& request) {

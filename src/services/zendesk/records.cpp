@@ -43,10 +43,6 @@ Value get_record(const World& world, const Collection& collection, const Value& 
   return record;
 }
 
-std::vector<Value> records_under(const Records& records, std::string_view prefix) {
-  return read_page(records, {.keys = KeyRange::starting_with(prefix)}).records;
-}
-
 std::vector<Value> all_with(const World& world, const Collection& collection, std::string_view field,
                             const Value& value) {
   return records_under(world.index(collection, field), index_prefix(value));

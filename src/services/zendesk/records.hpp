@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "services/common/paging.hpp"
 #include "world/transaction.hpp"
 
 /// The collections, and how their records are keyed and found. A field that is unset is left out of a record.
@@ -47,7 +48,6 @@ std::string text_prefix(std::string_view text);
 Value find_record(const World& world, const Collection& collection, const Value& id);
 /// Refuses with RecordNotFound if there is none.
 Value get_record(const World& world, const Collection& collection, const Value& id);
-std::vector<Value> records_under(const Records& records, std::string_view prefix = {});
 /// Those whose `field`, which has an index of that name, is `value`: an id, or a text in any case.
 std::vector<Value> all_with(const World& world, const Collection& collection, std::string_view field,
                             const Value& value);

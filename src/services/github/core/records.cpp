@@ -33,10 +33,6 @@ Value find_by(const World& world, const Collection& collection, std::string_view
   return found != nullptr ? *found : Value();
 }
 
-std::vector<Value> records_under(const Records& records, std::string_view prefix) {
-  return read_page(records, {.keys = KeyRange::starting_with(prefix)}).records;
-}
-
 void erase_under(Transaction& tx, const Collection& collection, std::string_view prefix, Authorship authorship) {
   const Records records = tx.world().records(collection);
   records.ascend(prefix, [&](const Value& key, const Value&) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "services/common/paging.hpp"
 #include "world/transaction.hpp"
 
 /// Ids, keys, counts, times and addresses, for records of every kind.
@@ -25,8 +26,6 @@ std::string key_in(std::int64_t owner_id, std::int64_t id);
 
 /// Null if the index has no such key.
 Value find_by(const World& world, const Collection& collection, std::string_view index, std::string_view key);
-/// The records whose keys start so, in order.
-std::vector<Value> records_under(const Records& records, std::string_view prefix);
 void erase_under(Transaction& tx, const Collection& collection, std::string_view prefix,
                  Authorship authorship = Authorship::direct);
 

@@ -21,8 +21,6 @@ Value from_wiki(std::string_view markup, const NameOf& name_of = {});
 /// It takes wiki markup's `[~accountid:ID]` for a mention.
 Value from_markdown(std::string_view markdown, const NameOf& name_of = {});
 
-std::string escape_html(std::string_view text);
-
 // These take a valid document, or null, which gives "".
 
 std::string to_wiki(const Value& document);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "services/common/html.hpp"
 #include "services/jira/adf/nodes.hpp"
 
 namespace sandlot::jira::adf {
@@ -86,11 +87,6 @@ std::string html_of(const Value& node, const NameOf& name_of, bool is_bare) {
 }
 
 }  // namespace
-
-std::string escape_html(std::string_view text) {
-  std::string html = replace_all(text, "&", "&amp;");
-  return replace_all(replace_all(replace_all(html, "<", "&lt;"), ">", "&gt;"), "\"", "&quot;");
-}
 
 std::string to_html(const Value& document, const NameOf& name_of) { return html_of(document, name_of, true); }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "services/common/html.hpp"
 #include "services/common/objects.hpp"
 #include "services/jira/adf/adf.hpp"
 #include "services/jira/audiences.hpp"
@@ -84,7 +85,7 @@ Reply pick(Context& context) {
            (!args["accountId"].is_null() && !find_user(world, args["accountId"])["groups"].contains(group["name"]));
   });
   const Value shown = Slice(args, 20, 1000).of(found, [](const Value& group) {
-    return show_briefly(group).with("html", adf::escape_html(group["name"].text())).with("labels", Value::list());
+    return show_briefly(group).with("html", escape_html(group["name"].text())).with("labels", Value::list());
   });
   return Value::object({{"header", fmt::format("Showing {} of {} matching groups", shown.size(), found.size())},
                         {"total", found.size()},

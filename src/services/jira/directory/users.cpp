@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "services/common/html.hpp"
 #include "services/common/objects.hpp"
 #include "services/jira/adf/adf.hpp"
 #include "services/jira/endpoints.hpp"
@@ -159,7 +160,7 @@ Reply pick(Context& context) {
         {{"accountId", user["accountId"]},
          {"accountType", "atlassian"},
          {"displayName", user["displayName"]},
-         {"html", adf::escape_html(user["displayName"].text())},
+         {"html", escape_html(user["displayName"].text())},
          {"avatarUrl", only_if(args["showAvatar"].is_true(), avatar_urls("user", user["accountId"])["16x16"])}});
   });
   return Value::object({{"users", shown},

@@ -24,11 +24,12 @@ std::optional<Operator> comparison_of(std::string_view word) {
       {Operator::prefix, "sw"},
   }};
   for (const auto& [test, spellings] : signs) {
-    if (is_among(word, spellings) || is_among(squash(word), spellings)) return test;
+    if (is_listed(word, spellings) || is_listed(squash(word), spellings)) return test;
   }
   // These are also words of prose, which a search must be free to hold.
-  return is_among(squash(word), "is not to from after before since until start end search") ? std::nullopt
-                                                                                            : operator_of(squash(word));
+  return is_listed(squash(word), "is not to from after before since until start end search")
+             ? std::nullopt
+             : operator_of(squash(word));
 }
 
 class ClauseParser {

@@ -48,8 +48,8 @@ std::optional<Field> inside(const Field& outer, std::span<const std::string> wor
 std::string subject_of(std::string_view name) {
   Words words = words_of(name);
   std::erase_if(words, [](const std::string& word) {
-    return is_among(word,
-                    "details detail bean compact response dto simple summary model resource object item full base");
+    return is_listed(word,
+                     "details detail bean compact response dto simple summary model resource object item full base");
   });
   return words.empty() ? "" : words.back();
 }
@@ -86,7 +86,7 @@ Fields::Fields(const std::vector<expr::Field>& stored, const schema::Schema& ite
   const auto properties = properties_of(item);
   for (const auto* property : properties) add({property->name}, property->schema);
   for (const auto* container : properties) {
-    if (!is_among(container->name, "attributes relationships properties fields")) continue;
+    if (!is_listed(container->name, "attributes relationships properties fields")) continue;
     for (const auto* property : properties_of(container->schema)) {
       add({property->name}, property->schema);
       add({container->name, property->name}, property->schema);
@@ -126,7 +126,7 @@ void Fields::add_nested(std::span<const std::string> words, Field& found) const 
     if (!outer) continue;
     merge(found, inside(*outer, words.subspan(count)));
     const std::string rest = squash(words.subspan(count));
-    if (is_among(rest, id_words) || has_any(singulars_of(rest), id_words)) merge(found, outer);
+    if (is_listed(rest, id_words) || has_any(singulars_of(rest), id_words)) merge(found, outer);
   }
 }
 
@@ -139,19 +139,19 @@ std::optional<Field> Fields::find(std::span<const std::string> words) const {
   for (const char* suffix : {"id", "sid", "gid"}) merge(found, any_number(name + suffix));
   if (found.paths.empty()) merge(found, exactly("is" + name));
   if (!found.paths.empty()) return found;
-  return words.front() == subject_ || is_among(words.front(), "is by") ? find(words.subspan(1)) : std::nullopt;
+  return words.front() == subject_ || is_listed(words.front(), "is by") ? find(words.subspan(1)) : std::nullopt;
 }
 
 std::optional<Field> Fields::find_time(std::span<const std::string> words) const {
   Words stem(words.begin(), words.end());
   std::erase_if(stem,
-                [](const std::string& word) { return is_among(word, "at on date time timestamp datetime last"); });
+                [](const std::string& word) { return is_listed(word, "at on date time timestamp datetime last"); });
   const std::string name = squash(stem);
   if (name.empty()) return std::nullopt;
   std::vector<std::string_view> names{name};
   for (const std::string_view synonyms :
        {"created creation create inserted", "updated modified update edited changed"}) {
-    if (is_among(name, synonyms)) names = split(synonyms, ' ');
+    if (is_listed(name, synonyms)) names = split(synonyms, ' ');
   }
   for (const std::string_view each : names) {
     for (const std::string_view form : {"*at", "*on", "*date", "*time", "date*", "time*", "*timestamp", "*datetime",

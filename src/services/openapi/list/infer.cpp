@@ -38,7 +38,7 @@ constexpr std::array<std::string_view, purpose_names.size()> spellings{
 
 /// The properties of an object that is `spread` are sent under their own names.
 void add_options(Option option, std::vector<Option>& all, bool is_spread = false) {
-  const bool is_order = is_among(squash(option.name), "sort sortby orderby order");
+  const bool is_order = is_listed(squash(option.name), "sort sortby orderby order");
   const auto properties = is_order ? std::vector<const schema::Property*>() : properties_of(option.schema);
   if (option.path.size() < 3) {
     for (const schema::Property* property : properties) {
@@ -62,7 +62,7 @@ std::vector<Option> options_of(const Endpoint& endpoint) {
     if (slot.place != Place::query || picks_variant) continue;
     const std::string_view prose = slot.schema.outline().keywords["description"].text();
     add_options({slot.name, {slot.name}, slot.schema, slot.description.empty() ? std::string(prose) : slot.description},
-                all, slot.style == "form" && slot.explode && !is_among(squash(slot.name), "filter page"));
+                all, slot.style == "form" && slot.explode && !is_listed(squash(slot.name), "filter page"));
   }
   return all;
 }
@@ -93,11 +93,11 @@ std::optional<Purpose> confirm(Purpose purpose, const std::string& name, const O
     case Purpose::page:
     case Purpose::offset:
       if (is_token) return Purpose::cursor;
-      if (is_among(name, "start from"))
+      if (is_listed(name, "start from"))
         suits = is_number(option) && !is_time(option) && !has_any(listing.option_names, "to");
       break;
     case Purpose::size:
-      suits &= !is_field || is_among(name, "limit perpage pagesize") || mentions(option.description, "page|number of");
+      suits &= !is_field || is_listed(name, "limit perpage pagesize") || mentions(option.description, "page|number of");
       break;
     case Purpose::after:
     case Purpose::before:
@@ -122,10 +122,10 @@ std::optional<Purpose> confirm(Purpose purpose, const std::string& name, const O
 
 std::optional<Purpose> purpose_of(const Option& option, const Listing& listing) {
   Words words = words_of(option.name);
-  if (words.size() > 1 && is_among(words.front(), "pagination paging pageable")) words.erase(words.begin());
+  if (words.size() > 1 && is_listed(words.front(), "pagination paging pageable")) words.erase(words.begin());
   for (const std::string& name : {squash(option.name), squash(words)}) {
     for (std::size_t at = 0; at < spellings.size(); ++at) {
-      if (is_among(name, spellings.at(at))) return confirm(static_cast<Purpose>(at), name, option, listing);
+      if (is_listed(name, spellings.at(at))) return confirm(static_cast<Purpose>(at), name, option, listing);
     }
   }
   return std::nullopt;
@@ -135,15 +135,15 @@ std::optional<Purpose> purpose_of(const Option& option, const Listing& listing) 
 bool take_as_direction(Listing& listing, Option& option) {
   auto& sort = listing.option(Purpose::sort);
   if (listing.option(Purpose::direction)) return false;
-  if (is_among(squash(sort->name), "order sortorder")) std::swap(*sort, option);
-  if (!is_among(squash(option.name), "order sortorder")) return false;
+  if (is_listed(squash(sort->name), "order sortorder")) std::swap(*sort, option);
+  if (!is_listed(squash(option.name), "order sortorder")) return false;
   listing.option(Purpose::direction) = option;
   return true;
 }
 
 bool is_open_filter(const Option& option) {
   const schema::Outline& outline = option.schema.outline();
-  return is_among(squash(option.name), "filter filters where") && outline.choices.empty() &&
+  return is_listed(squash(option.name), "filter filters where") && outline.choices.empty() &&
          outline.type != Type::array;
 }
 

@@ -65,7 +65,7 @@ std::optional<Relation> relation_in(const Words& words) {
 }
 
 bool is_about_paging(const std::string& word) {
-  return is_among(word, link_words) || is_among(word, cursor_words) || is_among(word, neutral_words) ||
+  return is_listed(word, link_words) || is_listed(word, cursor_words) || is_listed(word, neutral_words) ||
          relation_in({word}).has_value();
 }
 
@@ -108,7 +108,7 @@ class FactFinder {
     std::vector<Fact> found;
     for (const ResponseHeader& header : reply_.response->headers) {
       Words words = words_of(header.name);
-      std::erase_if(words, [](const std::string& word) { return is_among(word, "x pagination paging"); });
+      std::erase_if(words, [](const std::string& word) { return is_listed(word, "x pagination paging"); });
       if (squash(words) == "link") continue;
       if (auto fact = classify(words, header.schema, true)) {
         fact->path = {header.name};
@@ -153,7 +153,7 @@ class FactFinder {
     if (!properties_of(property.schema).empty()) {
       const bool holds_items =
           path.size() < reply_.items_path.size() && reply_.items_path[path.size() - 1] == path.back();
-      const bool is_container = is_among(squash(words), containers) || std::ranges::all_of(words, is_about_paging);
+      const bool is_container = is_listed(squash(words), containers) || std::ranges::all_of(words, is_about_paging);
       if (path.size() < max_depth && (holds_items || is_container)) search(property.schema, found);
       return;
     }
@@ -209,13 +209,13 @@ class FactFinder {
     for (const Spelling& flag : flags) {
       const bool suits =
           outline.type == Type::boolean || (may_be_flag && name.starts_with("has")) || flag.kind == Kind::id;
-      if (suits && is_among(name, flag.names))
+      if (suits && is_listed(name, flag.names))
         return Fact{.kind = flag.kind, .relation = flag.relation, .schema = schema};
     }
     if (outline.type == Type::boolean) return std::nullopt;
     for (const Spelling& number : numbers) {
       const bool is_text = outline.type == Type::string && !is_header;
-      if (is_cursor || !is_among(name, number.names) || (is_text && number.relation != Relation::self)) continue;
+      if (is_cursor || !is_listed(name, number.names) || (is_text && number.relation != Relation::self)) continue;
       return Fact{.kind = number.kind, .relation = outer.value_or(number.relation), .schema = schema};
     }
     return classify_lead(words, schema, is_cursor);
@@ -238,7 +238,7 @@ class FactFinder {
     }
     const Kind kind = is_cursor ? Kind::cursor : lead_kind(words, schema.outline());
     if (!relation && (is_cursor || has_any(words, "cursor token marker"))) relation = Relation::next;
-    if (!relation && is_among(squash(words), "url uri href")) relation = Relation::self;
+    if (!relation && is_listed(squash(words), "url uri href")) relation = Relation::self;
     const bool is_fixed = !schema.outline().choices.empty() || schema.outline().keywords.find("pattern") != nullptr;
     if (!relation || (relation == Relation::self && is_fixed)) return std::nullopt;
     return Fact{.kind = kind, .relation = *relation, .schema = schema};
@@ -253,11 +253,11 @@ class FactFinder {
     const std::string_view prose = outline.keywords["description"].text();
     const std::string_view example = outline.keywords["example"].text();
     const std::string outer = trail_.size() > 1 ? squash(trail_[trail_.size() - 2]->name) : "";
-    if (outline.keywords["format"].text().starts_with("ur") || is_among(outer, link_words) ||
+    if (outline.keywords["format"].text().starts_with("ur") || is_listed(outer, link_words) ||
         example.starts_with("http") || example.starts_with('/') || mentions(prose, "url|uri |link ")) {
       return Kind::link;
     }
-    if (is_among(outer, cursor_words) || mentions(prose, "cursor|token")) return Kind::cursor;
+    if (is_listed(outer, cursor_words) || mentions(prose, "cursor|token")) return Kind::cursor;
     if (has_number && (trail_.empty() || has_any(words, "offset start number"))) return number;
     return listing_.has_cursor() && !has_number && squash(words) != "self" ? Kind::cursor : Kind::link;
   }

@@ -18,8 +18,8 @@ constexpr std::string_view hiding = "archived deleted trashed hidden removed dis
 constexpr std::string_view time_words = "date time timestamp datetime ts";
 
 std::optional<Operator> leading_operator(std::string_view word) {
-  if (is_among(word, "min minimum from since start begin earliest oldest")) return Operator::gte;
-  if (is_among(word, "max maximum to until end latest")) return Operator::lte;
+  if (is_listed(word, "min minimum from since start begin earliest oldest")) return Operator::gte;
+  if (is_listed(word, "max maximum to until end latest")) return Operator::lte;
   if (word == "after") return Operator::gt;
   if (word == "before") return Operator::lt;
   return std::nullopt;
@@ -47,16 +47,16 @@ std::optional<Field> main_time(const Option& option, const Fields& fields) {
 std::optional<Field> find_operand(Span words, Operator test, const Option& option, const Fields& fields) {
   if (!is_range(test)) return fields.find(words);
   if (auto field = fields.find_ordered(words)) return field;
-  const bool is_bare = words.empty() ? is_about_time(option) : is_among(squash(words), time_words);
+  const bool is_bare = words.empty() ? is_about_time(option) : is_listed(squash(words), time_words);
   return is_bare ? main_time(option, fields) : std::nullopt;
 }
 
 /// The name's words without `filter[…]` around them, and with a word for a final sign.
 Words filter_words(std::string_view name) {
   Words words = words_of(name);
-  if (words.size() > 1 && is_among(words.front(), "filter filters where") && (name.ends_with(']') || words[1] != "id"))
+  if (words.size() > 1 && is_listed(words.front(), "filter filters where") && (name.ends_with(']') || words[1] != "id"))
     words.erase(words.begin());
-  if (words.size() == 1 && is_among(words.front(), "fromdate todate startdate enddate")) {
+  if (words.size() == 1 && is_listed(words.front(), "fromdate todate startdate enddate")) {
     words = {words.front().substr(0, words.front().size() - 4), "date"};
   }
   // In a URL the sign runs into the "=" that follows it, so these bounds are inclusive.
@@ -78,8 +78,8 @@ std::optional<Filter> find_flag(Span words, const Option& option, const Fields& 
   const auto field = fields.find(rest);
   if (!field || field->schema.outline().type != Type::boolean) return std::nullopt;
   if (ends_in_only || words.front() == "only") return Filter{option, *field, Operator::only};
-  if (is_among(words.front(), "exclude hide")) return Filter{option, *field, Operator::exclude};
-  if (is_among(words.front(), "include show with") && has_any(rest, hiding))
+  if (is_listed(words.front(), "exclude hide")) return Filter{option, *field, Operator::exclude};
+  if (is_listed(words.front(), "include show with") && has_any(rest, hiding))
     return Filter{option, *field, Operator::include};
   return std::nullopt;
 }
@@ -107,11 +107,11 @@ std::optional<Filter> find_filter(Span words, const Option& option, const Fields
     if (field) return Filter{option, *field, *test};
   }
   if (auto flag = find_flag(words, option, fields)) return flag;
-  const auto test = is_among(words.front(), "not exclude") ? Operator::ne : leading_operator(words.front());
+  const auto test = is_listed(words.front(), "not exclude") ? Operator::ne : leading_operator(words.front());
   if (const auto field = test ? find_operand(words.subspan(1), *test, option, fields) : std::nullopt) {
     return Filter{option, *field, *test};
   }
-  const bool may_be_time = has_any(words, "on at date") || is_among(squash(words), "created updated modified");
+  const bool may_be_time = has_any(words, "on at date") || is_listed(squash(words), "created updated modified");
   const auto time = may_be_time ? fields.find_time(words) : std::nullopt;
   return time ? std::optional(Filter{option, *time}) : std::nullopt;
 }
@@ -134,7 +134,7 @@ std::vector<Value> hidden_by_default(const Filter& filter) {
                        (filter.test == Operator::exclude && fallback.is_true());
     return is_hiding && hides ? std::vector<Value>{true} : std::vector<Value>();
   }
-  if (filter.test != Operator::eq || !fallback.is_string() || is_among(to_lower(fallback.text()), "all any both"))
+  if (filter.test != Operator::eq || !fallback.is_string() || is_listed(to_lower(fallback.text()), "all any both"))
     return {};
   // Any other parameter is likely to have its default from the field's schema, where it is about creating.
   if (!has_any(words_of(filter.option.name), "state status")) return {};
@@ -173,14 +173,14 @@ std::optional<Operator> operator_of(std::string_view word) {
       {Operator::present, "exists present"},
   }};
   for (const auto& [test, words] : spellings) {
-    if (is_among(word, words)) return test;
+    if (is_listed(word, words)) return test;
   }
   return std::nullopt;
 }
 
 std::optional<Filter> infer_filter(const Option& option, const Fields& fields, std::span<const Option> siblings) {
   const Words words = filter_words(option.name);
-  if (words.empty() || is_among(squash(option.name.substr(0, option.name.find('['))), presentation))
+  if (words.empty() || is_listed(squash(option.name.substr(0, option.name.find('['))), presentation))
     return std::nullopt;
   if (has_choice(option.schema.outline().choices, "json") && squash(words) == "format") return std::nullopt;
   auto filter = find_filter(words, option, fields, siblings);

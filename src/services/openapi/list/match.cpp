@@ -20,11 +20,11 @@ bool equals(const Value& held, const Value& asked, bool ignores_case) {
   }
   if (held.is_object()) {
     return std::ranges::any_of(held.members(), [&](const Member& member) {
-      return is_among(member.key.text(), "id sid gid uuid key slug name login username email code data") &&
+      return is_listed(member.key.text(), "id sid gid uuid key slug name login username email code data") &&
              equals(member.value, asked, ignores_case);
     });
   }
-  if (held.is_bool()) return is_among(to_lower(text_of(asked)), held.is_true() ? "true 1 yes" : "false 0 no");
+  if (held.is_bool()) return is_listed(to_lower(text_of(asked)), held.is_true() ? "true 1 yes" : "false 0 no");
   if (held.is_string() && asked.is_string()) {
     if (ignores_case ? equals_ignoring_case(held.text(), asked.text()) : held.text() == asked.text()) return true;
     // "007" is not "7", but one time has many spellings.
@@ -61,7 +61,7 @@ bool means_any(const Filter& filter, const Value& asked) {
     const auto& choices = element_of(schema).choices;
     return std::ranges::find(choices, asked) != choices.end();
   };
-  if (!is_among(to_lower(asked.text()), "all any both *") || offers(filter.field.schema)) return false;
+  if (!is_listed(to_lower(asked.text()), "all any both *") || offers(filter.field.schema)) return false;
   return offers(filter.option.schema) || !element_of(filter.field.schema).choices.empty() ||
          mentions(filter.option.description, fmt::format("`{0}`|'{0}'|\"{0}\"| or {0}", to_lower(asked.text())));
 }
@@ -172,7 +172,7 @@ bool Matcher::add_search(std::string_view text, const Fields& fields) {
   std::vector<Condition> conditions;
   const auto terms = terms_of(text);
   for (const std::string& term : terms) {
-    if (is_among(term, "OR NOT = != ~ < > <= >= eq ne") || terms.size() > max_search_terms) return false;
+    if (is_listed(term, "OR NOT = != ~ < > <= >= eq ne") || terms.size() > max_search_terms) return false;
     const auto mark = term.find_first_of(":=<>~");
     if (mark == std::string::npos || mark + 1 == term.size() || term.compare(mark, 3, "://") == 0 ||
         term.front() < 'A') {
@@ -193,7 +193,7 @@ bool Matcher::Condition::holds_for(const Value& record) const {
   if (test == Operator::present) return held.empty() != equals(true, values.front(), true);
   const bool is_equality = test == Operator::eq || test == Operator::ne;
   const bool matches = std::ranges::any_of(values, [&](const Value& asked) {
-    if (held.empty()) return is_equality && is_among(text_of(asked), "false none null");
+    if (held.empty()) return is_equality && is_listed(text_of(asked), "false none null");
     return std::ranges::any_of(held, [&](const Value* value) {
       return is_equality ? equals(*value, asked, ignores_case) : passes(*value, test, asked);
     });

@@ -19,8 +19,8 @@ std::optional<bool> take_direction(Words& words) {
     if (words.empty()) break;
     const auto word = at_end ? words.end() - 1 : words.begin();
     auto descends = is_descending(*word);
-    if (is_among(*word, "newest latest recent recently most")) descends = true;
-    if (is_among(*word, "oldest earliest least")) descends = false;
+    if (is_listed(*word, "newest latest recent recently most")) descends = true;
+    if (is_listed(*word, "oldest earliest least")) descends = false;
     if (!descends) continue;
     words.erase(word);
     return descends;
@@ -31,7 +31,7 @@ std::optional<bool> take_direction(Words& words) {
 bool is_creation(const Words& words) {
   return words.empty() ||
          (has_any(words, "created creation") && std::ranges::all_of(words, [](const std::string& word) {
-            return is_among(word, "created creation at on date time");
+            return is_listed(word, "created creation at on date time");
           }));
 }
 
@@ -57,8 +57,8 @@ bool is_offered(const Option& option, std::string_view text) {
 
 std::optional<bool> is_descending(std::string_view word) {
   const std::string name = squash(word);
-  if (is_among(name, "desc descending descend")) return true;
-  return is_among(name, "asc ascending ascend") ? std::optional(false) : std::nullopt;
+  if (is_listed(name, "desc descending descend")) return true;
+  return is_listed(name, "asc ascending ascend") ? std::optional(false) : std::nullopt;
 }
 
 std::optional<Order> parse_order(std::string_view text, const Fields& fields, bool descends) {

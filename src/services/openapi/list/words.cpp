@@ -31,17 +31,8 @@ std::string squash(std::string_view name) {
 
 std::string squash(std::span<const std::string> words) { return join(words, ""); }
 
-bool is_among(std::string_view word, std::string_view vocabulary) {
-  if (word.empty()) return false;
-  for (auto at = vocabulary.find(word); at != std::string_view::npos; at = vocabulary.find(word, at + 1)) {
-    const auto end = at + word.size();
-    if ((at == 0 || vocabulary[at - 1] == ' ') && (end == vocabulary.size() || vocabulary[end] == ' ')) return true;
-  }
-  return false;
-}
-
 bool has_any(std::span<const std::string> words, std::string_view vocabulary) {
-  return std::ranges::any_of(words, [&](const std::string& word) { return is_among(word, vocabulary); });
+  return std::ranges::any_of(words, [&](const std::string& word) { return is_listed(word, vocabulary); });
 }
 
 bool mentions(std::string_view prose, std::string_view phrases) {

@@ -16,7 +16,6 @@ Words words_of(std::string_view name);
 std::string squash(std::string_view name);
 std::string squash(std::span<const std::string> words);
 
-bool is_among(std::string_view word, std::string_view vocabulary);
 bool has_any(std::span<const std::string> words, std::string_view vocabulary);
 /// Whether prose holds any of the phrases, which have "|" between them.
 bool mentions(std::string_view prose, std::string_view phrases);

@@ -55,7 +55,7 @@ std::pair<std::size_t, std::size_t> target_of(const Value& change, const std::ve
     if (operation == "insert_at_end") return {sections.size(), sections.size()};
     if (operation == "replace") return {0, sections.size()};
   }
-  if (!id.is_string() || !is_among(operation, "insert_before insert_after replace delete")) {
+  if (!id.is_string() || !is_listed(operation, "insert_before insert_after replace delete")) {
     throw Refusal(Reason::invalid_argument, "changes/0");
   }
   const auto found = std::ranges::find(sections, id, [](const Value& section) { return section["id"]; });
@@ -104,7 +104,7 @@ Reply delete_canvas(Context& context) {
 
 Reply get_content(Context& context) {
   const Value& format = context.args["content_type"];
-  if (!format.is_null() && !is_among(format.text(), "markdown html"))
+  if (!format.is_null() && !is_listed(format.text(), "markdown html"))
     throw Refusal(Reason::invalid_argument, "content_type");
   const Value canvas = require_canvas(context, caller(context), FileAccess::read);
   return ok({{"content", format == "html" ? Value(canvas_html(context.tx.world(), canvas)) : canvas["text"]}});
@@ -119,10 +119,10 @@ void check_criteria(const Value& criteria) {
     throw Refusal(Reason::invalid_argument, "criteria");
   }
   for (const Value& type : types.items()) {
-    if (is_among(type.text(), "any_header h1 h2 h3 list table blockquote horizontal_line user_mention")) continue;
-    if (is_among(type.text(),
-                 "callout chart citation flexbox canvas_unfurl file_unfurl message_unfurl user_unfurl "
-                 "sfdc_record_mention sfdc_record_unfurl")) {
+    if (is_listed(type.text(), "any_header h1 h2 h3 list table blockquote horizontal_line user_mention")) continue;
+    if (is_listed(type.text(),
+                  "callout chart citation flexbox canvas_unfurl file_unfurl message_unfurl user_unfurl "
+                  "sfdc_record_mention sfdc_record_unfurl")) {
       throw Refusal(Reason::unsupported, fmt::format("Sandlot's canvases have no sections of type {}", type.text()));
     }
     throw Refusal(Reason::invalid_argument, "criteria/section_types");
@@ -130,7 +130,7 @@ void check_criteria(const Value& criteria) {
 }
 
 bool is_of_type(const Value& section, const Value& type) {
-  if (type == "any_header") return is_among(section["type"].text(), "h1 h2 h3");
+  if (type == "any_header") return is_listed(section["type"].text(), "h1 h2 h3");
   if (type == "user_mention") return section["markdown"].text().find("![](@") != std::string_view::npos;
   return section["type"] == type;
 }

@@ -75,12 +75,12 @@ std::vector<std::string> event_types() {
 bool lists_subscriptions(const World& world) { return !world.find(workspace(), "subscriptions").is_null(); }
 
 bool is_subscribed(const World& world, std::string_view subscription) {
-  if (app(world)["uninstalled"].is_true() && !is_among(subscription, "tokens_revoked app_uninstalled")) return false;
+  if (app(world)["uninstalled"].is_true() && !is_listed(subscription, "tokens_revoked app_uninstalled")) return false;
   const Value chosen = world.find(workspace(), "subscriptions");
   if (!chosen.is_null() && !chosen.contains(subscription)) return false;
   return std::ranges::any_of(families, [&](const Family& family) {
     const bool is_its =
-        is_among(subscription, family.usual) || (!chosen.is_null() && is_among(subscription, family.on_request));
+        is_listed(subscription, family.usual) || (!chosen.is_null() && is_listed(subscription, family.on_request));
     return is_its && (family.scope.empty() || app(world)["scopes"].contains(family.scope));
   });
 }

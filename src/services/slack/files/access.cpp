@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "services/slack/block_part.hpp"
 #include "services/slack/channels.hpp"
 #include "services/slack/operations.hpp"
@@ -76,7 +77,7 @@ Value require_joined_channel(const World& world, const Value& id, const Value& u
 Reply set_access(Context& context, const Collection& kind, const Value& document_id) {
   const Value user = caller(context);
   const Value& level = context.args["access_level"];
-  if (!is_among(level.text(), "read write owner")) throw Refusal(Reason::invalid_argument, "access_level");
+  if (!is_listed(level.text(), "read write owner")) throw Refusal(Reason::invalid_argument, "access_level");
   const auto [id, is_user] = read_holder(context, user);
   const Value document = require_document(context.tx.world(), kind, document_id, user,
                                           level == "owner" ? FileAccess::owner : FileAccess::write);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "services/common/objects.hpp"
 #include "services/common/paging.hpp"
 #include "services/slack/block_part.hpp"
@@ -221,11 +222,11 @@ Value lines_of(const std::vector<Value>& texts) {
 }
 
 std::optional<bool> is_in_family(const Value& file, std::string_view family) {
-  if (is_among(family, "canvas canvases spaces")) return is_canvas(file);
+  if (is_listed(family, "canvas canvases spaces")) return is_canvas(file);
   if (family == "lists") return is_slack_list(file);
   if (family == "snippets") return file["mode"] == "snippet";
   if (family == "images") return file["mimetype"].text().starts_with("image/");
-  if (family == "gdocs") return is_among(file["filetype"].text(), "gdoc gsheet gpres gdraw");
+  if (family == "gdocs") return is_listed(file["filetype"].text(), "gdoc gsheet gpres gdraw");
   if (family == "zips") return file["filetype"] == "zip";
   if (family == "pdfs") return file["filetype"] == "pdf";
   if (family == "all") return true;

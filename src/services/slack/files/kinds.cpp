@@ -111,7 +111,7 @@ const FileKind& kind_of(std::string_view filename, bool is_text) {
   const auto dot = filename.rfind('.');
   const std::string extension = dot == std::string_view::npos ? "" : to_lower(filename.substr(dot + 1));
   for (const FileKind& kind : kinds) {
-    if (!extension.empty() && is_among(extension, kind.extensions)) return kind;
+    if (!extension.empty() && is_listed(extension, kind.extensions)) return kind;
   }
   return *find_kind(is_text ? "text" : "binary");
 }

@@ -23,12 +23,12 @@ constexpr std::size_t max_columns = 30;
 /// The key under which a cell of this column has its value; empty if there is no such type.
 std::string_view input_of(const Value& column) {
   const std::string_view type = column["type"].text();
-  if (is_among(type, "text rich_text")) return "rich_text";
-  if (is_among(type, "select multi_select")) return "select";
-  if (is_among(type, "date due_date todo_due_date")) return "date";
-  if (is_among(type, "user assignee todo_assignee")) return "user";
-  if (is_among(type, "checkbox completed todo_completed")) return "checkbox";
-  return is_among(type, "number email phone channel rating link message attachment canvas vote") ? type : "";
+  if (is_listed(type, "text rich_text")) return "rich_text";
+  if (is_listed(type, "select multi_select")) return "select";
+  if (is_listed(type, "date due_date todo_due_date")) return "date";
+  if (is_listed(type, "user assignee todo_assignee")) return "user";
+  if (is_listed(type, "checkbox completed todo_completed")) return "checkbox";
+  return is_listed(type, "number email phone channel rating link message attachment canvas vote") ? type : "";
 }
 
 Value find_in(const Value& list, std::string_view key, const Value& wanted) {
@@ -65,7 +65,7 @@ const char* fault_in(const World& world, const Value& column, const Value& item)
 void check_values(const World& world, const Value& column, const Value& values) {
   const std::string_view key = column["key"].text();
   const std::string_view format = column["options"]["format"].text();
-  const bool is_single = format.starts_with("single_") || is_among(input_of(column), "number rating") ||
+  const bool is_single = format.starts_with("single_") || is_listed(input_of(column), "number rating") ||
                          (column["type"] == "select" && format.empty());
   if (is_single && values.size() > 1) throw Refusal("over_cell_fields_limit", fmt::format("`{}` takes one value", key));
   for (const Value& item : values.items()) {
@@ -78,7 +78,7 @@ void check_values(const World& world, const Value& column, const Value& values) 
 /// Null for an empty cell.
 Value read_field(const World& world, const Value& column, const Value& cell) {
   const std::string_view input = input_of(column);
-  if (is_among(input, "message attachment canvas vote")) {
+  if (is_listed(input, "message attachment canvas vote")) {
     throw Refusal(Reason::unsupported, fmt::format("Sandlot cannot fill a column of type {}", input));
   }
   const Value& sent = cell[input];

@@ -40,7 +40,7 @@ Number position_in(std::span<const std::string_view> names, std::string_view wor
 }
 
 Number day_of_month(std::string_view word) {
-  const bool is_ordinal = word.size() > 2 && is_among(word.substr(word.size() - 2), "st nd rd th");
+  const bool is_ordinal = word.size() > 2 && is_listed(word.substr(word.size() - 2), "st nd rd th");
   return number_in(word.substr(0, word.size() - (is_ordinal ? 2 : 0)));
 }
 
@@ -96,7 +96,7 @@ class Reader {
   std::string_view peek(std::size_t ahead = 0) const { return at_ + ahead < words_.size() ? words_[at_ + ahead] : ""; }
 
   bool take(std::string_view any_of) {
-    const bool found = !peek().empty() && is_among(peek(), any_of);
+    const bool found = !peek().empty() && is_listed(peek(), any_of);
     at_ += found ? 1 : 0;
     return found;
   }
@@ -279,7 +279,7 @@ bool is_recurrence(const Value& recurrence) {
   const auto is_weekday = [](const Value& day) { return std::ranges::count(weekday_names, day.text()) > 0; };
   if (!days.is_null() && (recurrence["frequency"] != "weekly" || !days.is_list())) return false;
   const std::string_view frequency = recurrence["frequency"].text();
-  return !frequency.empty() && is_among(frequency, "daily weekly monthly yearly") &&
+  return !frequency.empty() && is_listed(frequency, "daily weekly monthly yearly") &&
          std::ranges::all_of(days.items(), is_weekday);
 }
 

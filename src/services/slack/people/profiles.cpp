@@ -95,8 +95,8 @@ Value read_expiration(const Value& sent) {
 
 /// Slack passes over keys that it does not know, and `skype`.
 Value with_change(const World& world, const Value& editor, Value user, std::string_view key, const Value& value) {
-  if (is_among(key, "real_name first_name last_name display_name")) return with_name(user, key, text_of(value, key));
-  if (is_among(key, "title phone pronouns start_date status_text status_emoji")) {
+  if (is_listed(key, "real_name first_name last_name display_name")) return with_name(user, key, text_of(value, key));
+  if (is_listed(key, "title phone pronouns start_date status_text status_emoji")) {
     return user.with(key, text_of(value, key));
   }
   if (key == "status_expiration") return user.with(key, read_expiration(value));
@@ -151,7 +151,7 @@ Reply set(Context& context) {
   bool sets_status = false;
   for (const auto& [key, value] : changes.members()) {
     user = with_change(context.tx.world(), editor, user, key.text(), value);
-    sets_status = sets_status || is_among(key.text(), "status_text status_emoji status_expiration");
+    sets_status = sets_status || is_listed(key.text(), "status_text status_emoji status_expiration");
   }
   if (sets_status) user = with_settled_status(context, user, changes);
   return with_fields(context, save_user(context.tx, user.with("updated", unix_seconds(context.tx.now()))));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/text.hpp"
 #include "services/common/objects.hpp"
 #include "services/slack/block_part.hpp"
 #include "services/slack/ids.hpp"
@@ -86,7 +87,7 @@ Reply integration_logs(Context& context) {
   require_admin(context);
   const Value& args = context.args;
   const std::string_view change = args["change_type"].text();
-  if (!change.empty() && !is_among(change, "added removed enabled disabled updated")) {
+  if (!change.empty() && !is_listed(change, "added removed enabled disabled updated")) {
     throw Refusal(Reason::invalid_argument, "change_type");
   }
   const auto wanted = [&](const Value& log) {

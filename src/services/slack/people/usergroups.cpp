@@ -111,7 +111,7 @@ Value with_handle(const World& world, const Value& group, std::string_view handl
   if (handle.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") != std::string_view::npos) {
     throw Refusal("bad_handle", "a handle has lower-case letters, digits, points, dashes and underscores");
   }
-  if (is_among(handle, "here channel everyone group all")) throw Refusal("forbidden_handle", "that handle is Slack's");
+  if (is_listed(handle, "here channel everyone group all")) throw Refusal("forbidden_handle", "that handle is Slack's");
   if (!find_usergroup(world, handle).is_null() || !find_user_named(world, handle).is_null() ||
       !find_by(world, channels(), "name", handle).is_null()) {
     throw Refusal("handle_already_exists", "a group, user or channel has that name");
@@ -201,13 +201,13 @@ Reply update_users(Context& context) {
   return store(context, user, group.with("users", ids));
 }
 
-bool is_listed(const Context& context, const Value& group) {
+bool is_wanted(const Context& context, const Value& group) {
   return !is_disabled(group) || context.args["include_disabled"].is_true();
 }
 
 Reply list_groups(Context& context) {
   reader(context);
-  const auto wanted = [&](const Value& group) { return is_listed(context, group); };
+  const auto wanted = [&](const Value& group) { return is_wanted(context, group); };
   std::vector<Value> groups = read_page(context.tx.world().index(usergroups(), "name"), {.wanted = wanted}).records;
   for (Value& group : groups) group = render(context, group, context.args["include_users"].is_true());
   return ok({{"usergroups", Value::list(std::move(groups))}});
@@ -216,7 +216,7 @@ Reply list_groups(Context& context) {
 Reply list_users(Context& context) {
   reader(context);
   const Value group = named_group(context);
-  if (!is_listed(context, group)) throw Refusal("no_such_subteam", "it is disabled: see `include_disabled`");
+  if (!is_wanted(context, group)) throw Refusal("no_such_subteam", "it is disabled: see `include_disabled`");
   return ok({{"users", group["users"]}});
 }
 

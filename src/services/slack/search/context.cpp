@@ -36,7 +36,7 @@ constexpr std::array type_scopes{"search:read.public", "search:read.private", "s
 Value read_choices(const Value& args, const char* name, std::string_view choices) {
   if (args[name].size() == 0) return Value::list({choices.substr(0, choices.find(' '))});
   for (const Value& choice : args[name].items()) {
-    if (!is_among(choice.text(), choices)) throw Refusal(Reason::invalid_argument, name);
+    if (!is_listed(choice.text(), choices)) throw Refusal(Reason::invalid_argument, name);
   }
   return args[name];
 }

@@ -171,10 +171,10 @@ std::optional<Filter> read_modifier(const World& world, const Value& searcher, s
   if (name == "with") return with_person(modifier);
   if (name == "has" || name == "hasmy") return has_feature(modifier);
   if (name == "is") return is_kind(modifier);
-  if (is_among(name, "before after on during")) return in_period(modifier);
+  if (is_listed(name, "before after on during")) return in_period(modifier);
   if (name == "type") return of_type(modifier);
   if (name == "creator") return created_by(modifier);
-  if (is_among(name, "threads team")) modifier.refuse();
+  if (is_listed(name, "threads team")) modifier.refuse();
   return {};
 }
 

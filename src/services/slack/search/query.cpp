@@ -82,7 +82,7 @@ class Parser {
 
  private:
   /// A message is in one place and from one person, so several of these mean any of them.
-  static bool is_alternative(const QueryTerm& term) { return !term.negated && is_among(term.qualifier, "in from"); }
+  static bool is_alternative(const QueryTerm& term) { return !term.negated && is_listed(term.qualifier, "in from"); }
 
   /// Terms of one kind can have OR between them. Empty for a term that never can.
   static std::string kind_of(const QueryTerm& term, bool is_modifier) {
@@ -155,7 +155,7 @@ Query parse_query(const World& world, const Value& searcher, std::string_view te
   for (std::size_t at = 0; at < terms.size(); ++at) {
     QueryTerm term = terms[at];
     // Slack reads "in: #incidents" as it does "in:#incidents".
-    const bool lacks_value = term.value.empty() && is_among(term.qualifier, "in from to with before after on during");
+    const bool lacks_value = term.value.empty() && is_listed(term.qualifier, "in from to with before after on during");
     if (lacks_value && at + 1 < terms.size() && terms[at + 1].qualifier.empty()) term.value = terms[++at].value;
     parser.read(term);
   }

@@ -52,10 +52,10 @@ class Validator {
   }
 
   void element(const Value& element, const std::string& subject) {
-    if (!is_among(element["type"].text(), "text textarea select"))
+    if (!is_listed(element["type"].text(), "text textarea select"))
       errors_.push_back(subject + " has an invalid `type`");
     if (!names_.insert(element["name"].string()).second) errors_.push_back(subject + " has a repeated name");
-    if (!element["subtype"].is_null() && !is_among(element["subtype"].text(), "email number tel url")) {
+    if (!element["subtype"].is_null() && !is_listed(element["subtype"].text(), "email number tel url")) {
       errors_.push_back(subject + " has an invalid `subtype`");
     }
     field(element, subject, "name", 300, true);
@@ -67,7 +67,7 @@ class Validator {
   }
 
   void menu(const Value& element, const std::string& subject) {
-    if (!is_among(data_source(element), "static users channels conversations external")) {
+    if (!is_listed(data_source(element), "static users channels conversations external")) {
       errors_.push_back(subject + " has an invalid `data_source`");
     }
     if (data_source(element) != "static") return;

@@ -37,7 +37,7 @@ constexpr auto input_kinds = std::to_array<InputKind>({
 
 InputKind kind_of(const Control& control) {
   const auto* kind =
-      std::ranges::find_if(input_kinds, [&](const InputKind& each) { return is_among(control.type(), each.types); });
+      std::ranges::find_if(input_kinds, [&](const InputKind& each) { return is_listed(control.type(), each.types); });
   return kind != input_kinds.end() ? *kind : InputKind{};
 }
 
@@ -119,12 +119,12 @@ std::vector<Control> controls_in(const Value& blocks) {
     const std::string_view type = block["type"].text();
     if (type == "section") add_element(controls, block, block["accessory"]);
     if (type == "input") add_element(controls, block, block["element"]);
-    if (is_among(type, "actions context_actions card")) {
+    if (is_listed(type, "actions context_actions card")) {
       for (const Value& element : block[type == "card" ? "actions" : "elements"].items()) {
         add_element(controls, block, element);
       }
     }
-    if (is_among(type, "container carousel")) {
+    if (is_listed(type, "container carousel")) {
       std::ranges::move(controls_in(block[type == "container" ? "child_blocks" : "elements"]),
                         std::back_inserter(controls));
     }

@@ -42,7 +42,7 @@ std::vector<Value> messages_before(const Context& context, const Value& user) {
 std::vector<Value> surfaces_of(const Context& context, const Value& user) {
   const Value& args = context.args;
   const Value& wanted = args["surface"];
-  if (!wanted.is_null() && !is_among(wanted.text(), "message modal home")) {
+  if (!wanted.is_null() && !is_listed(wanted.text(), "message modal home")) {
     throw Refusal("invalid_arguments", "`surface` is message, modal or home");
   }
   std::vector<Value> surfaces;

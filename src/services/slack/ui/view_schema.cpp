@@ -64,7 +64,7 @@ void check_input(const Part& element) {
 
 void check_view_block(const Part& block, const Part& view) {
   const std::string_view type = block.value()["type"].text();
-  if (is_among(type, message_only_blocks)) block["type"].fail(fmt::format("unsupported type: {}", type));
+  if (is_listed(type, message_only_blocks)) block["type"].fail(fmt::format("unsupported type: {}", type));
   if (type == "section") check_input(block["accessory"]);
   if (type == "actions") std::ranges::for_each(block["elements"].list(), check_input);
   if (type != "input") return;
@@ -83,7 +83,7 @@ std::vector<std::string> view_errors(const Value& sent, std::string_view type) {
       fmt::format("type blocks callback_id private_metadata external_id{}",
                   type == "modal" ? " title submit close clear_on_close notify_on_close submit_disabled" : "");
   for (const auto& [key, value] : sent.members()) {
-    if (!value.is_null() && !is_among(key.text(), allowed)) {
+    if (!value.is_null() && !is_listed(key.text(), allowed)) {
       view.fail(fmt::format("invalid additional property: {}", abbreviate(key.text(), 100)));
     }
   }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "services/common/html.hpp"
 #include "services/zendesk/errors.hpp"
 #include "value/json.hpp"
 
@@ -45,10 +46,6 @@ std::optional<std::string> placeholder(const Session& session, const Value& tick
 }
 
 }  // namespace
-
-std::string escape_html(std::string_view text) {
-  return replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
-}
 
 std::string text_to_html(std::string_view text) {
   const std::string paragraphs = replace_all(escape_html(text), "\n\n", R"(</p><p dir="auto">)");

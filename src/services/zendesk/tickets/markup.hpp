@@ -8,7 +8,6 @@
 namespace sandlot::zendesk {
 
 std::string text_to_html(std::string_view text);
-std::string escape_html(std::string_view text);
 
 enum class Markup : bool { text, html };
 /// Fills in `{{ticket.requester.first_name}}` and the like. Other Liquid that Zendesk would render is unsupported.
