@@ -26,23 +26,7 @@ std::uint64_t load_word(const char* bytes) {
   return word;
 }
 
-/// The representation of a short text, made in registers: calls of memcpy and memcmp for keys were a tenth of a
-/// request.
-[[gnu::always_inline]] inline std::array<std::uint64_t, 2> pack(std::string_view text, std::uint8_t tag) {
-  const char* bytes = text.data();
-  const std::size_t size = text.size();
-  std::uint64_t low = 0;
-  std::uint64_t high = (std::uint64_t{tag} << 56U) | (size << 48U);
-  if (size >= 8) {
-    low = load_word<std::uint64_t>(bytes);
-    if (size > 8) high |= load_word<std::uint64_t>(bytes + size - 8) >> (8 * (16 - size));
-  } else if (size >= 4) {
-    low = load_word<std::uint32_t>(bytes) | (load_word<std::uint32_t>(bytes + size - 4) << (8 * (size - 4)));
-  } else {
-    for (std::size_t at = 0; at < size; ++at) low |= load_word<std::uint8_t>(bytes + at) << (8 * at);
-  }
-  return {low, high};
-}
+constinit const Value null_value;
 
 std::vector<std::uint32_t> positions_by_key(const std::vector<Member>& members) {
   std::vector<std::uint32_t> order(members.size());
@@ -82,6 +66,24 @@ std::vector<Member> merge_repeated_keys(std::vector<Member> members) {
 
 }  // namespace
 
+/// The representation of a short text, made in registers: calls of memcpy and memcmp for keys were a tenth of a
+/// request.
+[[gnu::always_inline]] inline Value::Words Value::pack(std::string_view text, Tag tag) {
+  const char* bytes = text.data();
+  const std::size_t size = text.size();
+  std::uint64_t low = 0;
+  std::uint64_t high = (std::uint64_t{static_cast<std::uint8_t>(tag)} << tag_shift) | (size << length_shift);
+  if (size >= 8) {
+    low = load_word<std::uint64_t>(bytes);
+    if (size > 8) high |= load_word<std::uint64_t>(bytes + size - 8) >> (8 * (16 - size));
+  } else if (size >= 4) {
+    low = load_word<std::uint32_t>(bytes) | (load_word<std::uint32_t>(bytes + size - 4) << (8 * (size - 4)));
+  } else {
+    for (std::size_t at = 0; at < size; ++at) low |= load_word<std::uint8_t>(bytes + at) << (8 * at);
+  }
+  return {low, high};
+}
+
 Value::Value(std::string_view text) { store_characters(text, Tag::short_string, Tag::long_string); }
 
 void Value::allocate(Tag tag, std::size_t size, std::size_t payload_bytes) {
@@ -95,7 +97,7 @@ void Value::store_characters(std::string_view text, Tag if_short, Tag if_long) {
     std::ranges::copy(text, payload<char>());
     return;
   }
-  std::memcpy(static_cast<void*>(this), pack(text, static_cast<std::uint8_t>(if_short)).data(), sizeof(Value));
+  words_ = pack(text, if_short);
 }
 
 void Value::release() noexcept {
@@ -163,7 +165,7 @@ std::span<std::uint32_t> Value::key_order() const {
 }
 
 Value::Kind Value::kind() const {
-  switch (tag_) {
+  switch (tag()) {
     case Tag::null:
       break;
     case Tag::no:
@@ -203,9 +205,9 @@ const Value* Value::find(std::string_view key) const {
   const auto all = members();
   const auto order = key_order();
   if (order.empty() && key.size() <= inline_capacity) {
-    const auto [low, high] = pack(key, static_cast<std::uint8_t>(Tag::short_string));
+    const auto [low, high] = pack(key, Tag::short_string);
     for (const Member& member : all) {
-      if (member.key.word(0) == low && member.key.word(1) == high) return &member.value;
+      if (member.key.words_.low == low && member.key.words_.high == high) return &member.value;
     }
     return nullptr;
   }
@@ -220,9 +222,8 @@ const Value* Value::find(std::string_view key) const {
 }
 
 const Value& Value::operator[](std::string_view key) const {
-  static const Value null;
   const Value* found = find(key);
-  return found != nullptr ? *found : null;
+  return found != nullptr ? *found : null_value;
 }
 
 bool Value::contains(const Value& item) const { return std::ranges::find(items(), item) != items().end(); }
@@ -271,7 +272,7 @@ Value Value::appended(Value item) const {
 
 bool Value::operator==(const Value& other) const {
   if (shares(other)) return true;
-  if (tag_ == Tag::short_string || kind() != other.kind()) return false;
+  if (tag() == Tag::short_string || kind() != other.kind()) return false;
   switch (kind()) {
     case Kind::null:
     case Kind::boolean:
@@ -288,7 +289,7 @@ bool Value::operator==(const Value& other) const {
                return theirs != nullptr && *theirs == member.value;
              });
   }
-  return tag_ == other.tag_;
+  return tag() == other.tag();
 }
 
 std::size_t Value::footprint() const {

@@ -32,7 +32,7 @@ class Value {
 
   Value() = default;
   Value(std::nullptr_t) {}
-  Value(std::same_as<bool> auto flag) : tag_(flag ? Tag::yes : Tag::no) {}
+  Value(std::same_as<bool> auto flag) { store(flag ? Tag::yes : Tag::no, std::uint64_t{0}); }
   template <std::integral Integer>
     requires(!std::same_as<Integer, bool> && !std::same_as<Integer, char>)
   Value(Integer number) {
@@ -57,13 +57,14 @@ class Value {
   static Value object(std::initializer_list<Member> members);
   static Value object();
 
-  Value(const Value& other) noexcept : bytes_(other.bytes_), tag_(other.tag_) {
+  Value(const Value& other) noexcept : words_(other.words_) {
     if (on_heap()) header()->references.fetch_add(1, std::memory_order_relaxed);
   }
-  Value(Value&& other) noexcept : bytes_(other.bytes_), tag_(std::exchange(other.tag_, Tag::null)) {}
+  Value(Value&& other) noexcept : words_(other.words_) { other.words_ = {}; }
   Value& operator=(Value other) noexcept {
-    std::swap(bytes_, other.bytes_);
-    std::swap(tag_, other.tag_);
+    const Words old = words_;
+    words_ = other.words_;
+    other.words_ = old;
     return *this;
   }
   ~Value() {
@@ -71,16 +72,16 @@ class Value {
   }
 
   Kind kind() const;
-  bool is_null() const { return tag_ == Tag::null; }
-  bool is_bool() const { return tag_ == Tag::yes || tag_ == Tag::no; }
+  bool is_null() const { return tag() == Tag::null; }
+  bool is_bool() const { return tag() == Tag::yes || tag() == Tag::no; }
   bool is_number() const { return kind() == Kind::number; }
-  bool is_string() const { return tag_ == Tag::short_string || tag_ == Tag::long_string; }
-  bool is_list() const { return tag_ == Tag::list; }
-  bool is_object() const { return tag_ == Tag::object; }
+  bool is_string() const { return tag() == Tag::short_string || tag() == Tag::long_string; }
+  bool is_list() const { return tag() == Tag::list; }
+  bool is_object() const { return tag() == Tag::object; }
   /// Whether this is a number written as a plain integer that fits in 64 signed bits.
-  bool is_integer() const { return tag_ == Tag::integer; }
+  bool is_integer() const { return tag() == Tag::integer; }
 
-  bool is_true() const { return tag_ == Tag::yes; }
+  bool is_true() const { return tag() == Tag::yes; }
   std::int64_t integer() const { return is_integer() ? load<std::int64_t>() : 0; }
   double number() const;
   std::string number_text() const;
@@ -106,7 +107,7 @@ class Value {
   /// Equal contents. Key order does not matter, and numbers compare exactly by value: 1.0 equals 1.
   bool operator==(const Value& other) const;
   /// Whether the two are copies of one value. Cheaper than ==, and tells equal records apart.
-  bool shares(const Value& other) const { return word(0) == other.word(0) && word(1) == other.word(1); }
+  bool shares(const Value& other) const { return words_.low == other.words_.low && words_.high == other.words_.high; }
 
   /// About how many bytes the contents occupy if nothing is shared. The same on every machine.
   std::size_t footprint() const;
@@ -125,6 +126,15 @@ class Value {
     object
   };
 
+  /// As bytes: an inline text, its length, and the tag. They are only ever written a whole word at a time, because a
+  /// processor stalls on reading a word that was just written in pieces.
+  struct Words {
+    std::uint64_t low = 0;
+    std::uint64_t high = 0;
+  };
+  static constexpr unsigned length_shift = 48;
+  static constexpr unsigned tag_shift = 56;
+
   /// Starts each heap block. Characters, items or members follow it.
   struct Header {
     std::atomic<std::uint32_t> references;
@@ -134,21 +144,17 @@ class Value {
   template <typename T>
   T load() const {
     T content;
-    std::memcpy(static_cast<void*>(&content), bytes_.data(), 8);
+    std::memcpy(static_cast<void*>(&content), &words_.low, 8);
     return content;
   }
   template <typename T>
   void store(Tag tag, T content) {
-    std::memcpy(bytes_.data(), static_cast<const void*>(&content), 8);
-    tag_ = tag;
+    std::memcpy(&words_.low, static_cast<const void*>(&content), 8);
+    words_.high = std::uint64_t{static_cast<std::uint8_t>(tag)} << tag_shift;
   }
-  /// Half of the whole representation, tag included.
-  std::uint64_t word(std::size_t half) const {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, reinterpret_cast<const char*>(this) + (half * sizeof bits), sizeof bits);
-    return bits;
-  }
-  bool on_heap() const { return tag_ >= Tag::long_number; }
+  Tag tag() const { return static_cast<Tag>(words_.high >> tag_shift); }
+  static Words pack(std::string_view text, Tag tag);
+  bool on_heap() const { return tag() >= Tag::long_number; }
   Header* header() const { return load<Header*>(); }
   template <typename T>
   T* payload() const {
@@ -156,7 +162,7 @@ class Value {
   }
   std::string_view characters() const {
     if (on_heap()) return {payload<char>(), header()->size};
-    return {bytes_.data(), static_cast<std::size_t>(bytes_.back())};
+    return {reinterpret_cast<const char*>(&words_), static_cast<std::uint8_t>(words_.high >> length_shift)};
   }
   void allocate(Tag tag, std::size_t size, std::size_t payload_bytes);
   void store_characters(std::string_view text, Tag if_short, Tag if_long);
@@ -166,8 +172,7 @@ class Value {
   std::span<std::uint32_t> key_order() const;
   void release() noexcept;
 
-  alignas(8) std::array<char, inline_capacity + 1> bytes_{};  ///< The last holds an inline text's length
-  Tag tag_ = Tag::null;
+  Words words_;
 };
 
 struct Member {
