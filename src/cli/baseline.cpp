@@ -70,11 +70,12 @@ Command baseline_command() {
                          {{"--suite", "NAME", "Only of this suite"},
                           {"--branch", "BRANCH", "Only on this branch"},
                           {"--spec-id", "ID", "Only of scenarios whose world names this description"}},
-                         list),
+                         list, {"sandlot baseline list --branch main"}),
               subcommand("promote", "Pin a run's results as a branch's baselines",
                          {run, {"--branch", "BRANCH", "By default the run's base branch"}, {"--note", "TEXT", "Why"}},
-                         promote),
-              subcommand("unpin", "Let later results move the baselines that were pinned from a run", {run}, unpin),
+                         promote, {"sandlot baseline promote last --note 'The new model is accepted'"}),
+              subcommand("unpin", "Let later results move the baselines that were pinned from a run", {run}, unpin,
+                         {"sandlot baseline unpin 42"}),
           }};
 }
 

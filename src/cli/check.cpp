@@ -154,7 +154,8 @@ Command check_command() {
            {"--names", "", "List the people, collections, fields and operations of their worlds"},
            {"--json", "", "Print JSON"},
            data_option()}),
-      .run = check};
+      .run = check,
+      .examples = {"sandlot check scenarios/", "sandlot check acme --names"}};
 }
 
 }  // namespace sandlot::cli

@@ -83,7 +83,8 @@ Command clean_command() {
   return {.name = "clean",
           .summary = "List what killed runs have left behind, or remove it",
           .options = {{"--yes", "", "Remove it"}, {"--json", "", "Print JSON"}, data_option()},
-          .run = clean};
+          .run = clean,
+          .examples = {"sandlot clean", "sandlot clean --yes"}};
 }
 
 }  // namespace sandlot::cli

@@ -22,7 +22,8 @@ struct Option {
   std::string help;
   bool required = false;
   bool repeats = false;
-  std::string bare_value;  ///< What stands for its value if none follows it. Empty if one must.
+  std::string bare_value;            ///< What stands for its value if none follows it. Empty if one must.
+  std::vector<std::string> choices;  ///< What a shell offers for its value, beside files' names
 };
 
 /// What the user typed.
@@ -48,6 +49,9 @@ struct Command {
   std::string trailing;  ///< What help calls the words after "--"; empty if the command takes none
   std::function<int(const Arguments&)> run;
   std::vector<Command> subcommands;  ///< Instead of `run`
+  /// Whole command lines for --help, as a shell takes them. Whatever has a `run` needs one; a group shows the first of
+  /// each of its commands.
+  std::vector<std::string> examples;
 };
 
 /// Throws InvalidInput, naming the option or variable, for anything but a whole number in the range.
@@ -66,5 +70,6 @@ Command spec_command();
 Command clean_command();
 Command report_command();
 Command baseline_command();
+Command generate_command();
 
 }  // namespace sandlot::cli

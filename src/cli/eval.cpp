@@ -68,7 +68,9 @@ Command eval_command() {
            {"--scenario", "NAME", "Which of that run's scenarios, if it has several"},
            {"--trial", "N", "Which trial (default: the first that did not pass)"},
            data_option()},
-      .run = eval};
+      .run = eval,
+      .examples = {"sandlot eval 'state.slack.channels.map(c, c.name)'",
+                   "sandlot eval 'calls.map(c, c.op)' --run last"}};
 }
 
 }  // namespace sandlot::cli

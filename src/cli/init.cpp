@@ -60,13 +60,15 @@ int init(const Arguments& arguments) {
 }  // namespace
 
 Command init_command() {
-  return {.name = "init",
-          .summary = "Write a project with a world, scenarios and a working example agent",
-          .options = {{"STARTER", "", "Which one: " + join(starter_names(), ", ")},
-                      {"DIR", "", "Where (default: the current folder)"},
-                      {"--list", "", "List the starters, and write nothing"},
-                      {"--json", "", "With --list, print JSON"}},
-          .run = init};
+  return {
+      .name = "init",
+      .summary = "Write a project with a world, scenarios and a working example agent",
+      .options = {{.name = "STARTER", .help = "Which one: " + join(starter_names(), ", "), .choices = starter_names()},
+                  {"DIR", "", "Where (default: the current folder)"},
+                  {"--list", "", "List the starters, and write nothing"},
+                  {"--json", "", "With --list, print JSON"}},
+      .run = init,
+      .examples = {"sandlot init", "sandlot init invoices billing-agent"}};
 }
 
 }  // namespace sandlot::cli

@@ -184,22 +184,30 @@ Suite load_suite_and_library(const Arguments& arguments, const std::vector<fs::p
 }
 
 Command library_command() {
-  const Option name{.name = "NAME", .help = "slack, github, jira, zendesk, openapi, all, or one scenario"};
+  const Option name{.name = "NAME",
+                    .help = "slack, github, jira, zendesk, openapi, all, or one scenario",
+                    .choices = {"slack", "github", "jira", "zendesk", "openapi", "all"}};
   Option needed = name;
   needed.required = true;
   const Option json{"--json", "", "Print JSON"};
   return {.name = "library",
           .summary = "List, show and copy the built-in scenarios, which run as library:NAME",
           .subcommands = {
-              {.name = "list", .summary = "List them", .options = {name, json}, .run = list},
+              {.name = "list",
+               .summary = "List them",
+               .options = {name, json},
+               .run = list,
+               .examples = {"sandlot library list slack"}},
               {.name = "show",
                .summary = "Print them as scenario files",
                .options = with_library_options({needed, json, data_option()}),
-               .run = show},
+               .run = show,
+               .examples = {"sandlot library show slack/incident-report"}},
               {.name = "copy",
                .summary = "Write them to a folder, for you to edit; a file that exists is kept",
                .options = with_library_options({needed, {"DIR", "", "Where (default: scenarios)"}, data_option()}),
-               .run = copy_out}}};
+               .run = copy_out,
+               .examples = {"sandlot library copy slack scenarios --set incidents_channel=war-room"}}}};
 }
 
 }  // namespace sandlot::cli

@@ -87,7 +87,8 @@ Command mcp_command() {
           .options = {{"--world", "WORLD", "A starter or a world file (default acme); with SANDLOT_URL, a world's id"},
                       {"--service", "NAME", "Offer only this service's tools, without its prefix"},
                       data_option()},
-          .run = serve_mcp};
+          .run = serve_mcp,
+          .examples = {"sandlot mcp --world acme --service slack"}};
 }
 
 }  // namespace sandlot::cli

@@ -9,15 +9,19 @@ namespace sandlot::cli {
 
 Output member_of(const Value& reply, std::string_view key) { return {reply, printable(reply[key].text()) + "\n"}; }
 
-Command subcommand(std::string name, std::string summary, std::vector<Option> options,
-                   Output (*run)(const Arguments&)) {
+Command subcommand(std::string name, std::string summary, std::vector<Option> options, Output (*run)(const Arguments&),
+                   std::vector<std::string> examples) {
   options.insert(options.end(), {{"--json", "", "Print JSON"}, data_option()});
   const auto run_and_print = [run](const Arguments& arguments) {
     const Output output = run(arguments);
     print(arguments.has("--json") ? to_pretty_json(output.json) : output.text);
     return exit_with(Exit::passed);
   };
-  return {.name = std::move(name), .summary = std::move(summary), .options = std::move(options), .run = run_and_print};
+  return {.name = std::move(name),
+          .summary = std::move(summary),
+          .options = std::move(options),
+          .run = run_and_print,
+          .examples = std::move(examples)};
 }
 
 }  // namespace sandlot::cli

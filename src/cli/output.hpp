@@ -18,6 +18,7 @@ struct Output {
 Output member_of(const Value& reply, std::string_view key);
 
 /// A command that also takes --json and --data, and prints what `run` returns.
-Command subcommand(std::string name, std::string summary, std::vector<Option> options, Output (*run)(const Arguments&));
+Command subcommand(std::string name, std::string summary, std::vector<Option> options, Output (*run)(const Arguments&),
+                   std::vector<std::string> examples = {});
 
 }  // namespace sandlot::cli

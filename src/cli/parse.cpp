@@ -29,6 +29,17 @@ const Command* find_command(const Command& command, std::vector<std::string>& wo
   return find_command(*found, words, path);
 }
 
+std::string footer_of(const Command& command) {
+  std::vector<std::string> examples = command.examples;
+  if (examples.empty()) {
+    for (const Command& subcommand : command.subcommands) {
+      if (!subcommand.examples.empty()) examples.push_back(subcommand.examples.front());
+    }
+  }
+  const std::string trailing = command.trailing.empty() ? "" : fmt::format("After \"--\": {}\n\n", command.trailing);
+  return fmt::format("{}Examples:\n  {}", trailing, join(examples, "\n  "));
+}
+
 void declare(CLI::App& app, const Command& command) {
   for (const Command& subcommand : command.subcommands)
     app.add_subcommand(subcommand.name, subcommand.summary)->group("Commands");
@@ -42,7 +53,7 @@ void declare(CLI::App& app, const Command& command) {
     if (option.repeats) added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     if (option.repeats && is_positional(option)) added->expected(1, -1)->allow_extra_args();
   }
-  if (!command.trailing.empty()) app.footer(fmt::format("After \"--\": {}", command.trailing));
+  app.footer(footer_of(command));
 }
 
 [[noreturn]] void refuse_extra(const std::string& word, const Command& command, const std::string& path) {

@@ -136,7 +136,8 @@ Command report_command() {
   return {.name = "report",
           .summary = "Render a run again or merge the reports of shards, and exit as that run does",
           .options = std::move(options),
-          .run = render_again};
+          .run = render_again,
+          .examples = {"sandlot report last", "sandlot report shard-1.json shard-2.json --junit results.xml"}};
 }
 
 }  // namespace sandlot::cli

@@ -123,7 +123,10 @@ std::optional<RunRecord> read_report(const std::string& file) {
 }
 
 Option fail_on_option() {
-  return {"--fail-on", "WHAT", "What makes the exit status 1: failure (the default), regression or never"};
+  return {.name = "--fail-on",
+          .value = "WHAT",
+          .help = "What makes the exit status 1: failure (the default), regression or never",
+          .choices = {"failure", "regression", "never"}};
 }
 
 std::optional<FailOn> parse_fail_on(const Arguments& arguments) {

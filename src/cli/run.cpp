@@ -108,7 +108,9 @@ Command run_command() {
           .summary = "Run an agent against scenarios and grade what it did",
           .options = with_library_options(run_options()),
           .trailing = "the agent's command, which replaces the one in the files",
-          .run = run};
+          .run = run,
+          .examples = {"sandlot run scenarios/ -- python3 agent.py",
+                       "sandlot run library:slack --trials 5 --junit results.xml -- node agent.mjs"}};
 }
 
 }  // namespace sandlot::cli

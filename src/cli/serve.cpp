@@ -167,7 +167,8 @@ Command serve_command() {
                   {"--until-stdin-closes", "", "Stop when standard input ends, as a pipe does when its writer dies"},
                   data_option(),
                   {"--json", "", "Print one line of JSON once requests are accepted"}},
-      .run = serve};
+      .run = serve,
+      .examples = {"sandlot serve --world acme", "sandlot serve --spec billing=billing.yaml --port 0 --json"}};
 }
 
 }  // namespace sandlot::cli

@@ -121,11 +121,13 @@ Command spec_command() {
                          {{"SPEC", "", "A description's file or id"},
                           {"--world", "WORLD", "Instead, the description in this world, with the world's overrides"},
                           {"--service", "NAME", "Which of that world's services, if several are described"}},
-                         inspect),
+                         inspect, {"sandlot spec inspect billing.yaml"}),
               subcommand("register", "Store a description, with the files that it refers to, and print its id",
-                         {{"FILE", "", "OpenAPI or Swagger, in YAML or JSON", true}}, register_spec),
-              subcommand("list", "List the registered descriptions", {}, list),
-              subcommand("rm", "Delete a registered description", {{"ID", "", "Its id", true}}, remove_spec),
+                         {{"FILE", "", "OpenAPI or Swagger, in YAML or JSON", true}}, register_spec,
+                         {"sandlot spec register billing.yaml"}),
+              subcommand("list", "List the registered descriptions", {}, list, {"sandlot spec list --json"}),
+              subcommand("rm", "Delete a registered description", {{"ID", "", "Its id", true}}, remove_spec,
+                         {R"(sandlot spec rm "$SPEC_ID")"}),
           }};
 }
 

@@ -1,0 +1,133 @@
+#include "cli/completions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <string_view>
+
+#include "cli/console.hpp"
+
+namespace sandlot::cli {
+namespace {
+
+// Each script asks the binary, so one that was installed long ago still knows today's commands.
+
+constexpr std::string_view bash_script = R"sh(_sandlot() {
+  local line words=() word
+  # Bash makes three words of --option=value.
+  for word in "${COMP_WORDS[@]:1:COMP_CWORD}"; do [[ $word == = ]] || words+=("$word"); done
+  [[ ${COMP_WORDS[COMP_CWORD]} != = ]] || words+=("")
+  COMPREPLY=()
+  while IFS= read -r line; do
+    COMPREPLY+=("${line%%$'\t'*}")
+  done < <("${1/#\~\//$HOME/}" completions bash -- "${words[@]}" 2>/dev/null)
+}
+complete -o default -F _sandlot sandlot
+)sh";
+
+constexpr std::string_view zsh_script = R"sh(#compdef sandlot
+_sandlot() {
+  local -a found
+  found=(${(f)"$(${~words[1]} completions zsh -- "${(@)words[2,CURRENT]}" 2>/dev/null)"})
+  if (( $#found )); then
+    found=("${(@)found//:/\\:}")
+    found=("${(@)found/$'\t'/:}")
+    _describe sandlot found
+  else
+    _files
+  fi
+}
+if [[ $funcstack[1] == _sandlot ]]; then _sandlot "$@"; else compdef _sandlot sandlot; fi
+)sh";
+
+constexpr std::string_view fish_script = R"sh(function __sandlot_complete
+    set -l words (commandline -opc)
+    set -l current (commandline -ct)
+    set -l program $words[1]
+    set -e words[1]
+    set -l found ($program completions fish -- $words "$current" 2>/dev/null)
+    if set -q found[1]
+        printf '%s\n' $found
+    else
+        __fish_complete_path "$current"
+    end
+end
+complete -c sandlot -f -a '(__sandlot_complete)'
+)sh";
+
+bool is_positional(const Option& option) { return !option.name.starts_with('-'); }
+
+const Option* option_with_value(const Command& command, const std::string& word) {
+  const auto found = std::ranges::find(command.options, word, &Option::name);
+  return found != command.options.end() && !found->value.empty() ? &*found : nullptr;
+}
+
+/// The option or positional argument that the word after `before` is a value of, if any.
+const Option* awaiting(const Command& command, std::span<const std::string> before) {
+  std::size_t taken = 0;
+  const Option* pending = nullptr;
+  for (const std::string& word : before) {
+    if (pending == nullptr && !word.starts_with('-')) ++taken;
+    pending = option_with_value(command, word);
+  }
+  if (pending != nullptr) return pending;
+  for (const Option& option : command.options) {
+    if (is_positional(option) && (option.repeats || taken-- == 0)) return &option;
+  }
+  return nullptr;
+}
+
+std::vector<Completion> candidates(const Command& command, std::span<const std::string> before, bool is_option) {
+  std::vector<Completion> found;
+  if (is_option) {
+    for (const Option& option : command.options) {
+      if (!is_positional(option)) found.push_back({option.name, option.help});
+    }
+    found.push_back({"--help", "Show help, with examples"});
+  } else if (!command.subcommands.empty()) {
+    for (const Command& subcommand : command.subcommands) found.push_back({subcommand.name, subcommand.summary});
+  } else if (const Option* option = awaiting(command, before)) {
+    for (const std::string& choice : option->choices) found.push_back({choice, ""});
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<Completion> complete(const Command& root, std::span<const std::string> words) {
+  if (words.empty()) return {};
+  const auto before = words.first(words.size() - 1);
+  if (!root.subcommands.empty() && !before.empty()) {
+    const auto next = std::ranges::find(root.subcommands, before.front(), &Command::name);
+    if (next == root.subcommands.end()) return {};
+    return complete(*next, words.subspan(1));
+  }
+  if (std::ranges::count(before, "--") != 0) return {};
+  std::vector<Completion> found = candidates(root, before, words.back().starts_with('-'));
+  std::erase_if(found, [&](const Completion& each) { return !each.word.starts_with(words.back()); });
+  return found;
+}
+
+Command completions_command(Command (*table)()) {
+  const std::vector<std::string> shells{"bash", "zsh", "fish"};
+  const auto run = [table, shells](const Arguments& arguments) {
+    const std::size_t shell = arguments.node("SHELL").choice("shell", shells);
+    std::string text;
+    if (arguments.trailing.empty()) text = shell == 0 ? bash_script : shell == 1 ? zsh_script : fish_script;
+    for (const auto& [word, help] : complete(table(), arguments.trailing))
+      text += help.empty() ? word + "\n" : fmt::format("{}\t{}\n", word, help);
+    print(text);
+    return exit_with(Exit::passed);
+  };
+  return {.name = "completions",
+          .summary = "Print the script that completes commands and options in a shell",
+          .options = {{.name = "SHELL", .help = "bash, zsh or fish", .required = true, .choices = shells}},
+          .trailing = "the words of a command line; prints what the last may become, as the script asks",
+          .run = run,
+          .examples = {"sandlot completions bash > ~/.local/share/bash-completion/completions/sandlot",
+                       "sandlot completions zsh > ~/.zfunc/_sandlot",
+                       "sandlot completions fish > ~/.config/fish/completions/sandlot.fish"}};
+}
+
+}  // namespace sandlot::cli
