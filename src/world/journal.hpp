@@ -40,6 +40,8 @@ struct Entry {
   Value detail;  ///< What lies behind the error
   Value fault;
   Value tool;  ///< The MCP tool's name
+  /// What else it takes to make the call again, such as a credential's own scopes. Null if the rest is enough.
+  Value circumstances;
   std::vector<Change> changes;
 
   /// Whether the caller was told of a success.

@@ -19,6 +19,7 @@ namespace sandlot {
 struct Batching;
 struct Outbound;
 struct Toolset;
+struct Visibility;
 
 /// What a handler works with.
 struct Context {
@@ -152,6 +153,8 @@ struct Service {
   std::shared_ptr<const Outbound> outbound;  ///< What it sends to the agent's app; null if nothing
   std::shared_ptr<const Toolset> toolset;    ///< Its MCP tools; null if they are just its operations
   std::shared_ptr<const Batching> batching;  ///< How one request carries several calls; null if none does
+  /// Who can see its records; null if everyone with access to the service sees them all.
+  std::shared_ptr<const Visibility> visibility;
 
   /// The credentials that a request carries where the vendor looks for them. None is empty.
   std::function<std::vector<std::string>(const WireRequest&)> credentials;
