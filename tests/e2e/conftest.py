@@ -27,6 +27,7 @@ def clean_environment():
                 name.startswith(
                     ("SANDLOT_", "SLACK_", "GITHUB_", "GH_", "JIRA_", "ZENDESK_", "ANTHROPIC_", "GITLAB_", "CI_")
                 )
+                or name.startswith("GOOGLE_")
                 or name.lower().endswith("_proxy")
                 or name == "CI"
             ):

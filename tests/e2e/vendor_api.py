@@ -137,20 +137,25 @@ class Audit:
             self.valid_replies.add(reply)
         return found
 
+    def observe(self, method, url, response):
+        """Counts a call that succeeded, and returns what is wrong with its reply."""
+        operation = self.find(method, url)
+        if not operation or response.status_code >= 400:
+            return []
+        self.succeeded[operation.name] += 1
+        found = self.new_faults(operation, response) if response.status_code < 300 else []
+        return [f"{operation.name} {each}" for each in found]
+
     @contextlib.contextmanager
-    def watch(self):
+    def watch(self, faults=None):
         """For a fixture that every test of the folder uses. Invalid replies fail the test as it ends."""
         send = requests.adapters.HTTPAdapter.send
-        faults = set()
+        faults = set() if faults is None else faults
 
         def audited(adapter, request, *args, **options):
             assert urllib.parse.urlsplit(request.url).hostname in ("127.0.0.1", "localhost"), request.url
             response = send(adapter, request, *args, **options)
-            operation = self.find(request.method, request.url)
-            if operation and response.status_code < 400:
-                self.succeeded[operation.name] += 1
-                found = self.new_faults(operation, response) if response.status_code < 300 else []
-                faults.update(f"{operation.name} {each}" for each in found)
+            faults.update(self.observe(request.method, request.url, response))
             return response
 
         with pytest.MonkeyPatch.context() as patch:
