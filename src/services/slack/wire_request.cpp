@@ -92,10 +92,11 @@ std::optional<std::string_view> authorization(const WireRequest& request, std::s
 /// The app's id and secret, from HTTP Basic authentication or else from the form.
 std::pair<std::string, std::string> client_of(const WireRequest& request) {
   if (const auto basic = authorization(request, "Basic ")) {
-    const std::string pair = from_base64(*basic).value_or("");
-    const std::size_t colon = pair.find(':');
-    return {utf8::repair(percent_decode(pair.substr(0, colon))),
-            colon == std::string::npos ? "" : percent_decode(pair.substr(colon + 1))};
+    const auto pair = from_base64(*basic);
+    if (!pair) return {};
+    const std::size_t colon = pair->find(':');
+    return {utf8::repair(percent_decode(pair->substr(0, colon))),
+            colon == std::string::npos ? "" : percent_decode(pair->substr(colon + 1))};
   }
   const Value fields = form_fields(request);
   return {fields["client_id"].string(), fields["client_secret"].string()};

@@ -42,7 +42,7 @@ std::optional<Time> time_of(const Value& value) {
   const auto sign = mended.find_last_of(" +-");
   if (sign <= date_length) return parse_time(mended + (mended.size() == date_length + 6 ? ":00Z" : "Z"));
   if (mended[sign] == ' ') mended[sign] = '+';
-  if (mended.size() - sign == 5) mended.insert(sign + 3, ":");
+  if (mended.size() - sign == 5) mended.insert(sign + 3, 1, ':');
   return parse_time(mended);
 }
 
