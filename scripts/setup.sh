@@ -20,6 +20,9 @@ debian_packages() {
   [[ -x .venv/bin/pip && -x .venv/bin/python ]] || python3 -c 'import ensurepip' 2>/dev/null || echo python3-venv
   [[ $task != demo ]] || return 0
   command -v git >/dev/null || echo git
+  command -v bwrap >/dev/null || echo bubblewrap
+  command -v curl >/dev/null || echo curl
+  command -v ip >/dev/null || echo iproute2
   command -v node >/dev/null || echo nodejs
   command -v npm >/dev/null || echo npm
   [[ $task != lint ]] || echo clang-22 clang-format-22 clang-tidy-22 shellcheck
