@@ -4,6 +4,8 @@
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <openssl/err.h>
+#include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 #include <poll.h>
 #include <sys/socket.h>
@@ -18,7 +20,6 @@
 #include <thread>
 #include <utility>
 
-#include "net/outbound/openssl.hpp"
 #include "net/outbound/route.hpp"
 
 namespace sandlot::net {
@@ -52,33 +53,32 @@ std::future<Addresses> look_up(const std::string& host, std::uint16_t port) {
 }
 
 std::string tls_message() {
-  const char* reason = OPENSSL(ERR_reason_error_string)(OPENSSL(ERR_peek_last_error)());
+  const char* reason = ERR_reason_error_string(ERR_peek_last_error());
   return reason != nullptr ? reason : "the connection was closed";
 }
 
 /// Made at the first use, and kept for good: reading the roots takes longer than all of Sandlot's start.
 SSL_CTX* tls_context() {
   static SSL_CTX* const context = [] {
-    SSL_CTX* made = OPENSSL(SSL_CTX_new)(OPENSSL(TLS_client_method)());
-    if (made == nullptr || OPENSSL(SSL_CTX_ctrl)(made, SSL_CTRL_SET_MIN_PROTO_VERSION, TLS1_2_VERSION, nullptr) != 1 ||
-        OPENSSL(SSL_CTX_set_default_verify_paths)(made) != 1) {
+    SSL_CTX* made = SSL_CTX_new(TLS_client_method());
+    if (made == nullptr || SSL_CTX_ctrl(made, SSL_CTRL_SET_MIN_PROTO_VERSION, TLS1_2_VERSION, nullptr) != 1 ||
+        SSL_CTX_set_default_verify_paths(made) != 1) {
       throw ChannelFailure("TLS cannot be set up: " + tls_message(), true);
     }
-    OPENSSL(SSL_CTX_set_verify)(made, SSL_VERIFY_PEER, nullptr);
+    SSL_CTX_set_verify(made, SSL_VERIFY_PEER, nullptr);
     // Many servers close without TLS's farewell. HTTP's own framing tells whether the reply is whole.
-    OPENSSL(SSL_CTX_set_options)(made, SSL_OP_IGNORE_UNEXPECTED_EOF);
+    SSL_CTX_set_options(made, SSL_OP_IGNORE_UNEXPECTED_EOF);
     return made;
   }();
   return context;
 }
 
 bool expect_peer(SSL* tls, const std::string& host) {
-  if (is_address_literal(host))
-    return OPENSSL(X509_VERIFY_PARAM_set1_ip_asc)(OPENSSL(SSL_get0_param)(tls), host.c_str()) == 1;
-  OPENSSL(SSL_set_hostflags)(tls, X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
+  if (is_address_literal(host)) return X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(tls), host.c_str()) == 1;
+  SSL_set_hostflags(tls, X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
   std::string name = host;
-  return OPENSSL(SSL_set1_host)(tls, name.c_str()) == 1 &&
-         OPENSSL(SSL_ctrl)(tls, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, name.data()) == 1;
+  return SSL_set1_host(tls, name.c_str()) == 1 &&
+         SSL_ctrl(tls, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, name.data()) == 1;
 }
 
 }  // namespace
@@ -124,25 +124,25 @@ void Channel::connect(const std::string& host, std::uint16_t port) {
 }
 
 void Channel::await_tls(int result) const {
-  const int error = OPENSSL(SSL_get_error)(tls_, result);
+  const int error = SSL_get_error(tls_, result);
   if (error == SSL_ERROR_WANT_READ || error == SSL_ERROR_WANT_WRITE) {
     await(socket_, error == SSL_ERROR_WANT_READ ? POLLIN : POLLOUT, deadline_);
     return;
   }
-  if (const long verdict = OPENSSL(SSL_get_verify_result)(tls_); verdict != X509_V_OK) {
-    throw ChannelFailure(
-        fmt::format("its certificate cannot be trusted: {}", OPENSSL(X509_verify_cert_error_string)(verdict)), true);
+  if (const long verdict = SSL_get_verify_result(tls_); verdict != X509_V_OK) {
+    throw ChannelFailure(fmt::format("its certificate cannot be trusted: {}", X509_verify_cert_error_string(verdict)),
+                         true);
   }
   throw ChannelFailure("TLS: " + tls_message());
 }
 
 void Channel::start_tls(const std::string& host) {
-  tls_ = OPENSSL(SSL_new)(tls_context());
-  if (tls_ == nullptr || !expect_peer(tls_, host) || OPENSSL(SSL_set_fd)(tls_, socket_) != 1)
+  tls_ = SSL_new(tls_context());
+  if (tls_ == nullptr || !expect_peer(tls_, host) || SSL_set_fd(tls_, socket_) != 1)
     throw ChannelFailure("TLS cannot be set up: " + tls_message(), true);
   while (true) {
-    OPENSSL(ERR_clear_error)();
-    const int result = OPENSSL(SSL_connect)(tls_);
+    ERR_clear_error();
+    const int result = SSL_connect(tls_);
     if (result == 1) return;
     await_tls(result);
   }
@@ -153,9 +153,8 @@ void Channel::write(std::string_view bytes) {
     await(socket_, POLLOUT, deadline_);
     std::size_t count = 0;
     if (tls_ != nullptr) {
-      OPENSSL(ERR_clear_error)();
-      if (const int result = OPENSSL(SSL_write_ex)(tls_, bytes.data(), bytes.size(), &count); result != 1)
-        await_tls(result);
+      ERR_clear_error();
+      if (const int result = SSL_write_ex(tls_, bytes.data(), bytes.size(), &count); result != 1) await_tls(result);
     } else if (const ssize_t sent = ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL); sent >= 0) {
       count = static_cast<std::size_t>(sent);
     } else if (errno != EAGAIN && errno != EINTR) {
@@ -169,10 +168,10 @@ std::size_t Channel::read(std::span<char> space) {
   while (tls_ != nullptr) {
     // A peer that never pauses must not outlast the deadline.
     await(-1, 0, Clock::now());
-    OPENSSL(ERR_clear_error)();
+    ERR_clear_error();
     std::size_t count = 0;
-    const int result = OPENSSL(SSL_read_ex)(tls_, space.data(), space.size(), &count);
-    if (result == 1 || OPENSSL(SSL_get_error)(tls_, result) == SSL_ERROR_ZERO_RETURN) return count;
+    const int result = SSL_read_ex(tls_, space.data(), space.size(), &count);
+    if (result == 1 || SSL_get_error(tls_, result) == SSL_ERROR_ZERO_RETURN) return count;
     await_tls(result);
   }
   while (true) {
@@ -184,7 +183,7 @@ std::size_t Channel::read(std::span<char> space) {
 }
 
 void Channel::close() {
-  if (tls_ != nullptr) OPENSSL(SSL_free)(std::exchange(tls_, nullptr));
+  if (tls_ != nullptr) SSL_free(std::exchange(tls_, nullptr));
   if (socket_ >= 0) ::close(std::exchange(socket_, -1));
 }
 
