@@ -6,6 +6,7 @@ include(cmake/Prelude.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Embed.cmake)
 include(cmake/StaticLibraries.cmake)
+include(cmake/Programs.cmake)
 
 find_package(Threads REQUIRED)
 find_package(Boost 1.81 REQUIRED COMPONENTS json url)
@@ -19,13 +20,14 @@ pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(cmark REQUIRED IMPORTED_TARGET libcmark-gfm)
 sandlot_prefer_archives()
+sandlot_fmt_archive(formatting)
 
 # Code that few calls pass through compiles sooner when optimized for size, and takes less memory.
 sandlot_prelude(fast)
 sandlot_prelude(small OPTIONS ${SANDLOT_SMALL_OPTIONS})
 
 # A layer sees the headers of the layers that it USES, and of no others.
-sandlot_layer(base FAST USES fmt::fmt Threads::Threads HIDES OpenSSL::Crypto)
+sandlot_layer(base FAST USES formatting Threads::Threads HIDES OpenSSL::Crypto)
 sandlot_layer(value FAST USES base Boost::headers HIDES Boost::json PkgConfig::yaml)
 sandlot_layer(expr FAST USES value HIDES PkgConfig::re2 absl::time)
 sandlot_layer(schema FAST USES value HIDES PkgConfig::re2)
@@ -49,19 +51,13 @@ sandlot_layer(cli USES scenario history integrations HIDES CLI11::CLI11)
 
 sandlot_embed(catalog catalog/library/library.hpp library_files library)
 sandlot_embed(catalog catalog/embedded.hpp starter_files starters)
+sandlot_embed_time_zones(catalog)
 sandlot_embed(scenario scenario/python/module.hpp python_module_files sdk/python/sandlot)
 target_compile_definitions(cli PRIVATE SANDLOT_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE src/server/mcp/protocol.cpp PROPERTY COMPILE_DEFINITIONS SANDLOT_VERSION="${PROJECT_VERSION}")
 
-add_executable(sandlot src/main.cpp)
 # Of a template's copies the linker keeps the first, so those that were optimized for speed come first.
-target_link_libraries(sandlot PRIVATE world value base slack server net cli)
-
-# A call makes about ninety small allocations, which were a sixth of its work. Sanitizers bring their own allocator.
-find_library(MIMALLOC_LIBRARY mimalloc)
-if(MIMALLOC_LIBRARY AND NOT SANDLOT_SANITIZE)
-  target_link_libraries(sandlot PRIVATE ${MIMALLOC_LIBRARY})
-endif()
+sandlot_programs(src/main.cpp world value base slack server net cli)
 
 option(SANDLOT_TESTS "Build the unit tests" ON)
 if(SANDLOT_TESTS)

@@ -28,3 +28,17 @@ const std::vector<sandlot::EmbeddedFile>& sandlot::@function@() {
   set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
   target_sources(${target} PRIVATE ${source})
 endfunction()
+
+# sandlot_embed_time_zones(TARGET)
+#
+# Compiles the tz database into TARGET. It is read while building, which spares every configuration a second.
+function(sandlot_embed_time_zones target)
+  set(SANDLOT_ZONEINFO /usr/share/zoneinfo CACHE PATH "The compiled tz database that goes into the binary")
+  file(REAL_PATH ${SANDLOT_ZONEINFO} folder)
+  file(GLOB version_files ${folder}/tzdata.zi ${folder}/+VERSION)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/TimeZones.cmake)
+  set(source ${PROJECT_BINARY_DIR}/embedded/zone_files.cpp)
+  add_custom_command(OUTPUT ${source} DEPENDS ${script} ${version_files}
+                     COMMAND ${CMAKE_COMMAND} -DZONEINFO=${folder} -DOUTPUT=${source} -P ${script} VERBATIM)
+  target_sources(${target} PRIVATE ${source})
+endfunction()

@@ -11,7 +11,7 @@ function(sandlot_prelude name)
 
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
   add_library(prelude_${name} OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/empty.cpp)
-  target_link_libraries(prelude_${name} PRIVATE fmt::fmt Threads::Threads)
+  target_link_libraries(prelude_${name} PRIVATE formatting Threads::Threads)
   target_compile_options(prelude_${name} PRIVATE ${prelude_OPTIONS})
   target_precompile_headers(prelude_${name} PRIVATE ${headers})
 endfunction()

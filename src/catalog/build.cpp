@@ -1,13 +1,12 @@
 #include "catalog/build.hpp"
 
-#include <absl/time/time.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <limits>
 
-#include "base/files.hpp"
 #include "base/text.hpp"
+#include "catalog/zones.hpp"
 #include "world/script.hpp"
 #include "world/service.hpp"
 
@@ -25,17 +24,6 @@ bool is_address(std::string_view text) {
   const auto parts = split(text, '@');
   return parts.size() == 2 && !parts[0].empty() && !parts[1].empty() &&
          text.find_first_of(" \t\r\n,;<>") == std::string_view::npos;
-}
-
-bool is_time_zone(const std::string& name) {
-  // Abseil would also take a path, or "localtime", neither of which means the same on every machine.
-  if (name.find_first_of(".:") != std::string::npos || name.starts_with('/') || name == "localtime") return false;
-  // Loading a zone works out 400 years of changes, which for a few people is a third of a server's start.
-  constexpr std::size_t largest_zone_bytes = 65'536;
-  const auto rules = read_file("/usr/share/zoneinfo/" + name, largest_zone_bytes);
-  absl::TimeZone zone;
-  // Abseil refuses the zones that count leap seconds.
-  return (rules && rules->starts_with("TZif") && !name.starts_with("right/")) || absl::LoadTimeZone(name, &zone);
 }
 
 Person parse_person(const Node& node) {

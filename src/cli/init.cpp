@@ -7,12 +7,15 @@
 #include "catalog/starters.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "process/command.hpp"
 #include "value/json.hpp"
 
 namespace sandlot::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view javascript_agent = "agent.mjs";
 
 struct Destination {
   std::string starter;
@@ -29,6 +32,23 @@ Destination choose(const Arguments& arguments) {
   return {names[arguments.node("STARTER").choice("starter", names)], arguments.text("DIR").value_or(".")};
 }
 
+bool is_on_path(std::string_view program) {
+  const std::string folders = process::current_environment()["PATH"];
+  return std::ranges::any_of(split(folders, ':'), [&](std::string_view folder) {
+    std::error_code error;
+    return fs::is_regular_file(fs::path(folder) / program, error);
+  });
+}
+
+std::vector<std::string> languages() { return {"python", "javascript"}; }
+
+bool wants_javascript(const Arguments& arguments, const fs::path& folder) {
+  if (arguments.has("--language"))
+    return languages()[arguments.node("--language").choice("language", languages())] == "javascript";
+  std::error_code error;
+  return is_on_path("node") && (fs::exists(folder / "package.json", error) || !is_on_path("python3"));
+}
+
 int init(const Arguments& arguments) {
   if (arguments.has("--list")) {
     const auto names = starter_names();
@@ -37,7 +57,10 @@ int init(const Arguments& arguments) {
   }
   if (arguments.has("--json")) throw InvalidInput("--json goes with --list");
   const auto [starter, folder] = choose(arguments);
-  const auto files = starter_project(starter);
+  auto files = starter_project(starter);
+  const bool is_wanted = wants_javascript(arguments, folder);
+  const bool in_javascript = is_wanted && std::ranges::count(files, javascript_agent, &EmbeddedFile::path) > 0;
+  std::erase_if(files, [&](const EmbeddedFile& file) { return file.path.ends_with(in_javascript ? ".py" : ".mjs"); });
   std::vector<std::string> paths;
   std::vector<std::string> taken;
   for (const EmbeddedFile& file : files) {
@@ -50,9 +73,12 @@ int init(const Arguments& arguments) {
                        fmt::format("choose an empty folder: sandlot init {} DIR", starter));
   }
   for (std::size_t at = 0; at < files.size(); ++at) {
-    write_file(paths[at], files[at].contents);
+    const std::string_view contents = files[at].contents;
+    write_file(paths[at],
+               in_javascript ? replace_all(contents, "python3 agent.py", "node agent.mjs") : std::string(contents));
     print(fmt::format("wrote {}\n", printable(paths[at])));
   }
+  if (is_wanted && !in_javascript) print("\nThis starter's example agent comes only in Python, and needs python3.\n");
   print(fmt::format("\nNext{}: sandlot run\n", folder == "." ? "" : ", in " + printable(folder.string())));
   return exit_with(Exit::passed);
 }
@@ -63,10 +89,16 @@ Command init_command() {
   return {
       .name = "init",
       .summary = "Write a project with a world, scenarios and a working example agent",
-      .options = {{.name = "STARTER", .help = "Which one: " + join(starter_names(), ", "), .choices = starter_names()},
-                  {"DIR", "", "Where (default: the current folder)"},
-                  {"--list", "", "List the starters, and write nothing"},
-                  {"--json", "", "With --list, print JSON"}},
+      .options =
+          {{.name = "STARTER", .help = "Which one: " + join(starter_names(), ", "), .choices = starter_names()},
+           {"DIR", "", "Where (default: the current folder)"},
+           {.name = "--language",
+            .value = "NAME",
+            .help =
+                "The example agent's: python, or javascript (the default beside a package.json, or without python3)",
+            .choices = languages()},
+           {"--list", "", "List the starters, and write nothing"},
+           {"--json", "", "With --list, print JSON"}},
       .run = init,
       .examples = {"sandlot init", "sandlot init invoices billing-agent"}};
 }

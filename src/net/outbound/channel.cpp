@@ -20,6 +20,7 @@
 #include <thread>
 #include <utility>
 
+#include "net/outbound/roots.hpp"
 #include "net/outbound/route.hpp"
 
 namespace sandlot::net {
@@ -44,7 +45,9 @@ std::future<Addresses> look_up(const std::string& host, std::uint16_t port) {
     addrinfo hints{};
     hints.ai_socktype = SOCK_STREAM;
     addrinfo* found = nullptr;
-    const int error = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found);
+    // Without a name, it gives the loopback addresses, which needs no /etc/hosts.
+    const int error =
+        getaddrinfo(host == "localhost" ? nullptr : host.c_str(), std::to_string(port).c_str(), &hints, &found);
     return error == 0 ? Addresses{.first = {found, freeaddrinfo}} : Addresses{.error = error};
   });
   auto result = task.get_future();
@@ -60,15 +63,14 @@ std::string tls_message() {
 /// Made at the first use, and kept for good: reading the roots takes longer than all of Sandlot's start.
 SSL_CTX* tls_context() {
   static SSL_CTX* const context = [] {
-    SSL_CTX* made = SSL_CTX_new(TLS_client_method());
-    if (made == nullptr || SSL_CTX_ctrl(made, SSL_CTRL_SET_MIN_PROTO_VERSION, TLS1_2_VERSION, nullptr) != 1 ||
-        SSL_CTX_set_default_verify_paths(made) != 1) {
+    std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> made(SSL_CTX_new(TLS_client_method()), SSL_CTX_free);
+    if (!made || SSL_CTX_ctrl(made.get(), SSL_CTRL_SET_MIN_PROTO_VERSION, TLS1_2_VERSION, nullptr) != 1)
       throw ChannelFailure("TLS cannot be set up: " + tls_message(), true);
-    }
-    SSL_CTX_set_verify(made, SSL_VERIFY_PEER, nullptr);
+    trust_system_roots(made.get());
+    SSL_CTX_set_verify(made.get(), SSL_VERIFY_PEER, nullptr);
     // Many servers close without TLS's farewell. HTTP's own framing tells whether the reply is whole.
-    SSL_CTX_set_options(made, SSL_OP_IGNORE_UNEXPECTED_EOF);
-    return made;
+    SSL_CTX_set_options(made.get(), SSL_OP_IGNORE_UNEXPECTED_EOF);
+    return made.release();
   }();
   return context;
 }
