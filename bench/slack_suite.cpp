@@ -118,7 +118,8 @@ void measure_scaling(const Setup& setup, Scorecard& card) {
 
 void measure_slack(const Setup& setup, Scorecard& card) {
   const std::string slack_alone = setup.scratch + "/slack.yaml";
-  sandlot::write_file(slack_alone, "{extends: acme, services: {github: null, jira: null, zendesk: null}}");
+  sandlot::write_file(slack_alone,
+                      "{extends: acme, services: {github: null, jira: null, zendesk: null, google: null}}");
   measure_start(setup, card, "acme's Slack", slack_alone);
   measure_start(setup, card, "all of acme", "acme");
   measure_posts(setup, card);

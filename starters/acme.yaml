@@ -547,3 +547,12 @@ services:
         requester: sam@mail.test
         comments:
           - {ago: 12m, body: "I asked for a reset link twice, and nothing has arrived."}
+
+  google:
+    domain: acme.test
+
+    # drive
+
+    # calendar
+
+    # gmail

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "services/github/github.hpp"
+#include "services/google/google.hpp"
 #include "services/jira/jira.hpp"
 #include "services/slack/slack.hpp"
 #include "services/zendesk/zendesk.hpp"
@@ -24,10 +25,9 @@ struct Builtin {
 };
 
 constexpr std::array builtins{
-    Builtin{"slack", shared<slack::service>},
-    Builtin{"github", shared<github::service>},
-    Builtin{"jira", shared<jira::service>},
-    Builtin{"zendesk", shared<zendesk::service>},
+    Builtin{"slack", shared<slack::service>},   Builtin{"github", shared<github::service>},
+    Builtin{"jira", shared<jira::service>},     Builtin{"zendesk", shared<zendesk::service>},
+    Builtin{"google", shared<google::service>},
 };
 
 }  // namespace

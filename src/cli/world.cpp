@@ -14,6 +14,7 @@
 #include "cli/world_source.hpp"
 #include "cli/world_text.hpp"
 #include "net/form.hpp"
+#include "server/credential_files.hpp"
 #include "value/json.hpp"
 
 namespace sandlot::cli {
@@ -75,7 +76,15 @@ Output list(const Arguments& arguments) {
 }
 
 Output environment(const Arguments& arguments) {
-  const Value variables = ControlClient(arguments).call("GET", world_path(arguments))["env"];
+  const Value world = ControlClient(arguments).call("GET", world_path(arguments));
+  Value variables = world["env"];
+  if (const auto folder = arguments.text("--credentials")) {
+    Variables files;
+    for (const auto& [name, text] : world["files"].members()) files.emplace(name.text(), text.text());
+    for (const auto& [name, path] : server::write_credential_files(files, *folder)) {
+      variables = variables.with(name, path);
+    }
+  }
   return {variables, shell_exports(variables)};
 }
 
@@ -213,8 +222,10 @@ Command world_command() {
                       {"--seed", "N", "The world's seed (default 1)"}},
                      create, {"sandlot world new acme --name demo"}),
           subcommand("list", "List the worlds", {}, list, {"sandlot world list"}),
-          subcommand("env", "Print the exports that point an agent at a world", {id}, environment,
-                     {"sandlot world env demo"}),
+          subcommand(
+              "env", "Print the exports that point an agent at a world",
+              {id, {"--credentials", "DIR", "Write credential files, such as Google's, there and export their paths"}},
+              environment, {"sandlot world env demo"}),
           subcommand("token", "Print a token",
                      {id,
                       {"--service", "NAME", "The service that takes it (default: the only one)"},

@@ -12,6 +12,7 @@
 #include "scenario/mcp_config.hpp"
 #include "scenario/python/callbacks.hpp"
 #include "scenario/service.hpp"
+#include "server/credential_files.hpp"
 #include "server/mcp/access.hpp"
 #include "value/json.hpp"
 #include "world/delegation.hpp"
@@ -67,7 +68,10 @@ void check_agent_environment(const Scenario& scenario, const Variables& caller) 
     provided[name] = "";
   const Access no_access{.root_url = std::string(base_url_placeholder),
                          .token = [](const Value&) { return std::string(); }};
-  for (const auto& service : world.blueprint().services) provided.merge(service->environment(no_access));
+  for (const auto& service : world.blueprint().services) {
+    provided.merge(service->environment(no_access));
+    if (service->credential_files) provided.merge(service->credential_files(no_access));
+  }
   for (const Delegation& delegation : delegations(world)) provided.emplace(delegation.variable, "");
   const Value by_world = provided_variables(world);
   for (const Member& variable : by_world.members()) provided.emplace(variable.key.string(), "");
@@ -89,6 +93,7 @@ std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t nu
   Stage::Seat seat = venue.stage.open(built.ready);
   const process::ScratchFolder scratch;
   seat.environment[mcp_config_variable] = write_mcp_config(scratch.path(), seat.environment, number);
+  seat.environment.merge(server::write_credential_files(seat.files, scratch.path()));
   callbacks.equip_agent(seat.environment, scratch.path());
   Act act = run_agent({scenario, venue, seat, built.ready, number});
   const World after = venue.stage.close(seat);

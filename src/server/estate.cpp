@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "server/credential_files.hpp"
 #include "server/delivery/receivers.hpp"
 #include "server/mcp/access.hpp"
 #include "server/problem.hpp"
@@ -90,18 +91,21 @@ Value describe_world(const Site& site, const HostedWorld& world, std::string_vie
     services.push_back(
         {service->name, Value::object({{"url", access.root_url + service->api_path}, {"token", access.token({})}})});
   }
-  std::vector<Member> variables;
-  for (const auto& [name, value] : agent_environment(site, authority, world.identity(), world.start())) {
-    variables.push_back({name, value});
-  }
-  const Value environment = Value::object(std::move(variables));
+  const auto as_object = [](const Variables& variables) {
+    std::vector<Member> members;
+    members.reserve(variables.size());
+    for (const auto& [name, value] : variables) members.push_back({name, value});
+    return Value::object(std::move(members));
+  };
+  const Value environment = as_object(agent_environment(site, authority, world.identity(), world.start()));
   const Value endpoint =
       Value::object({{"url", environment[mcp::url_variable]}, {"token", environment[mcp::token_variable]}});
   return Value::object({{"id", world.identity().id},
                         {"now", format_time(world.current().now())},
                         {"services", Value::object(std::move(services))},
                         {"mcp", endpoint},
-                        {"env", environment}});
+                        {"env", environment},
+                        {"files", as_object(credential_files(site, authority, world.identity(), world.start()))}});
 }
 
 }  // namespace sandlot::server

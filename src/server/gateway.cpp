@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "catalog/registry.hpp"
 #include "server/approach.hpp"
+#include "server/batch.hpp"
 #include "server/delivery/courier.hpp"
 #include "server/delivery/receivers.hpp"
 #include "server/mcp/endpoint.hpp"
@@ -204,6 +205,11 @@ net::Response call_service(const Site& site, const Worlds& worlds, const net::Re
   const Approach approach{.names_world = names_world, .is_mounted = take_mount(*service, path)};
   WireRequest wire = decode_request(request, path);
   wire.names_world = names_world;
+  if (service->batching) {
+    const std::string_view root = std::string_view(request.path).substr(0, request.path.size() - path.size());
+    const auto answer = [&](const net::Request& inner) { return call_service(site, worlds, inner); };
+    if (auto response = answer_batch(*service, request, wire, root, answer)) return std::move(*response);
+  }
   const std::vector<std::string> credentials = service->credentials(wire);
   Tokens tokens = tokens_among(credentials, *service, site.secret);
   if (!names_world && !world && !tokens.valid.empty()) world = worlds.find(tokens.valid.front().claims.world);

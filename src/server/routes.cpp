@@ -15,7 +15,8 @@ std::vector<Key> world_reply() {
           now_key(),
           {"services", "object", "The agent's `url` and `token` for each service"},
           {"mcp", "object", "The `url` and `token` of its MCP endpoint"},
-          {"env", "object", "The variables that point an agent at this world"}};
+          {"env", "object", "The variables that point an agent at this world"},
+          {"files", "object", "For each further variable that must name a file, that file's text"}};
 }
 
 std::vector<Route> world_routes() {

@@ -110,7 +110,9 @@ Variables agent_environment(const Site& site, std::string_view authority, const 
   Variables variables{{mcp::url_variable, fmt::format("http://{}/w/{}/{}", authority, world.id, mcp::endpoint_name)},
                       {mcp::token_variable, mint_token(over_mcp, "", site.secret)}};
   for (const auto& service : blueprint.services) {
-    variables.merge(service->environment(agent_access(site, authority, world, *service)));
+    Access access = agent_access(site, authority, world, *service);
+    access.world = &start;
+    variables.merge(service->environment(access));
   }
   for (const auto& [service, variable, actor] : delegations(start)) {
     variables[variable] = issue_token(site, world.id, *blueprint.find_service(service), actor);

@@ -10,6 +10,7 @@
 #include "base/utf8.hpp"
 #include "net/server.hpp"
 #include "process/cores.hpp"
+#include "server/credential_files.hpp"
 #include "server/delivery/courier.hpp"
 #include "server/delivery/receivers.hpp"
 #include "server/gateway.hpp"
@@ -64,7 +65,8 @@ Stage::Seat Stage::open(World world) {
   const server::Identity& identity = hosted->identity();
   const std::scoped_lock lock(parts_->identities_mutex);
   parts_->identities.emplace(identity.id, identity);
-  return {identity.id, server::agent_environment(site, site.authorities.front(), identity, hosted->start())};
+  return {identity.id, server::agent_environment(site, site.authorities.front(), identity, hosted->start()),
+          server::credential_files(site, site.authorities.front(), identity, hosted->start())};
 }
 
 void Stage::deliver_to(const Seat& seat, const std::string& service, const std::string& url) {

@@ -31,6 +31,7 @@ class Stage {
   struct Seat {
     std::string id;
     Variables environment;  ///< What points the agent at each of the world's services
+    Variables files;        ///< See `credential_files`
   };
 
   /// Starts to serve a world.

@@ -67,10 +67,15 @@ def sandbox(request: pytest.FixtureRequest, _sandlot_worlds: Worlds) -> Iterator
 
 
 @pytest.fixture
-def sandbox_env(sandbox: Sandbox, monkeypatch: pytest.MonkeyPatch) -> Sandbox:
-    """`sandbox`, with its `env` in `os.environ` for the length of the test."""
+def sandbox_env(sandbox: Sandbox, monkeypatch: pytest.MonkeyPatch, tmp_path_factory: pytest.TempPathFactory) -> Sandbox:
+    """`sandbox`, with its `env` and the paths of its `files` in `os.environ` for the length of the test."""
     for name, value in sandbox.env.items():
         monkeypatch.setenv(name, value)
+    folder = tmp_path_factory.mktemp("credentials")
+    for number, (name, text) in enumerate(sandbox.files.items()):
+        path = folder / f"{number}.json"
+        path.write_text(text, encoding="utf-8")
+        monkeypatch.setenv(name, str(path))
     return sandbox
 
 

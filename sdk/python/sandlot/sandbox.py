@@ -84,6 +84,8 @@ class Sandbox:
         self.url = server.url
         #: The variables that point an agent at this world.
         self.env: dict[str, str] = dict(description["env"])
+        #: For each further variable that must name a file, that file's text.
+        self.files: dict[str, str] = dict(description.get("files", {}))
         #: The agent's `url` and `token` for each service.
         self.services: dict[str, dict[str, str]] = dict(description["services"])
         #: The records, as a scenario's functions and the assert helpers see them.

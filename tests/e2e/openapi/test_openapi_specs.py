@@ -132,7 +132,7 @@ def test_serve_adds_descriptions_to_a_world(start_server, api_client, tmp_path):
     specs = [tmp_path / "My-Notes.v2.json", tmp_path / "openapi.json", f"crm={tmp_path}/openapi.json"]
     server = start_server("--world", "acme", *(word for spec in specs for word in ("--spec", spec)))
     world = server.world(server.announcement["world"]["id"])
-    assert list(world.info["services"]) == ["slack", "github", "jira", "zendesk", "my_notes", "api", "crm"]
+    assert list(world.info["services"]) == ["slack", "github", "jira", "zendesk", "google", "my_notes", "api", "crm"]
     assert reads_back(api_client(world, "crm"))
     assert world.eval("[state.crm.notes.size(), state.api.notes.size()]") == [1, 0]
 

@@ -29,7 +29,7 @@ def test_a_world_from_birth_to_deletion(server):
     assert world.info == info
     assert world.slack("users.lookupByEmail", email="dana@acme.test")["ok"]
     listed = {each["id"]: each for each in server.ok("GET", "/worlds")["worlds"]}[world.id]
-    services = ["slack", "github", "jira", "zendesk"]
+    services = ["slack", "github", "jira", "zendesk", "google"]
     assert listed == {"id": world.id, "now": info["now"], "seed": 1, "services": services, "calls": len(world.calls())}
 
     assert world.control("DELETE").status == 204

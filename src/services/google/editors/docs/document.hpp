@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "world/transaction.hpp"
+
+/// A document while a call works on it: a flat run of units, each of which takes one of Google's indexes.
+namespace sandlot::google::docs {
+
+/// What a unit holds in place of a character. No text can have these.
+namespace mark {
+inline constexpr char32_t second_half = 0;  ///< Of a character that takes two units of UTF-16
+inline constexpr char32_t table = 1;
+inline constexpr char32_t row = 2;
+inline constexpr char32_t cell = 3;
+inline constexpr char32_t table_end = 4;
+inline constexpr char32_t section = 5;  ///< At index 0
+inline constexpr char32_t page_break = 0x0C;
+}  // namespace mark
+
+struct Unit {
+  char32_t code = 0;
+  Value style = Value::object();  ///< A TextStyle
+  Value paragraph;                ///< On the newline that ends one: its `paragraphStyle` and `bullet`
+
+  bool is_structure() const { return code >= mark::table && code <= mark::section; }
+};
+
+struct Document {
+  std::string id;
+  std::vector<Unit> units;
+  Value lists = Value::object();       ///< By id
+  Value named_ranges = Value::list();  ///< Each with `namedRangeId`, `name`, `startIndex` and `endIndex`
+  Value links = Value::list();         ///< The addresses in the HTML that it was made from
+  Value revision;                      ///< As it was loaded
+};
+
+/// Units that take the place of others.
+struct Edit {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  std::vector<Unit> units;
+};
+
+const Collection& documents();
+
+/// It has one paragraph more than the text has newlines.
+Document new_document(std::string_view id, std::string_view text = {});
+/// Without units if there is no such document.
+Document load_document(const World& world, std::string_view id);
+/// Returns the new revision's id.
+Value save_document(Transaction& tx, const Document& document);
+
+Value plain_paragraph();
+/// Without the characters that Docs strips. Each newline ends a paragraph like `paragraph`.
+std::vector<Unit> units_of(std::string_view text, const Value& style, const Value& paragraph);
+/// Marks come out as they are, but for second halves.
+std::string characters_of(std::span<const Unit> units);
+/// The edits are in order and do not overlap. Named ranges follow their text.
+void apply_edits(Document& document, std::span<const Edit> edits);
+
+/// A Body's `content`.
+Value body_content(const Document& document);
+std::string to_markdown(const Document& document);
+std::string to_html(const Document& document);
+
+}  // namespace sandlot::google::docs

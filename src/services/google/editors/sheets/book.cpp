@@ -1,0 +1,196 @@
+#include "services/google/editors/sheets/book.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "base/utf8.hpp"
+#include "services/common/objects.hpp"
+#include "services/google/core/errors.hpp"
+#include "services/google/editors/messages.hpp"
+#include "services/google/editors/sheets/areas.hpp"
+
+namespace sandlot::google::sheets {
+namespace {
+
+constexpr std::size_t max_grid_cells = 10'000'000;
+constexpr std::size_t max_held_cells = 1'000'000;
+constexpr std::size_t max_columns = 18278;
+constexpr std::size_t max_sheets = 200;
+constexpr std::size_t max_title_characters = 100;
+
+const char* count_name(Axis axis) { return axis == Axis::rows ? "rowCount" : "columnCount"; }
+
+template <typename Item>
+void insert_blanks(std::vector<Item>& items, std::size_t place, std::size_t count) {
+  if (place < items.size()) items.insert(items.begin() + static_cast<std::ptrdiff_t>(place), count, Item());
+}
+
+template <typename Item>
+void erase_items(std::vector<Item>& items, std::size_t place, std::size_t count) {
+  const auto position = [&](std::size_t index) {
+    return items.begin() + static_cast<std::ptrdiff_t>(std::min(index, items.size()));
+  };
+  items.erase(position(place), position(place + count));
+}
+
+bool has_title(const Book& book, std::string_view title) {
+  return std::ranges::any_of(book.sheets,
+                             [&](const Sheet& sheet) { return equals_ignoring_case(sheet.title(), title); });
+}
+
+/// The first of "STEM1", "STEM2" and so on that is free, from `number`.
+std::string free_title(const Book& book, std::string_view stem, std::size_t number) {
+  while (has_title(book, fmt::format("{}{}", stem, number))) ++number;
+  return fmt::format("{}{}", stem, number);
+}
+
+std::size_t move_sheet(Book& book, std::size_t from, const Value& index) {
+  if (index.is_null()) return from;
+  if (index.integer() < 0 || std::cmp_greater(index.integer(), book.sheets.size())) {
+    throw invalid_argument(fmt::format("The new sheet index {} is out of range.", index.integer()));
+  }
+  // The index counts the sheets as they are before the move.
+  auto to = static_cast<std::size_t>(index.integer());
+  if (to > from) --to;
+  Sheet moved = std::move(book.sheets[from]);
+  erase_items(book.sheets, from, 1);
+  book.sheets.insert(book.sheets.begin() + static_cast<std::ptrdiff_t>(to), std::move(moved));
+  return to;
+}
+
+}  // namespace
+
+std::size_t Sheet::size(Axis axis) const {
+  return static_cast<std::size_t>(properties["gridProperties"][count_name(axis)].integer());
+}
+
+void Sheet::resize(Axis axis, std::size_t count) {
+  if (count == 0) throw invalid_argument("You can't delete all the rows or columns on the sheet.");
+  if (count * size(axis == Axis::rows ? Axis::columns : Axis::rows) > max_grid_cells ||
+      (axis == Axis::columns && count > max_columns)) {
+    throw invalid_argument(
+        "This action would increase the number of cells in the workbook above the limit of 10000000 "
+        "cells, or of columns above 18278.");
+  }
+  properties = properties.with("gridProperties", properties["gridProperties"].with(count_name(axis), count));
+  erase_items(lines(axis), count, max_grid_cells);
+  if (axis == Axis::rows) {
+    erase_items(rows_, count, max_grid_cells);
+    return;
+  }
+  for (auto& row : rows_) erase_items(row, count, max_grid_cells);
+}
+
+const Cell& Sheet::cell(std::size_t row, std::size_t column) const {
+  static const Cell empty;
+  return column < used_columns(row) ? rows_[row][column] : empty;
+}
+
+void Sheet::count_cells(std::size_t added) {
+  held_ += added;
+  if (held_ > max_held_cells) throw unsupported("a sheet with over a million cells in use");
+}
+
+Cell& Sheet::edit(std::size_t row, std::size_t column) {
+  if (row >= rows_.size()) {
+    if (row >= size(Axis::rows)) resize(Axis::rows, row + 1);
+    count_cells(row + 1 - rows_.size());
+    rows_.resize(row + 1);
+  }
+  if (column >= rows_[row].size()) {
+    if (column >= size(Axis::columns)) resize(Axis::columns, column + 1);
+    count_cells(column + 1 - rows_[row].size());
+    rows_[row].resize(column + 1);
+  }
+  return rows_[row][column];
+}
+
+void Sheet::insert(Axis axis, std::size_t place, std::size_t count) {
+  resize(axis, size(axis) + count);
+  count_cells(axis == Axis::rows ? count : count * rows_.size());
+  insert_blanks(lines(axis), place, count);
+  if (axis == Axis::rows) {
+    insert_blanks(rows_, place, count);
+    return;
+  }
+  for (auto& row : rows_) insert_blanks(row, place, count);
+}
+
+void Sheet::erase(Axis axis, std::size_t place, std::size_t count) {
+  erase_items(lines(axis), place, count);
+  if (axis == Axis::rows) {
+    erase_items(rows_, place, count);
+  } else {
+    for (auto& row : rows_) erase_items(row, place, count);
+  }
+  resize(axis, size(axis) - count);
+}
+
+Book new_book(std::string_view id) {
+  return {std::string(id), Value::object({{"locale", "en_US"}, {"autoRecalc", "ON_CHANGE"}, {"timeZone", "Etc/GMT"}})};
+}
+
+std::size_t set_properties(Book& book, std::size_t position, const Value& properties) {
+  editors::require_none_of(properties, "dataSourceSheetProperties");
+  if (!properties["sheetType"].is_null() && properties["sheetType"] != "GRID")
+    throw unsupported("a sheet that is no grid");
+  Sheet& sheet = book.sheets[position];
+  const std::string_view title = properties["title"].text();
+  if (trim(title).empty() || utf8::length(title) > max_title_characters) {
+    throw invalid_argument("The sheet name must have from 1 to 100 characters.");
+  }
+  if (!equals_ignoring_case(title, sheet.title()) && has_title(book, title)) {
+    throw invalid_argument(
+        fmt::format("A sheet with the name \"{}\" already exists. Please enter another name.", title));
+  }
+  const Value& grid = properties["gridProperties"];
+  for (const Axis axis : {Axis::columns, Axis::rows}) {
+    sheet.resize(axis, static_cast<std::size_t>(std::max<std::int64_t>(grid[count_name(axis)].integer(), 0)));
+  }
+  if (grid["frozenRowCount"].integer() >= grid["rowCount"].integer() ||
+      grid["frozenColumnCount"].integer() >= grid["columnCount"].integer()) {
+    throw invalid_argument("You can't freeze all visible rows or columns on the sheet.");
+  }
+  sheet.properties = properties.without("index").with("sheetId", sheet.id()).with("sheetType", "GRID");
+  if (std::ranges::all_of(book.sheets, [](const Sheet& each) { return each.properties["hidden"].is_true(); })) {
+    throw invalid_argument("You can't hide all the sheets in a document.");
+  }
+  return move_sheet(book, position, properties["index"]);
+}
+
+std::size_t add_sheet(Transaction& tx, Book& book, const Value& properties) {
+  if (book.sheets.size() == max_sheets) throw unsupported("a spreadsheet with over 200 sheets");
+  Value id = properties["sheetId"];
+  if (id.is_null()) id = book.sheets.empty() ? 0 : tx.draw(sheet_records().name) >> 33U;
+  if (id.integer() < 0) throw invalid_argument("A sheet's id must not be negative.");
+  if (std::ranges::find(book.sheets, id.integer(), &Sheet::id) != book.sheets.end()) {
+    throw invalid_argument(fmt::format("Sheet with id {} already exists.", id.integer()));
+  }
+  const Value usual = Value::object({{"sheetId", id}, {"title", free_title(book, "Sheet", book.sheets.size() + 1)}});
+  const Value grid = Value::object({{"rowCount", 1000}, {"columnCount", 26}}).with(properties["gridProperties"]);
+  book.sheets.emplace_back(
+      Value::object({{"sheetId", id}, {"gridProperties", Value::object({{"rowCount", 1}, {"columnCount", 1}})}}));
+  return set_properties(book, book.sheets.size() - 1, usual.with(properties).with("gridProperties", grid));
+}
+
+std::size_t add_copy(Transaction& tx, Book& book, Sheet original, const Value& changes) {
+  std::string title = "Copy of " + std::string(utf8::prefix(original.title(), max_title_characters - 12));
+  if (has_title(book, title)) title = free_title(book, title + " ", 1);
+  const std::size_t position =
+      add_sheet(tx, book, original.properties.without("sheetId").with("title", title).with(changes));
+  Sheet& copy = book.sheets[position];
+  original.properties = copy.properties;
+  original.features =
+      map_ranges(original.features, [&](const Value& range) { return range.with("sheetId", copy.id()); });
+  copy = std::move(original);
+  return position;
+}
+
+Value sheet_properties(const Book& book, std::size_t position) {
+  return book.sheets[position].properties.with("index", position);
+}
+
+}  // namespace sandlot::google::sheets

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "services/google/editors/sheets/cells.hpp"
+#include "world/transaction.hpp"
+
+/// A spreadsheet while a call works on it. Rows and columns count from 0.
+namespace sandlot::google::sheets {
+
+enum class Axis : std::uint8_t { rows, columns };
+
+class Sheet {
+ public:
+  /// `own_properties` are SheetProperties with `sheetId`, `title` and the grid's size, and without `index`.
+  explicit Sheet(Value own_properties) : properties(std::move(own_properties)) {}
+
+  std::int64_t id() const { return properties["sheetId"].integer(); }
+  std::string title() const { return properties["title"].string(); }
+  std::size_t size(Axis axis) const;
+  /// Drops the cells that fall outside. Refuses a size that Google does.
+  void resize(Axis axis, std::size_t size);
+
+  /// No cell at or past this row has anything in it, nor any at or past this column of a row.
+  std::size_t used_rows() const { return rows_.size(); }
+  std::size_t used_columns(std::size_t row) const { return row < rows_.size() ? rows_[row].size() : 0; }
+  const Cell& cell(std::size_t row, std::size_t column) const;
+  /// The grid grows to hold it.
+  Cell& edit(std::size_t row, std::size_t column);
+
+  void insert(Axis axis, std::size_t place, std::size_t count);
+  void erase(Axis axis, std::size_t place, std::size_t count);
+
+  /// The DimensionProperties of each row or column, up to the last that has any. The others' are null.
+  std::vector<Value>& lines(Axis axis) { return lines_.at(static_cast<std::size_t>(axis)); }
+  const std::vector<Value>& lines(Axis axis) const { return lines_.at(static_cast<std::size_t>(axis)); }
+
+  Value properties;
+  Value features = Value::object();  ///< Its `merges`, `basicFilter` and `conditionalFormats`
+
+ private:
+  void count_cells(std::size_t added);
+
+  std::vector<std::vector<Cell>> rows_;
+  std::array<std::vector<Value>, 2> lines_;
+  std::size_t held_ = 0;  ///< No fewer than the cells and rows in memory
+};
+
+struct Book {
+  std::string id;
+  Value properties;  ///< Without the title, which is Drive's
+  Value named_ranges = Value::list();
+  std::vector<Sheet> sheets;
+};
+
+const Collection& spreadsheets();
+const Collection& sheet_records();
+
+/// It has no sheet yet.
+Book new_book(std::string_view id);
+/// Fills in what the SheetProperties lack, and returns the sheet's position. Refuses a title or an id that is taken.
+std::size_t add_sheet(Transaction& tx, Book& book, const Value& properties);
+/// Gives a sheet these SheetProperties, and moves it if they have an `index`. Returns its position.
+std::size_t set_properties(Book& book, std::size_t position, const Value& properties);
+/// A copy of a sheet, of this book's or another's, with `changes` to its properties.
+std::size_t add_copy(Transaction& tx, Book& book, Sheet original, const Value& changes);
+/// With `index`.
+Value sheet_properties(const Book& book, std::size_t position);
+
+/// Without sheets if there is no such spreadsheet.
+Book load_book(const World& world, std::string_view id);
+/// One without sheets is erased.
+void save_book(Transaction& tx, const Book& book);
+
+/// The records of its sheets, in order.
+std::vector<Value> stored_sheets(const World& world, std::string_view id);
+
+}  // namespace sandlot::google::sheets
