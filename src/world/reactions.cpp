@@ -15,6 +15,9 @@ namespace {
 /// How many events one call may set off through other events.
 constexpr std::int64_t max_chain = 100;
 
+/// Holds the positions of the events with `when`, so that a call costs the same however many have `at`.
+constexpr std::string_view reactive_key = "reactive";
+
 std::string tally_key(std::size_t event) { return std::to_string(event); }
 
 void count(Transaction& tx, std::size_t event, std::string_view what) {
@@ -124,11 +127,17 @@ World start_script(World world) {
   if (!script || script->events.empty()) return world;
   Transaction tx(std::move(world));
   const Time now = tx.now();
+  std::vector<Value> reactive;
   for (std::size_t position = 0; position < script->events.size(); ++position) {
     const Event& event = script->events[position];
     tx.put(own::events(), tally_key(position), Value::object());
-    if (!event.when) add_timer(tx, now + event.delay, Value::object({{"event", position}}));
+    if (event.when) {
+      reactive.emplace_back(position);
+    } else {
+      add_timer(tx, now + event.delay, Value::object({{"event", position}}));
+    }
   }
+  if (!reactive.empty()) tx.put(own::events(), reactive_key, Value::list(std::move(reactive)));
   Entry entry{.at = now,
               .kind = Entry::Kind::control,
               .applied = true,
@@ -146,13 +155,16 @@ void trigger_events(Transaction& tx, const Entry& entry, const std::optional<Cau
         with_hint(fmt::format("{} as {} was refused: {}", entry.op.text(), entry.actor.text(), entry.error.text()),
                   entry.detail.text()));
   }
+  const Value reactive = tx.find(own::events(), reactive_key);
+  if (reactive.is_null()) return;
   Entry call = entry;
   call.changes = tx.changes();
   const expr::Scope scope = event_scope(tx.world(), &call);
   const std::int64_t root = cause && cause->root != 0 ? cause->root : entry.seq;
-  for (std::size_t position = 0; position < script->events.size(); ++position) {
-    const Event& event = script->events[position];
-    if (!event.when || (!entry.applied && !event.sees_refusals) || (cause && cause->event == position)) continue;
+  for (const Value& each : reactive.items()) {
+    const auto position = static_cast<std::size_t>(each.integer());
+    const Event& event = script->events.at(position);
+    if ((!entry.applied && !event.sees_refusals) || (cause && cause->event == position)) continue;
     const Value tally = event_tally(tx.world(), position);
     if (tally.is_null() || !tally["problem"].is_null() || tally["triggered"].integer() >= event.times) continue;
     const auto holds = expr::evaluate_condition(*event.when, scope);

@@ -27,11 +27,11 @@ expr::Scope without_outcome(expr::Scope scope) {
 }
 
 Event parse_event(const Node& node, const World& world, const NameChecker& names, const expr::Scope& shapes,
-                  std::vector<Diagnostic>& warnings) {
+                  const expr::Scope& without_call, std::vector<Diagnostic>& warnings) {
   const Node at = node["at"];
   const Node when = node["when"];
-  Event event{.step = parse_step(node, world, at && !when ? expr::Scope{.variables = world_variables(world)} : shapes,
-                                 {"at", "when", "after", "times"}, warnings)};
+  Event event{
+      .step = parse_step(node, world, at && !when ? without_call : shapes, {"at", "when", "after", "times"}, warnings)};
   if (at && when) when.key().fail("an event has `at` or `when`, not both", "to delay a reaction, use `after`");
   if (!at && !when) {
     node.fail("an event needs `at` or `when`",
@@ -82,7 +82,10 @@ Script parse_script(const std::vector<Node>& events, const World& world, std::ve
   if (events.empty()) return script;
   script.shapes = event_shapes(world);
   const NameChecker names(world);
-  for (const Node& node : events) script.events.push_back(parse_event(node, world, names, script.shapes, warnings));
+  const expr::Scope without_call{.variables = world_variables(world)};
+  for (const Node& node : events) {
+    script.events.push_back(parse_event(node, world, names, script.shapes, without_call, warnings));
+  }
   return script;
 }
 
