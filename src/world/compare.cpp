@@ -4,6 +4,7 @@
 #include "base/hash.hpp"
 #include "value/json.hpp"
 #include "world/archive.hpp"
+#include "world/minted_ids.hpp"
 #include "world/view.hpp"
 
 namespace sandlot {
@@ -38,10 +39,12 @@ Value diff_view(const World& from, const World& to) {
 
 std::string digest(const World& world) {
   Sha256 hash;
+  MintedIds minted;
   std::string line;
   const auto add = [&](const Value& value) {
     line.clear();
     append_json(line, value);
+    if (auto numbered = minted.numbered(line)) line = std::move(*numbered);
     hash.update(line.append("\n"));
   };
   add(format_time(world.now()));

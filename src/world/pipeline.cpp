@@ -9,6 +9,7 @@
 #include "world/arguments.hpp"
 #include "world/clock.hpp"
 #include "world/fault.hpp"
+#include "world/minted_ids.hpp"
 #include "world/polling.hpp"
 #include "world/rate_limit.hpp"
 #include "world/reactions.hpp"
@@ -193,7 +194,8 @@ class Passage {
       call_.service->finish(call_, actor_, outcome_.reply);
       outcome_.text = outcome_.reply.text ? *outcome_.reply.text : to_json(outcome_.reply.body);
       entry_.status = outcome_.reply.status;
-      entry_.reply_hash = stable_hash(outcome_.text);
+      const auto numbered = MintedIds().numbered(outcome_.text);
+      entry_.reply_hash = stable_hash(numbered ? *numbered : outcome_.text);
     }
     if (is_repeated_overflow()) return std::move(outcome_);
     outcome_.seq = entry_.seq;
