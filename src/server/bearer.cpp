@@ -9,6 +9,9 @@ namespace sandlot::server {
 namespace {
 
 constexpr std::size_t max_prefix_bytes = 16;
+/// The one kind of prefix that is longer: a PASETO, whose footer is our token.
+constexpr std::string_view paseto_start = "v4.public.";
+constexpr std::size_t max_paseto_bytes = 512;
 constexpr std::size_t signature_digits = 32;
 constexpr std::size_t none = std::string_view::npos;
 
@@ -28,6 +31,11 @@ std::optional<Bearer> verify_in_text(std::string_view before, std::string_view m
     if (!claims) return {};
     return Bearer{std::string(token), std::move(*claims)};
   };
+  if (before.ends_with('.')) {
+    const std::string_view tail = before.substr(before.size() - std::min(before.size(), max_paseto_bytes));
+    const std::size_t start = tail.rfind(paseto_start);
+    if (auto bearer = start != none ? with_prefix(tail.size() - start) : std::nullopt) return bearer;
+  }
   // Each try costs a signature, and the prefix is nearly always all that follows the last space.
   const std::string_view reach = before.substr(before.size() - std::min(before.size(), max_prefix_bytes));
   const std::size_t likely = reach.size() - (reach.find_last_of(" :=") + 1);

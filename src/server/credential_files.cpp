@@ -10,7 +10,7 @@ Variables credential_files(const Site& site, std::string_view authority, const I
   Variables files;
   for (const auto& service : start.blueprint().services) {
     if (service->credential_files)
-      files.merge(service->credential_files(agent_access(site, authority, world, *service)));
+      files.merge(service->credential_files(agent_access(site, authority, world, *service, start)));
   }
   return files;
 }

@@ -85,9 +85,10 @@ void Estate::remove(const std::string& id) {
 }
 
 Value describe_world(const Site& site, const HostedWorld& world, std::string_view authority) {
+  const World now = world.current();
   std::vector<Member> services;
   for (const auto& service : world.blueprint().services) {
-    const Access access = agent_access(site, authority, world.identity(), *service);
+    const Access access = agent_access(site, authority, world.identity(), *service, now);
     services.push_back(
         {service->name, Value::object({{"url", access.root_url + service->api_path}, {"token", access.token({})}})});
   }
@@ -97,11 +98,11 @@ Value describe_world(const Site& site, const HostedWorld& world, std::string_vie
     for (const auto& [name, value] : variables) members.push_back({name, value});
     return Value::object(std::move(members));
   };
-  const Value environment = as_object(agent_environment(site, authority, world.identity(), world.start()));
+  const Value environment = as_object(agent_environment(site, authority, world.identity(), world.start(), now));
   const Value endpoint =
       Value::object({{"url", environment[mcp::url_variable]}, {"token", environment[mcp::token_variable]}});
   return Value::object({{"id", world.identity().id},
-                        {"now", format_time(world.current().now())},
+                        {"now", format_time(now.now())},
                         {"services", Value::object(std::move(services))},
                         {"mcp", endpoint},
                         {"env", environment},

@@ -104,12 +104,14 @@ std::string fork_world(ControlRequest& request) {
 std::string create_token(ControlRequest& request) {
   const Blueprint& blueprint = request.world->blueprint();
   const Service& service = parse_service(request.body["service"], blueprint);
-  Actor actor{.handle = std::string(agent_handle), .scopes = parse_scopes(request.body["scopes"], service)};
-  if (const Node as = request.body["as"]) {
-    const auto handles = blueprint.actor_handles();
-    actor.handle = handles[as.choice("person", handles)];
-  }
+  const Node as = request.body["as"];
+  Actor actor{.handle = as.text_or(agent_handle), .scopes = parse_scopes(request.body["scopes"], service)};
   actor.graded = actor.handle == agent_handle;
+  if (auto own = service.token_actor ? service.token_actor(request.world->current(), actor) : std::nullopt) {
+    actor = std::move(*own);
+  } else if (as) {
+    as.choice(service.token_actor ? "person or agent" : "person", blueprint.actor_handles());
+  }
   const std::string token = issue_token(request.estate.site(), request.world->identity().id, service, std::move(actor));
   return to_json(Value::object({{"token", token}}));
 }

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "base/text.hpp"
@@ -65,12 +66,23 @@ std::string evaluate_expression(ControlRequest& request) {
 }
 
 std::string get_report(ControlRequest& request) {
-  if (request.name != "activity") {
-    throw Problem(404, fmt::format("there is no report \"{}\"", abbreviate(request.name, 60)),
-                  "the reports are: activity");
+  const auto activity = [&](const World& world) {
+    const Value data = activity_data(request.world->start(), world);
+    return ServiceReport::Content{activity_text(data), data};
+  };
+  std::vector<ServiceReport> reports{{"activity", activity}};
+  for (const auto& service : request.world->blueprint().services) {
+    std::ranges::copy(service->reports, std::back_inserter(reports));
   }
-  const Value data = activity_data(request.world->start(), request.world->current());
-  return to_json(Value::object({{"text", activity_text(data)}, {"data", data}}));
+  const auto found = std::ranges::find(reports, request.name, &ServiceReport::name);
+  if (found == reports.end()) {
+    std::vector<std::string> names;
+    std::ranges::transform(reports, std::back_inserter(names), &ServiceReport::name);
+    throw Problem(404, fmt::format("there is no report \"{}\"", abbreviate(request.name, 60)),
+                  "the reports are: " + join(names, ", "));
+  }
+  const auto [text, data] = found->make(request.world->current());
+  return to_json(Value::object({{"text", text}, {"data", data}}));
 }
 
 }  // namespace sandlot::server::handlers

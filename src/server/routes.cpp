@@ -55,7 +55,7 @@ std::vector<Route> world_routes() {
        .name = "createToken",
        .summary = "Issue a token",
        .body = {{"service", "string", "The service that takes it", true},
-                {"as", "string", "A person's handle, or `agent`, which is the default"},
+                {"as", "string", "A person's handle, a ledger's agent, or `agent`, which is the default"},
                 {"scopes", "array", "By default, those that the service grants this actor"}},
        .status = 201,
        .reply = {{"token", "string", "Good for this world and service alone"}},
@@ -211,7 +211,7 @@ std::vector<Route> read_routes() {
       {.method = "GET",
        .path = "/worlds/{id}/reports/{name}",
        .name = "getReport",
-       .summary = "Get a report. `activity` counts calls and changes since the start.",
+       .summary = "Get a report. `activity` counts calls and changes since the start; services may have more.",
        .reply = {{"text", "string", "For people"}, {"data", "object", "For programs"}},
        .handle = handlers::get_report},
   };

@@ -95,24 +95,27 @@ std::string issue_token(const Site& site, std::string_view world_id, const Servi
   return mint_token({std::string(world_id), service.name, std::move(actor)}, prefix, site.secret);
 }
 
-Access agent_access(const Site& site, std::string_view authority, const Identity& world, const Service& service) {
+Access agent_access(const Site& site, std::string_view authority, const Identity& world, const Service& service,
+                    const World& now) {
   return {.root_url = fmt::format("http://{}/w/{}/{}", authority, world.id, service.name),
           .token =
-              [&site, &service, id = world.id](const Value& scopes) {
-                return issue_token(site, id, service, {std::string(agent_handle), true, scopes});
+              [&site, &service, &now, id = world.id](const Value& scopes) {
+                const Actor agent{std::string(agent_handle), true, scopes};
+                return issue_token(site, id, service,
+                                   service.token_actor ? service.token_actor(now, agent).value_or(agent) : agent);
               },
-          .secret = world.secrets.at(service.name)};
+          .secret = world.secrets.at(service.name),
+          .world = &now};
 }
 
-Variables agent_environment(const Site& site, std::string_view authority, const Identity& world, const World& start) {
+Variables agent_environment(const Site& site, std::string_view authority, const Identity& world, const World& start,
+                            const World& now) {
   const Blueprint& blueprint = start.blueprint();
   const Claims over_mcp{world.id, std::string(mcp::endpoint_name), {std::string(agent_handle), true}};
   Variables variables{{mcp::url_variable, fmt::format("http://{}/w/{}/{}", authority, world.id, mcp::endpoint_name)},
                       {mcp::token_variable, mint_token(over_mcp, "", site.secret)}};
   for (const auto& service : blueprint.services) {
-    Access access = agent_access(site, authority, world, *service);
-    access.world = &start;
-    variables.merge(service->environment(access));
+    variables.merge(service->environment(agent_access(site, authority, world, *service, now)));
   }
   for (const auto& [service, variable, actor] : delegations(start)) {
     variables[variable] = issue_token(site, world.id, *blueprint.find_service(service), actor);

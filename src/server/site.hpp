@@ -61,10 +61,13 @@ Identity make_identity(const Site& site, std::string id, const Blueprint& bluepr
 
 std::string issue_token(const Site& site, std::string_view world_id, const Service& service, Actor actor);
 
-/// How the agent reaches a service through `authority`. The site and the service must outlive the result.
-Access agent_access(const Site& site, std::string_view authority, const Identity& world, const Service& service);
+/// How the agent reaches a service through `authority`. The site, the service and `now` must outlive the result.
+Access agent_access(const Site& site, std::string_view authority, const Identity& world, const Service& service,
+                    const World& now);
 
-/// The variables of all of a world's services, and the tokens that people have handed to the agent.
-Variables agent_environment(const Site& site, std::string_view authority, const Identity& world, const World& start);
+/// The variables of all of a world's services, and the tokens that people have handed to the agent. Tokens that
+/// expire are issued `now`.
+Variables agent_environment(const Site& site, std::string_view authority, const Identity& world, const World& start,
+                            const World& now);
 
 }  // namespace sandlot::server

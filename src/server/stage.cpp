@@ -65,7 +65,8 @@ Stage::Seat Stage::open(World world) {
   const server::Identity& identity = hosted->identity();
   const std::scoped_lock lock(parts_->identities_mutex);
   parts_->identities.emplace(identity.id, identity);
-  return {identity.id, server::agent_environment(site, site.authorities.front(), identity, hosted->start()),
+  return {identity.id,
+          server::agent_environment(site, site.authorities.front(), identity, hosted->start(), hosted->start()),
           server::credential_files(site, site.authorities.front(), identity, hosted->start())};
 }
 
