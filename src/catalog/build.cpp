@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "catalog/zones.hpp"
+#include "services/ledger/ledger.hpp"
 #include "world/script.hpp"
 #include "world/service.hpp"
 
@@ -115,6 +116,7 @@ BuiltWorld build_world(const WorldDefinition& definition, std::int64_t seed, Tim
     if (!built.refusal) built.ready = add_fault(built.ready, fault);
   }
   if (script) *script = parse_script(definition.events, built.ready, built.warnings);
+  if (script && !built.refusal) ledger::rehearse(built.ready, *script);
   if (!built.refusal) built.ready = start_script(built.ready);
   return built;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "catalog/policies.hpp"
 #include "catalog/starters.hpp"
 #include "catalog/tool_choice.hpp"
 #include "services/openapi/openapi.hpp"
@@ -35,11 +36,12 @@ WorldDefinition fold(const Node& document, const Home& home, std::vector<fs::pat
     definition = load(base, home, std::move(chain), sections);
     definition.document = overlay(definition.document, document);
   }
+  definition.document = with_policy_of(definition.document, document, home);
   sections.add(document["services"], home);
   std::ranges::copy(document.warnings(), std::back_inserter(definition.warnings));
-  std::ranges::copy(document["setup"].items(), std::back_inserter(definition.setup));
+  std::ranges::copy(steps_with_policies(document["setup"], home), std::back_inserter(definition.setup));
   std::ranges::copy(document["faults"].items(), std::back_inserter(definition.faults));
-  std::ranges::copy(document["events"].items(), std::back_inserter(definition.events));
+  std::ranges::copy(steps_with_policies(document["events"], home), std::back_inserter(definition.events));
   return definition;
 }
 

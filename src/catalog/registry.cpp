@@ -6,6 +6,7 @@
 #include "services/github/github.hpp"
 #include "services/google/google.hpp"
 #include "services/jira/jira.hpp"
+#include "services/ledger/ledger.hpp"
 #include "services/slack/slack.hpp"
 #include "services/zendesk/zendesk.hpp"
 
@@ -27,7 +28,7 @@ struct Builtin {
 constexpr std::array builtins{
     Builtin{"slack", shared<slack::service>},   Builtin{"github", shared<github::service>},
     Builtin{"jira", shared<jira::service>},     Builtin{"zendesk", shared<zendesk::service>},
-    Builtin{"google", shared<google::service>},
+    Builtin{"google", shared<google::service>}, Builtin{"ledger", shared<ledger::service>},
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "catalog/policies.hpp"
 #include "scenario/project.hpp"
 #include "scenario/python/loading.hpp"
 
@@ -15,9 +16,9 @@ WorldDefinition parse_world(const Node& document, const std::filesystem::path& f
                             Descriptions& descriptions) {
   WorldDefinition world = document["world"] ? load_world(document["world"], folder, descriptions)
                                             : load_default_world(project, descriptions);
-  std::ranges::copy(document["setup"].items(), std::back_inserter(world.setup));
+  std::ranges::copy(steps_with_policies(document["setup"], {folder}), std::back_inserter(world.setup));
   std::ranges::copy(document["faults"].items(), std::back_inserter(world.faults));
-  std::ranges::copy(document["events"].items(), std::back_inserter(world.events));
+  std::ranges::copy(steps_with_policies(document["events"], {folder}), std::back_inserter(world.events));
   world.later_ids = plot_ids(document);
   return world;
 }
