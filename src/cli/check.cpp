@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/library.hpp"
 #include "cli/names.hpp"
+#include "cli/output.hpp"
 #include "cli/settings.hpp"
 #include "cli/spec_source.hpp"
 #include "scenario/project.hpp"
@@ -95,13 +96,7 @@ Checked check_paths(const Arguments& arguments, const std::vector<fs::path>& giv
 Value diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
   std::vector<Value> values;
   for (const Diagnostic& diagnostic : diagnostics) {
-    const Value value =
-        Value::object({{"severity", diagnostic.severity == Diagnostic::Severity::error ? "error" : "warning"},
-                       {"message", diagnostic.message},
-                       {"hint", diagnostic.hint},
-                       {"file", diagnostic.location.file},
-                       {"line", diagnostic.location.line},
-                       {"column", diagnostic.location.column}});
+    const Value value = diagnostic_json(diagnostic);
     if (std::ranges::find(values, value) == values.end()) values.push_back(value);
   }
   return Value::list(std::move(values));

@@ -9,6 +9,15 @@ namespace sandlot::cli {
 
 Output member_of(const Value& reply, std::string_view key) { return {reply, printable(reply[key].text()) + "\n"}; }
 
+Value diagnostic_json(const Diagnostic& diagnostic) {
+  return Value::object({{"severity", diagnostic.severity == Diagnostic::Severity::error ? "error" : "warning"},
+                        {"message", diagnostic.message},
+                        {"hint", diagnostic.hint},
+                        {"file", diagnostic.location.file},
+                        {"line", diagnostic.location.line},
+                        {"column", diagnostic.location.column}});
+}
+
 Command subcommand(std::string name, std::string summary, std::vector<Option> options, Output (*run)(const Arguments&),
                    std::vector<std::string> examples) {
   options.insert(options.end(), {{"--json", "", "Print JSON"}, data_option()});

@@ -11,6 +11,7 @@
 #include "cli/settings.hpp"
 #include "cli/spec_source.hpp"
 #include "cli/world_client.hpp"
+#include "cli/world_requests.hpp"
 #include "cli/world_source.hpp"
 #include "cli/world_text.hpp"
 #include "net/form.hpp"
@@ -21,25 +22,6 @@ namespace sandlot::cli {
 namespace {
 
 constexpr std::int64_t largest = std::numeric_limits<std::int64_t>::max();
-
-std::string world_path(const Arguments& arguments, std::string_view rest = {}) {
-  const Node id = arguments.node("ID");
-  if (id.text().empty()) id.fail("the world's id is empty", "`sandlot world list` shows the worlds");
-  return fmt::format("/worlds/{}{}", net::percent_encode(id.text()), rest);
-}
-
-/// The node that a server, having got `node` as `path`, would call `place`. Absent if there is none.
-Node find_place(const Node& node, const std::string& path, std::string_view place) {
-  if (path == place) return node;
-  if (!place.starts_with(path) || node.value().size() == 0) return {};
-  const bool is_list = node.value().is_list();
-  std::size_t position = 0;
-  for (const Node& child : is_list ? node.items() : node.members()) {
-    const std::string below = is_list ? fmt::format("{}[{}]", path, position++) : path + "." + child.key().text();
-    if (Node found = find_place(child, below, place)) return found;
-  }
-  return {};
-}
 
 /// The server's complaints about the body point at what the user wrote: a place in the document, or nowhere.
 Value post(const Arguments& arguments, const std::string& path, const Value& body, const Node& document = {}) {
@@ -258,8 +240,10 @@ Command world_command() {
           subcommand("diff", "Show the records that were created, updated and deleted",
                      {id, {"--from", "ID", "Since this snapshot (default: the start)"}}, difference,
                      {"sandlot world diff demo"}),
-          subcommand("report", "Print a report", {id, {"NAME", "", "Which one (default activity)"}}, report,
-                     {"sandlot world report demo activity"}),
+          subcommand(
+              "report", "Print a report",
+              {id, {"NAME", "", "activity (the default), or a ledger's exceptions, balances, spend or obligations"}},
+              report, {"sandlot world report demo activity"}),
           {.name = "rm",
            .summary = "Delete a world",
            .options = {id, data_option()},

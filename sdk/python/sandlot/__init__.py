@@ -22,6 +22,7 @@ from .library import (
     slack_scenarios,
     zendesk_scenarios,
 )
+from .policy import PolicyVerdict, check
 from .projects import new, starters
 from .sandbox import Sandbox, Server
 from .scenario import Scenario
@@ -44,6 +45,7 @@ from .store import Store
 __all__ = [
     "CheckResult",
     "FaultRule",
+    "PolicyVerdict",
     "Sandbox",
     "SandboxError",
     "Scenario",
@@ -73,6 +75,7 @@ __all__ = [
     "assert_thread_title",
     "assert_updated",
     "assert_used_blocks",
+    "check",
     "github_scenarios",
     "jira_scenarios",
     "new",

@@ -32,8 +32,8 @@ def find() -> str:
     raise SandboxError("there is no sandlot binary in the package or on PATH; set SANDLOT_BIN", None, "no_binary")
 
 
-def run(*words: str, env: Mapping[str, str] | None = None) -> str:
-    """Runs a command of the binary's, and returns what it printed."""
+def run(*words: str, env: Mapping[str, str] | None = None, has_verdict: bool = False) -> str:
+    """Runs a command of the binary's, and returns what it printed: with `has_verdict`, whatever its status."""
     try:
         done = subprocess.run(
             [find(), *words],
@@ -45,6 +45,8 @@ def run(*words: str, env: Mapping[str, str] | None = None) -> str:
         )
     except OSError as error:
         raise SandboxError(f"cannot run sandlot: {error}", None, "no_binary") from error
+    if has_verdict and done.stdout:
+        return done.stdout
     message = done.stderr.strip().removeprefix("error: ") or f"sandlot ended with status {done.returncode}"
     if done.returncode == _INVALID_INPUT:
         raise refusal(422, {"detail": message})

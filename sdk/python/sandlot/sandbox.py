@@ -4,7 +4,7 @@ import contextlib
 import os
 import tempfile
 import urllib.parse
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -19,8 +19,8 @@ from .store import Record, Store
 World = str | os.PathLike[str] | Mapping[str, Any]
 
 
-def _anchored(world: Mapping[str, Any]) -> dict[str, Any]:
-    """The world with the files that it extends and serves named from the current folder, wherever it is written."""
+def anchored(world: Mapping[str, Any]) -> dict[str, Any]:
+    """The world with the files that it names found from the current folder, wherever it is written."""
 
     def anchor(section: Any, key: str) -> Any:
         path = section.get(key) if isinstance(section, Mapping) else None
@@ -29,7 +29,9 @@ def _anchored(world: Mapping[str, Any]) -> dict[str, Any]:
 
     document = dict(anchor(world, "extends"))
     if isinstance(services := world.get("services"), Mapping):
-        document["services"] = {name: anchor(section, "openapi") for name, section in services.items()}
+        document["services"] = {
+            name: anchor(anchor(section, "openapi"), "policy") for name, section in services.items()
+        }
     return document
 
 
@@ -54,7 +56,7 @@ class Server:
         if isinstance(world, Mapping):
             with tempfile.TemporaryDirectory(prefix="sandlot-python-") as folder:
                 file = Path(folder, "world.json")
-                file.write_text(encode(_anchored(world)), encoding="utf-8")
+                file.write_text(encode(anchored(world)), encoding="utf-8")
                 return self.world(file, seed=seed)
         if isinstance(world, str) and not set(world) & set("./"):
             return Sandbox(self, self.request("POST", "/worlds", {"world": world, "seed": seed}))
@@ -136,6 +138,17 @@ class Sandbox:
         if scopes is not None:
             body["scopes"] = [scopes] if isinstance(scopes, str) else list(scopes)
         return str(self.request("POST", "/tokens", body)["token"])
+
+    def token_source(self, agent: str = "agent") -> Callable[[], str]:
+        """A function that gives a ledger's agent, by name or URI, a token that lasts a day from the world's present."""
+        return lambda: self.token(agent, "ledger")
+
+    def agent_uri(self, agent: str = "agent") -> str:
+        """The URI of a ledger's agent. `agent` stands for the first."""
+        uris = dict(self.eval("state.ledger.agents.map(each, [each.name, each.uri])"))
+        if uri := self.env["LEDGER_AGENT"] if agent == "agent" else uris.get(agent):
+            return str(uri)
+        raise refusal(404, {"detail": f'the ledger has no agent "{agent}"', "hint": f"it has: {', '.join(uris)}"})
 
     def advance(self, by: Duration | datetime) -> str:
         """Moves the clock by a duration, or to a `datetime`, and returns the new time."""
