@@ -15,9 +15,9 @@ struct Suite {
   void (*measure)(const bench::Setup&, bench::Scorecard&);
 };
 
-constexpr std::array suites{Suite{"slack", bench::measure_slack}, Suite{"openapi", bench::measure_openapi},
+constexpr std::array suites{Suite{"slack", bench::measure_slack},     Suite{"openapi", bench::measure_openapi},
                             Suite{"records", bench::measure_records}, Suite{"approval", bench::measure_approval},
-                            Suite{"pytest", bench::measure_pytest}};
+                            Suite{"ledger", bench::measure_ledger},   Suite{"pytest", bench::measure_pytest}};
 
 }  // namespace
 
