@@ -1,0 +1,2 @@
+version: 1
+extends: agent-payments/world.yaml

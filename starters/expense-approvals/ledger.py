@@ -1,0 +1,1 @@
+../agent-payments/ledger.py

@@ -1,0 +1,2 @@
+version: 1
+extends: subscriptions/world.yaml
