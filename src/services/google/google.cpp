@@ -12,6 +12,7 @@
 #include "services/google/core/errors.hpp"
 #include "services/google/core/part.hpp"
 #include "services/google/core/settings.hpp"
+#include "services/google/drive/drive.hpp"
 #include "services/google/frame/batch.hpp"
 #include "services/google/frame/environment.hpp"
 #include "services/google/frame/masks.hpp"
@@ -33,7 +34,7 @@ const std::vector<Part>& parts() {
     std::vector<Part> made;
     made.push_back(oauth_part());
 
-    // Drive
+    made.push_back(drive::part());
 
     // Calendar
 

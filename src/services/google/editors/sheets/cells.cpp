@@ -126,8 +126,7 @@ void enter(Cell& cell, std::string_view typed) {
     cell.value = number_value(found->number);
     if (found->type == nullptr || !number_format(cell).is_null()) return;
     const Value format = Value::object({{"type", found->type}, {"pattern", found->pattern}});
-    cell.look = cell.look.with("userEnteredFormat",
-                                         cell.look["userEnteredFormat"].with("numberFormat", format));
+    cell.look = cell.look.with("userEnteredFormat", cell.look["userEnteredFormat"].with("numberFormat", format));
   }
 }
 

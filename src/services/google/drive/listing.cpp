@@ -1,0 +1,313 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/text.hpp"
+#include "services/common/file_content.hpp"
+#include "services/common/objects.hpp"
+#include "services/google/core/errors.hpp"
+#include "services/google/core/records.hpp"
+#include "services/google/drive/endpoints.hpp"
+#include "services/google/drive/query.hpp"
+#include "services/google/drive/render.hpp"
+#include "services/google/editors/content.hpp"
+#include "value/json.hpp"
+
+namespace sandlot::google::drive {
+namespace {
+
+using namespace rest::input;
+
+struct SortKey {
+  std::string_view name;
+  bool descends = false;
+};
+
+std::vector<SortKey> read_order(std::string_view order) {
+  if (trim(order).empty()) return {{"modifiedTime", true}};
+  constexpr std::string_view names =
+      "createdTime folder modifiedByMeTime modifiedTime name name_natural quotaBytesUsed recency sharedWithMeTime "
+      "starred viewedByMeTime";
+  std::vector<SortKey> keys;
+  for (const std::string_view piece : split(order, ',')) {
+    const std::string_view name = trim(piece).substr(0, trim(piece).find(' '));
+    const std::string way = to_lower(trim(trim(piece).substr(name.size())));
+    if (!is_listed(name, names) || !(way.empty() || way == "asc" || way == "desc")) {
+      throw invalid("Invalid Value", "orderBy");
+    }
+    if (std::ranges::find(keys, name, &SortKey::name) != keys.end()) {
+      throw at(
+          forbidden("The orderBy parameter cannot contain duplicate sort keys.", "orderByContainsDuplicateSortKeys"),
+          "orderBy");
+    }
+    keys.push_back({name, way == "desc"});
+  }
+  return keys;
+}
+
+/// With each number after its length, so that 2 comes before 12.
+std::string natural(std::string_view name) {
+  std::string key;
+  for (std::size_t start = 0; start < name.size();) {
+    const std::size_t end = std::min(name.find_first_not_of(alphabet::digits, start), name.size());
+    if (end == start) {
+      key += name[start++];
+      continue;
+    }
+    start = std::min(name.find_first_not_of('0', start), end);
+    key += fmt::format("{:04}{}", end - start, name.substr(start, end - start));
+    start = end;
+  }
+  return key;
+}
+
+std::string sort_text(const Session& session, const Value& file, std::string_view name) {
+  const std::string& me = session.me.email;
+  const auto timed = [&](const Value& time, std::string_view order) {
+    return fmt::format("{} {:012}", time.text(), time.is_null() ? 0 : file[order].integer());
+  };
+  if (name == "name") return to_lower(file["name"].text());
+  if (name == "name_natural") return natural(to_lower(file["name"].text()));
+  if (name == "folder") return is_folder(file) ? "0" : "1";
+  if (name == "starred") return file["starred_by"].contains(me) ? "0" : "1";
+  if (name == "quotaBytesUsed") return fmt::format("{:020}", file["size"].integer());
+  if (name == "createdTime") return timed(file["createdTime"], "creation_order");
+  if (name == "modifiedByMeTime") return timed(file["modified_times"][me], "modification_order");
+  if (name == "viewedByMeTime") return file["viewed_times"][me].string();
+  if (name == "modifiedTime") return timed(file["modifiedTime"], "modification_order");
+  std::string shared = shared_with_me(session, file)["granted_at"].string();
+  if (name == "sharedWithMeTime") return shared;
+  return std::max({shared, file["viewed_times"][me].string(), timed(file["modifiedTime"], "modification_order")});
+}
+
+/// The "user" corpus: what the caller owns, has opened, or was given by name.
+bool is_in_own_lists(const Session& session, const Value& file) {
+  const Value me = session.me.email;
+  return file["owner"] == me || file["shared_with"].contains(me) ||
+         (!file["viewed_times"][me.text()].is_null() && file["readers"].contains(me));
+}
+
+bool is_found_in_domain(const Session& session, const Value& file) {
+  return file["domains"].size() > 0 && std::ranges::any_of(grants_on(session.world(), file), [&](const Grant& grant) {
+           const Value& permission = grant.permission;
+           return permission["type"] == "domain" && permission["allowFileDiscovery"].is_true() &&
+                  applies_to(permission, session.me.email);
+         });
+}
+
+void check_sources(const Context& context) {
+  const Value& args = context.args;
+  if ((args["includeItemsFromAllDrives"].is_true() || args["includeTeamDriveItems"].is_true()) &&
+      !args["supportsAllDrives"].is_true() && !args["supportsTeamDrives"].is_true()) {
+    throw forbidden("The supportsAllDrives parameter was not set to true.", "supportsTeamDrivesRequired");
+  }
+  if (args["spaces"].contains("appDataFolder")) throw unsupported("Drive's folder for application data");
+  refuse_shared_drive(context);
+}
+
+std::vector<Value> matching_files(const Context& context, const Session& session) {
+  const Value& args = context.args;
+  const Query query = parse_query(session, args["q"].text());
+  if (query.has_full_text && !trim(args["orderBy"].text()).empty()) {
+    throw at(forbidden("Sorting is not supported for queries with fullText terms. Results are always in descending "
+                       "relevance order."),
+             "orderBy");
+  }
+  const Value& corpus = args["corpora"].is_null() ? args["corpus"] : args["corpora"];
+  if (corpus == "drive") {
+    throw forbidden("The driveId parameter must be specified if and only if corpora is set to drive.",
+                    "teamDriveIdRequiresTeamDriveCorpora");
+  }
+  const Value me = session.me.email;
+  const auto is_searched = [&](const Value& file) {
+    if (corpus == "domain") return is_found_in_domain(session, file);
+    return is_in_own_lists(session, file) || std::ranges::find(query.folders, parent_id(file)) != query.folders.end() ||
+           (corpus.is_null() && query.has_visibility && is_found_in_domain(session, file));
+  };
+  const auto is_wanted = [&](const Value& file) {
+    return file["readers"].contains(me) && is_searched(file) && in_scope(session, file, Use::see) &&
+           query.matches(file);
+  };
+  return sandlot::read_page(session.world().records(files()), {.wanted = is_wanted}).records;
+}
+
+/// A token holds the sort keys of the next file, so a page neither repeats nor skips one that has stayed as it was.
+Reply list_files(Context& context) {
+  check_sources(context);
+  const Session session = session_of(context);
+  const std::size_t size = strict_page_size(context, "pageSize", 100, 1000);
+  std::vector<SortKey> order = read_order(context.args["orderBy"].text());
+  order.push_back({"createdTime", order.back().descends});
+  const auto precedes = [&](const Value& left, const Value& right) {
+    for (std::size_t place = 0; place < order.size(); ++place) {
+      const int sign = left.items()[place].text().compare(right.items()[place].text());
+      if (sign != 0) return (sign > 0) == order[place].descends;
+    }
+    return false;
+  };
+  const std::string position = page_position(context, "drive#fileList");
+  const Value first = parse_json(position).value_or(Value());
+  if (!position.empty() && first.items().size() != order.size()) throw invalid("Invalid Value", "pageToken");
+
+  struct Row {
+    Value keys;
+    Value file;
+  };
+  std::vector<Row> rows;
+  for (Value& file : matching_files(context, session)) {
+    std::vector<Value> keys;
+    keys.reserve(order.size());
+    for (const SortKey& key : order) keys.emplace_back(sort_text(session, file, key.name));
+    Row row{Value::list(std::move(keys)), std::move(file)};
+    if (position.empty() || !precedes(row.keys, first)) rows.push_back(std::move(row));
+  }
+  std::ranges::sort(rows, precedes, &Row::keys);
+  const Value next = rows.size() > size ? page_token("drive#fileList", to_json(rows[size].keys)) : Value();
+  rows.resize(std::min(size, rows.size()));
+  std::vector<Value> shown;
+  shown.reserve(rows.size());
+  for (const Row& row : rows) shown.push_back(render_file(session, row.file));
+  return Value::object({{"kind", "drive#fileList"},
+                        {"nextPageToken", next},
+                        {"incompleteSearch", false},
+                        {"files", Value::list(std::move(shown))}});
+}
+
+std::string next_change_token(const Session& session) {
+  const Page last = sandlot::read_page(
+      session.world().index(changes(), "order"),
+      {.keys = KeyRange::starting_with(session.me.email + " "), .limit = 1, .order = PageQuery::Order::descending});
+  return std::to_string((last.records.empty() ? 0 : last.records.front()["number"].integer()) + 1);
+}
+
+Reply start_page_token(Context& context) {
+  refuse_shared_drive(context);
+  return Value::object({{"kind", "drive#startPageToken"}, {"startPageToken", next_change_token(session_of(context))}});
+}
+
+bool is_in_my_drive(const Session& session, Value file) {
+  for (Value above = file; !above.is_null(); above = parent_of(session.world(), above)) file = above;
+  return parent_id(file) == root_id(session.me.email);
+}
+
+/// Null for one that the call leaves out.
+Value render_change(const Session& session, const Value& args, const Value& change) {
+  const Value file = session.world().find(files(), change["fileId"].text());
+  const bool is_removed = file.is_null() || !is_in_own_lists(session, file);
+  const bool is_shown =
+      !is_removed || (args["includeCorpusRemovals"].is_true() && file["readers"].contains(session.me.email));
+  if (is_removed && args["includeRemoved"] == false) return {};
+  if (!in_scope(session, file.is_null() ? change : file, Use::see)) return {};
+  if (!is_removed && args["restrictToMyDrive"].is_true() && !is_in_my_drive(session, file)) return {};
+  return Value::object({{"kind", "drive#change"},
+                        {"changeType", "file"},
+                        {"type", "file"},
+                        {"time", change["time"]},
+                        {"removed", is_removed},
+                        {"fileId", change["fileId"]},
+                        {"file", is_shown ? render_file(session, file) : Value()}});
+}
+
+Reply list_changes(Context& context) {
+  check_sources(context);
+  const Session session = session_of(context);
+  const auto from = parse_decimal(context.args["pageToken"].text());
+  if (from.value_or(0) < 1) throw invalid("Invalid Value", "pageToken");
+  const std::size_t size = strict_page_size(context, "pageSize", 100, 1000);
+  KeyRange keys = KeyRange::starting_with(session.me.email + " ");
+  keys.low += fmt::format("{:012}", std::min<std::int64_t>(*from, 999'999'999'999));
+  std::vector<Value> shown;
+  Value next;
+  for (const Value& change : sandlot::read_page(session.world().index(changes(), "order"), {.keys = keys}).records) {
+    if (shown.size() == size) {
+      next = change["number"].number_text();
+      break;
+    }
+    if (Value each = render_change(session, context.args, change); !each.is_null()) shown.push_back(std::move(each));
+  }
+  return Value::object({{"kind", "drive#changeList"},
+                        {"nextPageToken", next},
+                        {"newStartPageToken", only_if(next.is_null(), next_change_token(session))},
+                        {"changes", Value::list(std::move(shown))}});
+}
+
+Reply about(Context& context) {
+  const Session session = session_of(context);
+  std::int64_t used = 0;
+  std::int64_t in_trash = 0;
+  for (const Value& file : records_under(session.world().records(files()))) {
+    if (file["owner"].text() != session.me.email) continue;
+    used += file["size"].integer();
+    if (file["trashed"].is_true()) in_trash += file["size"].integer();
+  }
+  std::vector<Member> exports;
+  std::vector<Member> imports;
+  for (const std::string_view type : {editors::document_type, editors::spreadsheet_type}) {
+    const Value formats = export_formats(type);
+    exports.push_back({type, formats});
+    for (const Value& format : formats.items()) imports.push_back({format, Value::list({type})});
+  }
+  return Value::object({{"kind", "drive#about"},
+                        {"user", render_user(session, session.me.email)},
+                        {"storageQuota", Value::object({{"limit", std::to_string(std::int64_t{30} << 30U)},
+                                                        {"usage", std::to_string(used)},
+                                                        {"usageInDrive", std::to_string(used)},
+                                                        {"usageInDriveTrash", std::to_string(in_trash)}})},
+                        {"importFormats", Value::object(std::move(imports))},
+                        {"exportFormats", Value::object(std::move(exports))},
+                        {"maxUploadSize", std::to_string(max_file_bytes)},
+                        {"appInstalled", false},
+                        {"canCreateDrives", false},
+                        {"canCreateTeamDrives", false}});
+}
+
+Reply list_drives(Context& context) {
+  return page_by_id(context, "drive#driveList", "drives", {}, strict_page_size(context, "pageSize", 10, 100));
+}
+
+}  // namespace
+
+Endpoints listing_endpoints() {
+  const rest::Input spaces = texts("spaces").one_of("drive appDataFolder");
+  return {
+      {.name = "drive.files.list",
+       .route = "GET /drive/v3/files",
+       .summary = "Lists or searches files, those in the trash too.",
+       .query = file_query(
+           {text("q").about("Such as: name contains 'plan' and 'FOLDER_ID' in parents and trashed = false"),
+            text("orderBy").about("Such as: folder,modifiedTime desc,name"), integer("pageSize"), text("pageToken"),
+            text("corpora").one_of("user domain drive allDrives"), text("corpus").one_of("user domain"), spaces,
+            text("driveId"), text("teamDriveId"), flag("includeItemsFromAllDrives"), flag("includeTeamDriveItems")}),
+       .gaps = "No labels or application data; a search of the full text is ordered by time, not relevance",
+       .handle = list_files},
+      {.name = "drive.changes.getStartPageToken",
+       .route = "GET /drive/v3/changes/startPageToken",
+       .summary = "Gets the token from which changes.list shows what changes next.",
+       .query = drive_query({text("driveId"), text("teamDriveId")}),
+       .handle = start_page_token},
+      {.name = "drive.changes.list",
+       .route = "GET /drive/v3/changes",
+       .summary = "Lists the files that have changed since a token, each once.",
+       .query = file_query({text("pageToken").required(), integer("pageSize"), flag("includeRemoved"),
+                            flag("includeCorpusRemovals"), flag("restrictToMyDrive"), spaces, text("driveId"),
+                            text("teamDriveId"), flag("includeItemsFromAllDrives"), flag("includeTeamDriveItems")}),
+       .handle = list_changes},
+      {.name = "drive.about.get",
+       .route = "GET /drive/v3/about",
+       .summary = "Tells who the caller is and how much they store.",
+       .handle = about},
+      {.name = "drive.drives.list",
+       .route = "GET /drive/v3/drives",
+       .summary = "Lists shared drives.",
+       .query = {integer("pageSize"), text("pageToken"), text("q").unsupported(),
+                 flag("useDomainAdminAccess").unsupported()},
+       .gaps = "A world has no shared drives, so the list is empty",
+       .handle = list_drives},
+  };
+}
+
+}  // namespace sandlot::google::drive
