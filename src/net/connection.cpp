@@ -144,7 +144,8 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
     unsent_ = {asio::buffer(output_.head), asio::buffer(output_.body)};
     keep_alive_ = keep_alive;
     in_turn([](Connection& connection) {
-      if (connection.write()) connection.advance();
+      // By its next turn a quick client has sent more, which saves a read that finds nothing.
+      if (connection.write()) connection.in_turn([](Connection& same) { same.advance(); });
     });
     return false;
   }

@@ -144,6 +144,7 @@ class Rewriter {
     });
   }
 
+  std::string_view text() const { return text_; }
   std::optional<std::string> result() && { return std::move(result_); }
 
  private:
@@ -153,6 +154,19 @@ class Rewriter {
 
 constexpr std::string_view digits = "0123456789";
 constexpr std::string_view word_characters = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-";
+
+/// Whether so many hexadecimal digits come in a row. Any other character rules out all the runs that would hold it, so
+/// prose is passed over in strides.
+bool has_hex_run(std::string_view text, std::size_t length) {
+  const auto is_hex = [](char each) { return (each >= '0' && each <= '9') || (each >= 'a' && each <= 'f'); };
+  for (std::size_t start = 0; start + length <= text.size();) {
+    std::size_t run_start = start + length;
+    while (run_start > start && is_hex(text[run_start - 1])) --run_start;
+    if (run_start == start) return true;
+    start = run_start;
+  }
+  return false;
+}
 
 struct Address {
   explicit Address(std::string_view authority) : host(authority) {
@@ -280,8 +294,12 @@ std::optional<std::string> Placeholders::scrubbed_text(std::string_view text) co
   Rewriter rewriter(text);
   for (const auto& [secret, placeholder] : site_.redactions) rewriter.replace_literal(secret, placeholder);
   rewriter.replace(token_marker, [&](Surroundings& around) { return scrub_token(around, site_.secret, world_.id); });
-  for (const auto& [service, secret] : world_.secrets)
-    rewriter.replace_literal(secret, secret_placeholder_start, service);
+  // A world's secrets are all hexadecimal, and of one length.
+  if (!world_.secrets.empty() && has_hex_run(rewriter.text(), world_.secrets.begin()->second.size())) {
+    for (const auto& [service, secret] : world_.secrets) {
+      rewriter.replace_literal(secret, secret_placeholder_start, service);
+    }
+  }
 
   const auto replace_address = [&](const Address& address) {
     rewriter.replace(address.host, [&](Surroundings& around) {

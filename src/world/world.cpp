@@ -4,6 +4,8 @@
 #include <array>
 #include <atomic>
 #include <cassert>
+#include <cstdint>
+#include <cstring>
 
 namespace sandlot {
 namespace {
@@ -12,13 +14,30 @@ namespace {
 constexpr std::size_t entry_overhead_bytes = 256;
 constexpr std::size_t change_overhead_bytes = 128;
 
-/// Any order will do for tables. This one seldom has to compare two names' bytes, though most start alike.
+/// A table's name, with a hash that spares reading the bytes of the names that it is compared with.
+struct TableName {
+  TableName() = default;
+  explicit TableName(std::string_view name) : text(name) {
+    constexpr std::uint64_t mixer = 0x9e3779b97f4a7c15;
+    std::uint64_t head = 0;
+    std::uint64_t tail = 0;
+    if (name.size() >= sizeof head) {
+      std::memcpy(&head, name.data(), sizeof head);
+      std::memcpy(&tail, name.data() + name.size() - sizeof tail, sizeof tail);
+    }
+    hash = (((head + name.size()) * mixer) ^ tail) * mixer;
+  }
+
+  std::string_view text;
+  std::uint64_t hash = 0;
+};
+
+/// Any order will do for tables.
 struct NameOrder {
-  int operator()(std::string_view left, std::string_view right) const {
-    if (left.size() != right.size()) return left.size() < right.size() ? -1 : 1;
-    if (left.data() == right.data() || left.empty()) return 0;
-    if (left.front() != right.front()) return left.front() - right.front();
-    return left.back() != right.back() ? left.back() - right.back() : left.compare(right);
+  int operator()(const TableName& left, const TableName& right) const {
+    if (left.hash != right.hash) return left.hash < right.hash ? -1 : 1;
+    const bool is_same_string = left.text.data() == right.text.data() && left.text.size() == right.text.size();
+    return is_same_string ? 0 : left.text.compare(right.text);
   }
 };
 
@@ -42,21 +61,24 @@ struct World::Table {
 /// where they are found at once and replaced without copying a path.
 class World::Tables {
  public:
-  const Table* find(std::string_view name) const {
+  const Table* find(const TableName& name) const {
     for (const Named& each : recent_) {
       if (NameOrder()(each.name, name) == 0) return each.table.get();
     }
-    const auto* table = rest_.find(name);
+    const auto* table = (*rest_)[shelf_of(name)].find(name);
     return table != nullptr ? table->get() : nullptr;
   }
 
   /// A table that nothing else shares, to write to.
-  Table& own(std::string_view name) {
-    auto* slot = std::ranges::find(recent_, name, &Named::name);
+  Table& own(const TableName& name) {
+    auto* slot = std::ranges::find_if(recent_, [&](const Named& each) { return NameOrder()(each.name, name) == 0; });
     if (slot == recent_.end()) {
       slot = &recent_.at(next_to_leave_++ % recent_.size());
-      if (slot->table) rest_ = rest_.set(slot->name, slot->table);
-      const auto* table = rest_.find(name);
+      if (slot->table) {
+        Shelf& shelf = unshared(rest_)[shelf_of(slot->name)];
+        shelf = shelf.set(slot->name, slot->table);
+      }
+      const auto* table = (*rest_)[shelf_of(name)].find(name);
       *slot = {name, table != nullptr ? *table : std::make_shared<Table>()};
     }
     return unshared(slot->table);
@@ -64,17 +86,22 @@ class World::Tables {
 
  private:
   struct Named {
-    std::string_view name;
+    TableName name;
     std::shared_ptr<Table> table;
   };
+  using Shelf = PersistentMap<TableName, std::shared_ptr<Table>, NameOrder>;
+  static constexpr unsigned shelf_bits = 4;
+  using Shelves = std::array<Shelf, 1U << shelf_bits>;
+
+  static std::size_t shelf_of(const TableName& name) { return name.hash >> (64U - shelf_bits); }
 
   std::array<Named, 4> recent_;  ///< These are newer than their namesakes in `rest_`
   std::size_t next_to_leave_ = 0;
-  PersistentMap<std::string_view, std::shared_ptr<Table>, NameOrder> rest_;
+  std::shared_ptr<Shelves> rest_ = std::make_shared<Shelves>();
 };
 
 const World::Table* World::find_table(const Collection& collection) const {
-  return tables_ ? tables_->find(collection.name) : nullptr;
+  return tables_ ? tables_->find(TableName(collection.name)) : nullptr;
 }
 
 Time World::now() const {
@@ -104,7 +131,7 @@ Records World::index(const Collection& collection, std::string_view index_name) 
 void World::apply(const Change& change) {
   const Collection& collection = *change.collection;
   if (!tables_) tables_ = std::make_shared<Tables>();
-  Table& table = unshared(tables_).own(collection.name);
+  Table& table = unshared(tables_).own(TableName(collection.name));
   table.records =
       change.after.is_null() ? table.records.erase(change.key) : table.records.set(change.key, change.after);
 

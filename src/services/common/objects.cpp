@@ -11,7 +11,12 @@ Value compact(std::vector<Member> members) {
 
 void copy_members(std::vector<Member>& members, const Value& source, std::initializer_list<std::string_view> keys) {
   for (const Member& member : source.members()) {
-    if (std::ranges::find(keys, member.key.text()) != keys.end()) members.push_back(member);
+    const std::string_view name = member.key.text();
+    // Most keys of one length differ in their first letter, which is found without a call.
+    const auto is_name = [&](std::string_view key) {
+      return key.size() == name.size() && (key.empty() || key.front() == name.front()) && key == name;
+    };
+    if (std::ranges::any_of(keys, is_name)) members.push_back(member);
   }
 }
 
