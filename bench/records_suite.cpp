@@ -63,12 +63,20 @@ std::vector<Subject> subjects() {
            .id = "id",
            .read_path = "/api/v2/tickets/#.json",
            .pages = {{"page by offset", "/api/v2/tickets.json", "tickets"},
-                     {"page by cursor", "/api/v2/tickets.json?page%5Bsize%5D=100", "tickets"}}}};
+                     {"page by cursor", "/api/v2/tickets.json?page%5Bsize%5D=100", "tickets"}}},
+          {.service = "google",
+           .title = "Gmail",
+           .create_path = "/gmail/v1/users/me/messages",
+           // "From: a@mail.test\nSubject: Order fails\n\nCheckout returns 500."
+           .body = R"({"labelIds":["INBOX"],"raw":")"
+                   R"(RnJvbTogYUBtYWlsLnRlc3QKU3ViamVjdDogT3JkZXIgZmFpbHMKCkNoZWNrb3V0IHJldHVybnMgNTAwLg=="})",
+           .id = "id",
+           .read_path = "/gmail/v1/users/me/messages/#",
+           .pages = {{"page of a mailbox", "/gmail/v1/users/me/messages", "messages"},
+                     {"page of threads", "/gmail/v1/users/me/threads?labelIds=INBOX", "threads"}}}};
 }
 
-std::string filled(std::string_view pattern, std::string_view text) {
-  return std::string(pattern).replace(pattern.find('#'), 1, text);
-}
+std::string filled(std::string_view pattern, std::string_view text) { return sandlot::replace_all(pattern, "#", text); }
 
 Value below(const Value& reply, std::string_view member) { return member.empty() ? reply : reply[member]; }
 

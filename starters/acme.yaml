@@ -599,4 +599,18 @@ services:
 
     # calendar
 
-    # gmail
+    gmail:
+      mailboxes:
+        agent: {labels: [Receipts, Customers], filters: [{query: "from:billing@cloudhost.test", add: Receipts, remove: INBOX}]}
+        felix: {vacation: I am on holiday until 12 January. Ask Chloe about designs.}
+      messages:
+        - {from: CloudHost Billing <billing@cloudhost.test>, to: agent, ago: 4d, subject: Your invoice for December, text: Invoice 2291 is attached., read: true, attachments: [{filename: invoice-2291.csv, mimeType: text/csv, content: "item,amount\nHosting,1840.00\n"}]}
+        - from: chloe
+          to: agent
+          cc: priya
+          ago: 3d
+          subject: Gift cards launch
+          text: Can we still launch gift cards on 19 January?
+          read: true
+          replies: [{from: priya, ago: 66h, text: "Yes, if the checkout fix is out this week."}]
+        - {from: Mara Lindqvist <mara@northwind.test>, to: agent, ago: 20h, subject: Bulk order for February, text: Could you send us a quote for 400 units?, labels: Customers}

@@ -24,6 +24,8 @@
 #include "services/google/frame/uploads.hpp"
 #include "services/google/frame/vendor.hpp"
 #include "services/google/frame/wire.hpp"
+#include "services/google/gmail/gmail.hpp"
+#include "services/google/gmail/wire.hpp"
 
 namespace sandlot::google {
 namespace {
@@ -38,7 +40,7 @@ const std::vector<Part>& parts() {
 
     // Calendar
 
-    // Gmail
+    made.push_back(gmail::part());
 
     return made;
   }();
@@ -215,6 +217,7 @@ Service service() {
   std::ranges::for_each(google.operations, complete_calls);
   google.decode = [decode = std::move(google.decode)](const WireRequest& request, Call& call) {
     decode_request(request, call, decode);
+    gmail::scrub_mail(request, call);
   };
   return google;
 }

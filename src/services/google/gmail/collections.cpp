@@ -1,0 +1,160 @@
+#include "services/google/gmail/collections.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "services/google/core/records.hpp"
+#include "services/google/gmail/mail.hpp"
+
+namespace sandlot::google::gmail {
+namespace {
+
+using expr::Shape;
+
+/// Within a group of one mailbox's messages, the oldest comes first.
+std::string place_in(const Value& message, std::string_view group) {
+  if (message["mailbox"].is_null()) return {};
+  return fmt::format("{} {}{:015} {}", message["mailbox"].text(), group, message["internalDate"].integer(),
+                     message["id"].text());
+}
+
+std::vector<Index> message_indexes() {
+  std::vector<Index> indexes{
+      {by::date, [](const Value& message) { return place_in(message, ""); }},
+      {by::thread, [](const Value& message) { return place_in(message, message["threadId"].string() + " "); }},
+      {by::message_id, [](const Value& message) {
+         return message["message_id"] == "" ? std::string() : place_in(message, message["message_id"].string());
+       }}};
+  for (const std::string_view label : split(by::labels, ' ')) {
+    indexes.push_back({std::string(label), [label](const Value& message) {
+                         return message["labelIds"].contains(label) ? place_in(message, "") : std::string();
+                       }});
+  }
+  return indexes;
+}
+
+Shape texts() { return Shape::list(Shape::string()); }
+
+}  // namespace
+
+const Collection& messages() {
+  static const Collection collection{
+      .name = "google.messages",
+      .fields = mail_fields(declare({{Shape::string(), "id threadId draft_id"},
+                                     {email_shape(), "mailbox"},
+                                     {texts(), "labelIds labels"},
+                                     {Shape::integer(), "historyId internalDate"},
+                                     {Shape::timestamp(), "date"},
+                                     {Shape::boolean(),
+                                      "is_sent is_received is_automatic is_draft is_unread in_inbox is_starred "
+                                      "is_trashed is_spam"}})),
+      .indexes = message_indexes(),
+      .headline = {"from", "recipients", "subject", "text"}};
+  return collection;
+}
+
+const Collection& drafts() {
+  static const Collection collection{
+      .name = "google.drafts",
+      .fields = mail_fields(declare({{Shape::string(), "id messageId threadId"}, {email_shape(), "mailbox"}})),
+      .headline = {"recipients", "subject", "text"}};
+  return collection;
+}
+
+const Collection& imports() {
+  static const Collection collection{
+      .name = "google.imported_messages",
+      .fields = mail_fields(declare({{Shape::string(), "id"}, {texts(), "labelIds"}, {email_shape(), "mailbox"}})),
+      .headline = {"mailbox", "from", "subject"}};
+  return collection;
+}
+
+const Collection& labels() {
+  static const Collection collection{
+      .name = "google.labels",
+      .fields =
+          declare({{Shape::string(), "id name type labelListVisibility messageListVisibility"},
+                   {email_shape(), "mailbox"},
+                   {Shape::record("a color", declare({{Shape::string(), "textColor backgroundColor"}})), "color"}}),
+      .headline = {"mailbox", "name"}};
+  return collection;
+}
+
+const Collection& filters() {
+  static const Collection collection{
+      .name = "google.filters",
+      .fields = declare({{Shape::string(), "id"},
+                         {email_shape(), "mailbox forwards_to"},
+                         {Shape::record("a filter's criteria",
+                                        declare({{Shape::string(), "from to subject query negatedQuery sizeComparison"},
+                                                 {Shape::boolean(), "hasAttachment excludeChats"},
+                                                 {Shape::integer(), "size"}})),
+                          "criteria"},
+                         {Shape::record("a filter's action",
+                                        declare({{texts(), "addLabelIds removeLabelIds"}, {email_shape(), "forward"}})),
+                          "action"},
+                         {Shape::boolean(), "is_external by_agent"}}),
+      .headline = {"mailbox", "criteria", "action"}};
+  return collection;
+}
+
+const Collection& forwarding_addresses() {
+  static const Collection collection{.name = "google.forwarding_addresses",
+                                     .fields = declare({{email_shape(), "mailbox forwardingEmail"},
+                                                        {Shape::string(), "verificationStatus"},
+                                                        {Shape::boolean(), "is_external"}}),
+                                     .headline = {"mailbox", "forwardingEmail"}};
+  return collection;
+}
+
+const Collection& send_as() {
+  static const Collection collection{
+      .name = "google.send_as",
+      .fields = declare({{email_shape(), "mailbox sendAsEmail replyToAddress"},
+                         {Shape::string(), "displayName signature verificationStatus all_text"},
+                         {Shape::boolean(), "isPrimary isDefault treatAsAlias is_external"}}),
+      .headline = {"mailbox", "sendAsEmail"}};
+  return collection;
+}
+
+const Collection& delegates() {
+  static const Collection collection{
+      .name = "google.delegates",
+      .fields = declare({{email_shape(), "mailbox delegateEmail"}, {Shape::string(), "verificationStatus"}}),
+      .headline = {"mailbox", "delegateEmail"}};
+  return collection;
+}
+
+const Collection& mail_settings() {
+  static const Collection collection{
+      .name = "google.mail_settings",
+      .fields = declare({{email_shape(), "mailbox forwards_to"},
+                         {Shape::map({}), "autoForwarding vacation imap pop language"},
+                         {Shape::string(), "all_text"},
+                         {Shape::boolean(), "is_external is_away forwards_by_agent answers_by_agent"}}),
+      .headline = {"mailbox", "forwards_to", "all_text"}};
+  return collection;
+}
+
+const Collection& history() {
+  static const Collection collection{.name = "google.mail_history", .hidden = true};
+  return collection;
+}
+
+const Collection& tallies() {
+  static const Collection collection{.name = "google.mail_tallies", .hidden = true};
+  return collection;
+}
+
+std::vector<const Collection*> all_collections() {
+  return {&messages(), &drafts(),    &imports(),       &labels(),  &filters(), &forwarding_addresses(),
+          &send_as(),  &delegates(), &mail_settings(), &history(), &tallies()};
+}
+
+std::string key_in(std::string_view mailbox, std::string_view id) { return fmt::format("{} {}", mailbox, id); }
+
+std::vector<Value> records_in(const World& world, const Collection& collection, std::string_view mailbox) {
+  return records_under(world.records(collection), key_in(mailbox, ""));
+}
+
+}  // namespace sandlot::google::gmail
