@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/common/one_call_tool.hpp"
 #include "services/zendesk/endpoints.hpp"
 #include "services/zendesk/people/people.hpp"
 #include "services/zendesk/tickets/tickets.hpp"
@@ -60,16 +61,7 @@ Value as_given(const ToolContext& context) { return without_nulls(context.argume
 /// A tool that is one call.
 Tool tool(const char* name, const char* operation, Impact impact, const char* description,
           std::vector<ToolParameter> parameters, Value (*to_args)(const ToolContext&) = as_given) {
-  return {.name = name,
-          .description = description,
-          .parameters = std::move(parameters),
-          .operation = operation,
-          .impact = impact,
-          .to_args = to_args,
-          .run = [operation](ToolContext& context, const Value& args) {
-            const Value body = context.call(operation, args).body;
-            return digest(context.world, body);
-          }};
+  return one_call_tool(name, operation, impact, description, std::move(parameters), to_args, digest);
 }
 
 Value new_ticket(const ToolContext& context) {

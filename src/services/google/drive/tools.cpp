@@ -8,6 +8,7 @@
 #include "base/utf8.hpp"
 #include "services/common/file_content.hpp"
 #include "services/common/objects.hpp"
+#include "services/common/one_call_tool.hpp"
 #include "services/google/drive/endpoints.hpp"
 #include "services/google/drive/model.hpp"
 #include "services/google/editors/content.hpp"
@@ -118,28 +119,13 @@ Value share_args(const ToolContext& context) {
                   {"emailMessage", sent["message"]}});
 }
 
-/// A tool that is one call.
-Tool one_call(const char* name, const char* operation, Impact impact, const char* description,
-              std::vector<ToolParameter> parameters, Value (*to_args)(const ToolContext&)) {
-  return {.name = name,
-          .description = description,
-          .parameters = std::move(parameters),
-          .operation = operation,
-          .impact = impact,
-          .to_args = to_args,
-          .run = [operation](ToolContext& context, const Value& args) {
-            const Value body = context.call(operation, args).body;
-            return body.is_object() ? body : Value::object({{"done", true}});
-          }};
-}
-
 }  // namespace
 
 std::vector<Tool> tools() {
   const ToolParameter file{"file_id", Type::string, true, "The id of the file or folder"};
   const ToolParameter page{"page_token", Type::string, false, "The nextPageToken of the page before"};
   return {
-      one_call(
+      one_call_tool(
           "drive_search_files", "drive.files.list", Impact::reads,
           "Finds files and folders in Google Drive that are not in the trash. With no arguments, lists them all.",
           {{"text", Type::string, false, "Words in the name or the content"},
@@ -155,7 +141,7 @@ std::vector<Tool> tools() {
        .impact = Impact::reads,
        .to_args = [](const ToolContext& context) { return on_file(context, file_fields); },
        .run = read_file},
-      one_call(
+      one_call_tool(
           "drive_create_file", "drive.files.create", Impact::writes,
           "Creates a file, document, spreadsheet or folder in Google Drive. Whoever can see its folder can see it.",
           {{"name", Type::string, true, "Its name"},
@@ -163,49 +149,49 @@ std::vector<Tool> tools() {
            {"content", Type::string, false, "Its text; CSV for a spreadsheet"},
            {"folder_id", Type::string, false, "Where to put it; by default My Drive"}},
           create_args),
-      one_call("drive_update_file", "drive.files.update", Impact::destroys,
-               "Renames, describes, moves, overwrites, trashes or restores a file in Google Drive.",
-               {file,
-                {"name", Type::string, false, "A new name"},
-                {"description", Type::string, false, "A new description"},
-                {"folder_id", Type::string, false, "The folder to move it to"},
-                {"content", Type::string, false, "Text that replaces all of its content; CSV for a spreadsheet"},
-                {"trashed", Type::boolean, false, "Whether it is in the trash"}},
-               update_args),
-      one_call("drive_copy_file", "drive.files.copy", Impact::writes, "Copies a file in Google Drive.",
-               {file,
-                {"name", Type::string, false, "The copy's name"},
-                {"folder_id", Type::string, false, "Where to put it; by default beside the original"}},
-               copy_args),
-      one_call("drive_list_permissions", "drive.permissions.list", Impact::reads,
-               "Lists who has access to a file in Google Drive.", {file},
-               [](const ToolContext& context) {
-                 return on_file(context, fmt::format("permissions({})", permission_fields));
-               }),
-      one_call("drive_share_file", "drive.permissions.create", Impact::writes,
-               "Shares a file in Google Drive, or a folder with all that is in it.",
-               {file,
-                {"with", Type::string, true, "An email address, a domain, or \"anyone\" for anyone with the link"},
-                {"role", Type::string, true, "What they may do", {"reader", "commenter", "writer"}},
-                {"message", Type::string, false, "For the email that tells a person of it"}},
-               share_args),
-      one_call("drive_unshare_file", "drive.permissions.delete", Impact::destroys,
-               "Takes back access to a file in Google Drive.",
-               {file, {"permission_id", Type::string, true, "From the list of its permissions"}},
-               [](const ToolContext& context) {
-                 return on_file(context, {}, {{"permissionId", context.arguments["permission_id"]}});
-               }),
-      one_call("drive_list_comments", "drive.comments.list", Impact::reads,
-               "Lists the comments on a file in Google Drive.", {file, page},
-               [](const ToolContext& context) {
-                 return on_file(context, fmt::format("nextPageToken,comments({})", comment_fields),
-                                {{"pageToken", context.arguments["page_token"]}});
-               }),
-      one_call("drive_add_comment", "drive.comments.create", Impact::writes, "Comments on a file in Google Drive.",
-               {file, {"text", Type::string, true, "The comment"}},
-               [](const ToolContext& context) {
-                 return on_file(context, comment_fields, {{"content", context.arguments["text"]}});
-               }),
+      one_call_tool("drive_update_file", "drive.files.update", Impact::destroys,
+                    "Renames, describes, moves, overwrites, trashes or restores a file in Google Drive.",
+                    {file,
+                     {"name", Type::string, false, "A new name"},
+                     {"description", Type::string, false, "A new description"},
+                     {"folder_id", Type::string, false, "The folder to move it to"},
+                     {"content", Type::string, false, "Text that replaces all of its content; CSV for a spreadsheet"},
+                     {"trashed", Type::boolean, false, "Whether it is in the trash"}},
+                    update_args),
+      one_call_tool("drive_copy_file", "drive.files.copy", Impact::writes, "Copies a file in Google Drive.",
+                    {file,
+                     {"name", Type::string, false, "The copy's name"},
+                     {"folder_id", Type::string, false, "Where to put it; by default beside the original"}},
+                    copy_args),
+      one_call_tool("drive_list_permissions", "drive.permissions.list", Impact::reads,
+                    "Lists who has access to a file in Google Drive.", {file},
+                    [](const ToolContext& context) {
+                      return on_file(context, fmt::format("permissions({})", permission_fields));
+                    }),
+      one_call_tool("drive_share_file", "drive.permissions.create", Impact::writes,
+                    "Shares a file in Google Drive, or a folder with all that is in it.",
+                    {file,
+                     {"with", Type::string, true, "An email address, a domain, or \"anyone\" for anyone with the link"},
+                     {"role", Type::string, true, "What they may do", {"reader", "commenter", "writer"}},
+                     {"message", Type::string, false, "For the email that tells a person of it"}},
+                    share_args),
+      one_call_tool("drive_unshare_file", "drive.permissions.delete", Impact::destroys,
+                    "Takes back access to a file in Google Drive.",
+                    {file, {"permission_id", Type::string, true, "From the list of its permissions"}},
+                    [](const ToolContext& context) {
+                      return on_file(context, {}, {{"permissionId", context.arguments["permission_id"]}});
+                    }),
+      one_call_tool("drive_list_comments", "drive.comments.list", Impact::reads,
+                    "Lists the comments on a file in Google Drive.", {file, page},
+                    [](const ToolContext& context) {
+                      return on_file(context, fmt::format("nextPageToken,comments({})", comment_fields),
+                                     {{"pageToken", context.arguments["page_token"]}});
+                    }),
+      one_call_tool("drive_add_comment", "drive.comments.create", Impact::writes, "Comments on a file in Google Drive.",
+                    {file, {"text", Type::string, true, "The comment"}},
+                    [](const ToolContext& context) {
+                      return on_file(context, comment_fields, {{"content", context.arguments["text"]}});
+                    }),
   };
 }
 
