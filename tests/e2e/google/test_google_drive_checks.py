@@ -182,6 +182,11 @@ def test_a_file_says_who_can_see_it_whichever_way_that_came(workspace):
     assert sorted(world.eval("deleted.google.files.map(f, f.name)")) == ["Box", "a.txt"]
 
 
+def test_a_slash_in_a_name_is_no_folder(workspace):
+    create(workspace.drive(), "Engineering/Report")
+    assert workspace.world.eval("created.google.files.map(f, f.path)") == ["Engineering%2FReport"]
+
+
 def test_a_step_names_files_and_people(workspace):
     world = workspace.world
     world.inject(

@@ -78,11 +78,12 @@ Value with_readable_fields(const World& world, const Value& file) {
                     "myDriveHierarchyDepthLimitExceeded");
   }
   const bool is_below_trash = folder["trashed"].is_true() && folder["owner"] == file["owner"];
+  // A file that is merely named "a/b" must not pass for one in the folder "a".
   const std::string above = folder.is_null() ? "" : folder["path"].string() + "/";
   return file.with(audience_fields(world, file))
       .with(Value::object({{"trashed", file["explicitlyTrashed"].is_true() || is_below_trash},
                            {"folder_name", folder["name"].text()},
-                           {"path", above + file["name"].string()}}));
+                           {"path", above + replace_all(file["name"].text(), "/", "%2F")}}));
 }
 
 /// For those who have the file in their lists, or had.
