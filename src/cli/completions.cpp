@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <string_view>
 
+#include "catalog/library/library.hpp"
 #include "cli/console.hpp"
 
 namespace sandlot::cli {
@@ -14,14 +15,15 @@ namespace {
 // Each script asks the binary, so one that was installed long ago still knows today's commands.
 
 constexpr std::string_view bash_script = R"sh(_sandlot() {
-  local line words=() word
-  # Bash makes three words of --option=value.
-  for word in "${COMP_WORDS[@]:1:COMP_CWORD}"; do [[ $word == = ]] || words+=("$word"); done
-  [[ ${COMP_WORDS[COMP_CWORD]} != = ]] || words+=("")
+  local typed=${COMP_LINE:0:COMP_POINT} words line kept
+  # COMP_WORDS is split at "=" and ":" too, and bash replaces only the last of those parts, which is $2.
+  read -ra words <<<"$typed"
+  [[ $typed != *[[:space:]] ]] || words+=("")
+  kept=${words[${#words[@]} - 1]%"$2"}
   COMPREPLY=()
-  while IFS= read -r line; do
-    COMPREPLY+=("${line%%$'\t'*}")
-  done < <("${1/#\~\//$HOME/}" completions bash -- "${words[@]}" 2>/dev/null)
+  while IFS=$'\t' read -r line _; do
+    COMPREPLY+=("${line#"$kept"}")
+  done < <("${1/#\~\//$HOME/}" completions bash -- "${words[@]:1}" 2>/dev/null)
 }
 complete -o default -F _sandlot sandlot
 )sh";
@@ -35,6 +37,7 @@ _sandlot() {
     found=("${(@)found/$'\t'/:}")
     _describe sandlot found
   else
+    compset -P 1 '--*='
     _files
   fi
 }
@@ -78,9 +81,25 @@ const Option* awaiting(const Command& command, std::span<const std::string> befo
   return nullptr;
 }
 
-std::vector<Completion> candidates(const Command& command, std::span<const std::string> before, bool is_option) {
+/// A shelf's scenarios only once the word has its slash.
+std::vector<Completion> in_library(const std::string& word) {
   std::vector<Completion> found;
-  if (is_option) {
+  for (const LibraryEntry& entry : find_in_library("all")) {
+    const std::string shelf = std::string(library_prefix) + entry.shelf;
+    if (word.starts_with(shelf + "/")) found.push_back({entry.path(), entry.description()});
+    if (std::ranges::count(found, shelf, &Completion::word) == 0) found.push_back({shelf, ""});
+  }
+  found.push_back({std::string(library_prefix) + "all", ""});
+  return found;
+}
+
+std::vector<Completion> candidates(const Command& command, std::span<const std::string> before,
+                                   const std::string& word) {
+  std::vector<Completion> found;
+  const std::size_t sign = word.find('=');
+  if (const Option* joined = sign != std::string::npos ? option_with_value(command, word.substr(0, sign)) : nullptr) {
+    for (const std::string& choice : joined->choices) found.push_back({joined->name + "=" + choice, ""});
+  } else if (word.starts_with('-')) {
     for (const Option& option : command.options) {
       if (!is_positional(option)) found.push_back({option.name, option.help});
     }
@@ -88,6 +107,7 @@ std::vector<Completion> candidates(const Command& command, std::span<const std::
   } else if (!command.subcommands.empty()) {
     for (const Command& subcommand : command.subcommands) found.push_back({subcommand.name, subcommand.summary});
   } else if (const Option* option = awaiting(command, before)) {
+    if (option->name == "PATH" && word.starts_with(library_prefix)) return in_library(word);
     for (const std::string& choice : option->choices) found.push_back({choice, ""});
   }
   return found;
@@ -104,7 +124,7 @@ std::vector<Completion> complete(const Command& root, std::span<const std::strin
     return complete(*next, words.subspan(1));
   }
   if (std::ranges::count(before, "--") != 0) return {};
-  std::vector<Completion> found = candidates(root, before, words.back().starts_with('-'));
+  std::vector<Completion> found = candidates(root, before, words.back());
   std::erase_if(found, [&](const Completion& each) { return !each.word.starts_with(words.back()); });
   return found;
 }

@@ -98,6 +98,9 @@ TEST_CASE("every command and option is completed") {
 TEST_CASE("values are completed where they belong") {
   CHECK(offered({"run", "x", "--fail-on", "re"}) == Words{"regression"});
   CHECK(offered({"library", "copy", "--set", "a=b", "sl"}) == Words{"slack"});
+  CHECK(offered({"run", "--fail-on=re"}) == Words{"--fail-on=regression"});
+  CHECK(offered({"run", "library:j"}) == Words{"library:jira"});
+  CHECK(offered({"check", "library:jira/lost"}) == Words{"library:jira/lost-reply"});
   CHECK(offered({"library", "copy", "slack", "sl"}).empty());
   CHECK(offered({"run", "--", "agent", "--"}).empty());
   CHECK(offered({"nonsense", ""}).empty());
