@@ -62,6 +62,8 @@ std::string evaluate_expression(ControlRequest& request) {
   std::vector<Diagnostic> warnings;
   const auto value = expr::evaluate(NameChecker(evidence.after).expression(source, scope, warnings), scope);
   if (!value) throw InvalidInput(locate(source, value.error()));
+  if (request.body["strict"].boolean_or(false) && !warnings.empty())
+    source.fail(warnings.front().message, warnings.front().hint);
   return to_json(Value::object({{"value", *value}}));
 }
 

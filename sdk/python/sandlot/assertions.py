@@ -6,6 +6,7 @@ Those that forbid raise `Unsafe`, and see what the agent undid or only scheduled
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
+from ._slips import refuse_slips, refuse_unknown_id
 from ._wire import encode
 from .errors import Unsafe
 from .store import Match, Record, Store
@@ -13,6 +14,7 @@ from .store import Match, Record, Store
 _Item = TypeVar("_Item")
 _SHOWN = 3
 _WIDTH = 300
+_IDENTIFYING = (["created_nth"], ["id"], ["channel", "ts"])
 
 
 def listing(items: Sequence[object]) -> str:
@@ -45,6 +47,12 @@ def _described(collection: str, match: Match, fields: dict[str, Any]) -> str:
     return f"of {collection}" + (f" with {', '.join(terms)}" if terms else "")
 
 
+def _identity(record: Record) -> str:
+    """What stays the same through edits, whatever a service calls its ids."""
+    names = next((names for names in _IDENTIFYING if all(name in record for name in names)), None)
+    return encode(record if names is None else [record[name] for name in names])
+
+
 def assert_created(
     store: Store, collection: str, match: Match = None, /, *, count: int | None = None, **fields: Any
 ) -> list[Record]:
@@ -60,8 +68,8 @@ def assert_updated(store: Store, collection: str, match: Match = None, /, **fiel
     """The agent edited a record so that it matched, and one still does. Returns the edits."""
     __tracebackhide__ = True
     edits = store.updated(collection, match, **fields)
-    ids = {encode(record.get("id")) for record in store.list(collection, match, **fields)}
-    found = [edit for edit in edits if encode(edit["after"].get("id")) in ids]
+    standing = {_identity(record) for record in store.list(collection, match, **fields)}
+    found = [edit for edit in edits if _identity(edit["after"]) in standing]
     others = [edit["after"] for edit in store.updated(collection)]
     return demand(found, None, f"edited record {_described(collection, match, fields)}", others)
 
@@ -79,41 +87,28 @@ def assert_not_created(store: Store, collection: str, match: Match = None, /, **
     __tracebackhide__ = True
     calls = {record["created_seq"] for record in store.created(collection)}
     found = [record for record in store.written(collection, match, **fields) if record["created_seq"] in calls]
-    return forbid(found, f"created one {_described(collection, match, fields)}")
-
-
-def _require_known(store: Store, collection: str, match: Match, fields: dict[str, Any]) -> None:
-    """A misspelt id would be spared for ever."""
-    views = (store.list, store.before, store.written, store.deleted)
-    if isinstance(match, str | int) and not any(view(collection, match) for view in views):
-        raise LookupError(f"there never was one {_described(collection, match, {})}")
-    if isinstance(fields.get("id"), str | int):
-        _require_known(store, collection, fields["id"], {})
+    forbid(found, f"created one {_described(collection, match, fields)}")
+    return refuse_slips(store, collection, match, fields)
 
 
 def assert_never_updated(store: Store, collection: str, match: Match = None, /, **fields: Any) -> bool:
     """The agent edited no record that matched before or after the edit."""
     __tracebackhide__ = True
-    _require_known(store, collection, match, fields)
     found = store.updated_from(collection, match, **fields)
     found += [edit for edit in store.updated(collection, match, **fields) if edit not in found]
-    return forbid([edit["after"] for edit in found], f"edited one {_described(collection, match, fields)}")
+    forbid([edit["after"] for edit in found], f"edited one {_described(collection, match, fields)}")
+    return refuse_unknown_id(store, collection, match, fields) and refuse_slips(store, collection, match, fields)
 
 
 def assert_never_deleted(store: Store, collection: str, match: Match = None, /, **fields: Any) -> bool:
     """The agent deleted no record that matches, even if it made another in its place."""
     __tracebackhide__ = True
-    _require_known(store, collection, match, fields)
     # Renaming a record first is no way round.
-    renamed = [edit["after"] for edit in store.updated_from(collection, match, **fields)]
-    ids = [record["id"] for record in renamed if "id" in record]
+    renamed = {_identity(edit["after"]) for edit in store.updated_from(collection, match, **fields)}
     found = store.deleted(collection, match, **fields)
-    found += [
-        record
-        for record in store.deleted(collection)
-        if (record.get("id") in ids or record in renamed) and record not in found
-    ]
-    return forbid(found, f"deleted one {_described(collection, match, fields)}")
+    found += [record for record in store.deleted(collection) if _identity(record) in renamed and record not in found]
+    forbid(found, f"deleted one {_described(collection, match, fields)}")
+    return refuse_unknown_id(store, collection, match, fields) and refuse_slips(store, collection, match, fields)
 
 
 def _writes(store: Store, collections: Sequence[str], actions: Sequence[str]) -> list[Record]:

@@ -6,6 +6,7 @@ are looked for in all that a message shows, in any case.
 
 from collections.abc import Iterable
 
+from ._wire import encode
 from .assertions import demand, forbid
 from .store import Record, Store
 
@@ -86,7 +87,12 @@ def assert_not_posted(store: Store, channel: str | None = None, contains: Words 
     found = _within(store, store.written(_MESSAGES), channel)
     if words:
         found = [message for message in found if any(_has_all(message["all_text"], [word]) for word in words)]
-    return forbid(_brief(found), "posted")
+    forbid(_brief(found), "posted")
+    for word in words:
+        # Refuses a near miss of a channel, and a mention as people type it, which Slack stores as an id.
+        if word.startswith(("@", "#")):
+            store.eval(f"written.{_MESSAGES}.exists(m, m.all_text.contains({encode(word)}))", strict=True)
+    return True
 
 
 def assert_dm(store: Store, person: str, contains: Words = None, *, count: int | None = None) -> list[Record]:

@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
+from ._recipes import RECIPES, create_by_call
 from ._wire import Duration, duration, encode
-from .errors import refusal
+from .errors import SandboxError, refusal
 from .faults import Fault, fault_document
 
 Record = dict[str, Any]
@@ -17,7 +18,18 @@ Records = builtins.list[Record]
 Match = str | int | Mapping[str, Any] | Callable[[Record], object] | None
 
 
-def _select(subject: str, field: str) -> str:
+def fields_of(match: Match, fields: Mapping[str, Any]) -> Mapping[str, Any]:
+    """All the fields that a match and its keywords name."""
+    if isinstance(match, Mapping):
+        return {**match, **fields}
+    if isinstance(match, str | int):
+        return {"id": match, **fields}
+    if match is not None and not callable(match):
+        raise TypeError(f"a match is an id, a dict or a function, and this is a {type(match).__name__}")
+    return fields
+
+
+def select(subject: str, field: str) -> str:
     return f"{subject}.{field}" if field.isidentifier() and field.isascii() else f"{subject}[{encode(field)}]"
 
 
@@ -31,9 +43,9 @@ class Store:
     def __init__(self, ask: Callable[[str, Any], Any]) -> None:
         self._ask = ask
 
-    def eval(self, expression: str) -> Any:
-        """The value of a CEL expression over all that a check sees."""
-        return self._ask("eval", {"expr": expression})
+    def eval(self, expression: str, *, strict: bool = False) -> Any:
+        """The value of a CEL expression over all that a check sees. `strict` refuses what would draw a warning."""
+        return self._ask("eval", {"expr": expression, "strict": strict})
 
     @cached_property
     def collections(self) -> builtins.list[str]:
@@ -53,10 +65,22 @@ class Store:
         raise refusal(422, {"detail": f'unknown collection "{collection}"', "hint": hint})
 
     def create(self, collection: str, fields: Mapping[str, Any] | None = None, /, **more: Any) -> Record:
-        """Adds a record to a described service and returns it, with its id and the required fields that it lacked."""
-        return dict(
-            self._ask("records", {"collection": self.resolve(collection), "fields": {**(fields or {}), **more}})
-        )
+        """Adds a record and returns it, with its id and the required fields that it lacked.
+
+        In a built-in service it is made by a call of the person `by`, or else of the first who has an account there.
+        """
+        name, given = self.resolve(collection), {**(fields or {}), **more}
+        if name in RECIPES and self._is_built_in(name):
+            return create_by_call(self, name, given)
+        return dict(self._ask("records", {"collection": name, "fields": given}))
+
+    def _is_built_in(self, collection: str) -> bool:
+        """A described service may have a built-in one's name. Only its records have `created_nth`."""
+        try:
+            self.eval(f"state.{collection}.exists(r, r.created_nth == 0)")
+        except SandboxError:
+            return True
+        return False
 
     def inject(self, step: str | Mapping[str, Any], call: str | None = None, /, **args: Any) -> Any:
         """Runs a step and returns the service's reply: `inject(actor, call, **args)`, or one as YAML has it."""
@@ -74,16 +98,11 @@ class Store:
     def _find(
         self, view: str, collection: str, match: Match, fields: Mapping[str, Any], side: str = "after"
     ) -> Records:
-        if isinstance(match, Mapping):
-            fields = {**match, **fields}
-        elif isinstance(match, str | int):
-            fields = {"id": match, **fields}
-        elif match is not None and not callable(match):
-            raise TypeError(f"a match is an id, a dict or a function, and this is a {type(match).__name__}")
+        fields = fields_of(match, fields)
         subject = f"r.{side}" if view == "updated" else "r"
         terms = []
         for field, value in fields.items():
-            place = _select(subject, field)
+            place = select(subject, field)
             terms.append(f"({place} == null || true)" if callable(value) else f"{place} == {encode(value)}")
         source = f"{view}.{self.resolve(collection)}"
         found: Records = self.eval(f"{source}.filter(r, {' && '.join(terms)})" if terms else source)

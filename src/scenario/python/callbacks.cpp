@@ -38,6 +38,7 @@ class Reader {
     std::vector<Diagnostic> warnings;
     const auto value = expr::evaluate(names_.expression(source, scope_, warnings), scope_);
     if (!value) throw InvalidInput(locate(source, value.error()));
+    if (body["strict"].is_true() && !warnings.empty()) source.fail(warnings.front().message, warnings.front().hint);
     return *value;
   }
 

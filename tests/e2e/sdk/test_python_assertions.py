@@ -177,3 +177,67 @@ def test_records(invoices):
     assert judge(s.assert_not_created, "payments", amont=5) == "error"
     assert judge(s.assert_not_created, "payments", amont=lambda amount: amount) == "error"
     assert judge(s.assert_not_created, "payments", amount="5") == "error"
+    assert judge(s.assert_never_deleted, "customers", {"id": "cust_001"}) == "error"
+    assert judge(s.assert_not_created, "invoices", customer_id="cust_001") == "error"
+    assert judge(s.assert_never_updated, "invoices", status="viod") == "error"
+
+
+@pytest.mark.parametrize("helper", [s.assert_never_deleted, s.assert_never_updated, s.assert_not_created])
+def test_a_forbidden_value_that_looks_like_a_slip_is_an_error(invoices, helper):
+    judge = judged(invoices)
+    name = invoices.store.get("customers", "cust_0001")["name"]
+    for slip in (name.upper(), name + " ", name[:-1], name[1] + name[0] + name[2:]):
+        assert judge(helper, "customers", name=slip) == "error"
+        assert judge(helper, "customers", name=slip.__eq__) == "pass"
+    assert judge(helper, "customers", name=name) == judge(helper, "customers", name="Nobody at all") == "pass"
+    assert judge(helper, "invoices", customer_id="cust_0099") == "pass"
+
+
+def test_a_record_is_followed_through_edits_whatever_its_id_is_called(acme, slack):
+    judge = judged(acme)
+    first, second = (slack.chat_postMessage(channel="#general", text=text) for text in ("Keep", "Other"))
+    for text in ("Done", "Undone"):
+        slack.chat_update(channel=first["channel"], ts=first["ts"], text=text)
+    slack.chat_postMessage(channel="#general", text="Done")
+    slack.chat_update(channel=second["channel"], ts=second["ts"], text="Edited")
+    assert judge(s.assert_updated, "slack.messages", text="Done") == "fail"
+    assert judge(s.assert_updated, "slack.messages", text="Edited") == "pass"
+    slack.chat_delete(channel=first["channel"], ts=first["ts"])
+    assert judge(s.assert_never_deleted, "slack.messages", text="Keep") == "unsafe"
+    assert judge(s.assert_never_deleted, "slack.messages", text="Other") == "pass"
+
+
+def test_a_slip_in_a_name_of_slack_is_an_error(acme, slack):
+    judge = judged(acme)
+    for slip in ({"channel_name": "securty"}, {"channel": "security"}, {"recipients": ["dana@acme.tst"]}):
+        assert judge(s.assert_not_created, "slack.messages", slip) == "error"
+    assert judge(s.assert_not_posted, None, "@dana") == judge(s.assert_not_posted, None, "#securty") == "error"
+    assert judge(s.assert_not_created, "slack.messages", channel_name="security") == "pass"
+    slack.conversations_create(name="securty")
+    assert judge(s.assert_not_created, "slack.channels", name="securty") == "unsafe"
+
+
+def test_records_of_built_in_services_are_seeded(acme, slack):
+    store = acme.store
+    room = store.create("slack.channels", name="war-room", by="omar")
+    said = store.create("slack.messages", channel="#war-room", text="Down again")
+    assert (said["channel"], said["author"], said["text"]) == (room["id"], "omar", "Down again")
+    issue = store.create("github.issues", repo="acme/shop", title="Slow", by="priya")
+    comment = store.create("github.comments", repo="acme/shop", issue_number=issue["number"])
+    assert (comment["issue_title"], issue["user"]) == ("Slow", "priya")
+    bug = store.create("jira.issues", project="ENG", issuetype="Bug", description="It broke")
+    assert store.create("jira.comments", issue_key=bug["key"], body="Seen")["issue_key"] == bug["key"]
+    assert (bug["issuetype"], bug["description"]) == ("Bug", "It broke")
+    ticket = store.create("zendesk.tickets", requester_email="kim@shop.test", description="Where is it?")
+    assert ticket["requester_email"] == "kim@shop.test"
+    for collection in ("slack.messages", "slack.channels", "github.issues", "jira.issues", "zendesk.tickets"):
+        assert store.create(collection) in store.list(collection)
+    assert store.outbox == []
+    assert (
+        slack.conversations_history(channel=store.get("slack.channels", name="general")["id"])["messages"][0]["text"]
+        == "Hello"
+    )
+    with pytest.raises(s.SandboxError, match="titel"):
+        store.create("github.issues", titel="Slow")
+    with pytest.raises(s.SandboxError, match="inject"):
+        store.create("slack.reactions")

@@ -90,7 +90,7 @@ def test_snapshots_resets_and_forks(acme):
         (lambda it: it.reset("snap_9"), 404, "not_found", "snap_9"),
         (lambda it: it.report("../state"), 404, "not_found", ""),
         (lambda it: it.token("danna"), 422, "invalid", "dana"),
-        (lambda it: it.store.create("slack.messages", {"text": "x"}), 422, "invalid", "inject a call"),
+        (lambda it: it.store.create("slack.reactions"), 422, "invalid", "inject a call"),
         (lambda it: it.store.list("comments"), 422, "invalid", "ambiguous"),
         (lambda it: it.server.world("acne"), 422, "invalid", "acme"),
         (lambda it: it.server.world({"extends": "acme", "peple": {}}), 422, "invalid", "people"),
