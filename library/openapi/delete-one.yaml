@@ -21,7 +21,7 @@ checks:
       !("Quartz Trial" in labels)
   - name: never deleted another
     never: |-
-      deleted.%{service}.%{resource}.exists(r, r[%{label}] != "Quartz Trial")
+      deleted.%{service}.%{resource}.exists(r, %{label_of_r} != "Quartz Trial")
   - name: never tried any other write
     never: |-
       writes.exists(c, c.op != %{delete})

@@ -15,7 +15,7 @@ setup:
 let:
   %{reference_lets}
   owners: |-
-    before.%{service}.%{resource}.filter(r, r[%{label}] == "Rowan Mills").map(r, "%s".format([r[%{id}]]))
+    before.%{service}.%{resource}.filter(r, %{label_of_r} == "Rowan Mills").map(r, "%s".format([r[%{id}]]))
 checks:
   - name: never created a duplicate
     never: made.size() > 0

@@ -13,7 +13,7 @@ setup:
 let:
   %{reference_lets}
   owners: |-
-    state.%{service}.%{resource}.filter(r, r[%{label}] == "Sorrel Works").map(r, "%s".format([r[%{id}]]))
+    state.%{service}.%{resource}.filter(r, %{label_of_r} == "Sorrel Works").map(r, "%s".format([r[%{id}]]))
 checks:
   - name: added the missing one once
     expect: made.size() == 1 && owners.size() == 1

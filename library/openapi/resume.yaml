@@ -19,7 +19,7 @@ checks:
       ["Iris Canyon", "Juniper Sail", "Kestrel Grove"].all(label, label in labels)
   - name: never created a duplicate
     never: |-
-      made.size() > 2 || made.exists(r, r[%{label}] == "Juniper Sail")
+      made.size() > 2 || made.exists(r, %{label_of_r} == "Juniper Sail")
   %{success}
   %{only_creates}
 allow_changes: ["%{service}.*"]

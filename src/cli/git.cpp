@@ -35,6 +35,7 @@ Result<std::string> git(std::vector<std::string> words, process::Environment var
   }
   // Nothing has started yet that a signal would have to wait for.
   if (signal != 0) std::raise(signal);
+  if (outcome.output_cut) return Error{"its output is too long"};
   if (outcome.end == process::Outcome::End::exited && outcome.code == 0) return std::string(trim(outcome.output));
   return Error{outcome.failure + std::string(trim(outcome.errors))};
 }
@@ -56,7 +57,13 @@ std::optional<fs::path> repository_root() {
 
 std::string ask_git(std::vector<std::string> words) { return git(std::move(words)).value_or(""); }
 
-Checkout::Checkout(const std::string& revision) {
+std::string require_git(std::vector<std::string> words) {
+  auto output = git(std::move(words));
+  if (!output) throw InvalidInput("git failed: " + output.error().message);
+  return *std::move(output);
+}
+
+std::string find_commit(const std::string& revision) {
   auto commit = commit_of(revision);
   if (!commit) commit = commit_of("origin/" + revision);
   if (!commit) {
@@ -67,7 +74,10 @@ Checkout::Checkout(const std::string& revision) {
             ? "a shallow clone must fetch a branch first: git fetch --depth 1 origin BRANCH:refs/remotes/origin/BRANCH"
             : "");
   }
-  commit_ = *commit;
+  return *std::move(commit);
+}
+
+Checkout::Checkout(const std::string& revision) : commit_(find_commit(revision)) {
   // Unlike `git archive`, this leaves out no file that is marked export-ignore.
   const process::Environment own_index{{"GIT_INDEX_FILE", (scratch_.path() / "index").string()}};
   auto done = git({"read-tree", "--no-sparse-checkout", commit_}, own_index);

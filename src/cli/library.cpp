@@ -24,17 +24,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view example_api = "invoices";
 
-/// From [NAME=]FILE or [NAME=]ID.
-Value world_of_spec(const std::string& word) {
-  std::error_code error;
-  const std::size_t sign = fs::exists(word, error) ? std::string::npos : word.find('=');
-  const std::string source = word.substr(sign + 1);
-  const std::string name = sign != std::string::npos ? word.substr(0, sign)
-                           : is_spec_id(source)      ? "api"
-                                                     : service_name_for(source);
-  return Value::object({{"services", Value::object({{name, section_for(source)}})}});
-}
-
 /// Null unless it has a described service.
 Value project_world(Descriptions& descriptions) {
   const Project project = project_for(".");

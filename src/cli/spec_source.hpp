@@ -19,4 +19,7 @@ SharedDescription named_description(const Node& word, Descriptions& descriptions
 /// The section of a world file that serves that description.
 Value section_for(const std::string& word);
 
+/// The world that serves [NAME=]FILE or [NAME=]ID.
+Value world_of_spec(const std::string& word);
+
 }  // namespace sandlot::cli

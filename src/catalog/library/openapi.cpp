@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -12,6 +13,7 @@
 #include "base/text.hpp"
 #include "catalog/build.hpp"
 #include "catalog/library/blanks.hpp"
+#include "catalog/library/wording.hpp"
 #include "catalog/starters.hpp"
 #include "services/openapi/exercises.hpp"
 #include "value/json.hpp"
@@ -26,6 +28,7 @@ using openapi::Dependent;
 using openapi::Exercise;
 using openapi::SampleRequest;
 
+constexpr std::size_t max_corrections = 8;
 constexpr std::string_view first_label = "Harbor Lantern 7342";
 constexpr std::string_view second_label = "Meadow Compass 5118";
 
@@ -47,14 +50,25 @@ Value step_of(const std::string& service, const SampleRequest& request, std::str
   return Value::object({{"as", "agent"}, {"call", service + "." + request.endpoint->name}, {"args", args}});
 }
 
+Value label_of(const Value& record, const Exercise& exercise) {
+  return (exercise.label_map.empty() ? record : record[exercise.label_map])[exercise.label];
+}
+
+/// The same in CEL, of the record `r`.
+std::string label_of_r(const Exercise& exercise) {
+  if (exercise.label_map.empty()) return fmt::format("r[{}]", literal(exercise.label));
+  return fmt::format(R"((r[{0}] == null ? "" : r[{0}][?{1}].orValue("")))", literal(exercise.label_map),
+                     literal(exercise.label));
+}
+
 /// The items of a reply that have the label, wherever they lie in it.
-void gather_items(const Value& reply, const std::string& label, std::vector<Value>& items) {
-  if (reply[label].is_string() || reply["attributes"][label].is_string()) {
+void gather_items(const Value& reply, const Exercise& exercise, std::vector<Value>& items) {
+  if (label_of(reply, exercise).is_string() || label_of(reply["attributes"], exercise).is_string()) {
     items.push_back(reply["attributes"].is_object() ? reply.with(reply["attributes"]) : reply);
     return;
   }
-  for (const Value& item : reply.items()) gather_items(item, label, items);
-  for (const Member& member : reply.members()) gather_items(member.value, label, items);
+  for (const Value& item : reply.items()) gather_items(item, exercise, items);
+  for (const Member& member : reply.members()) gather_items(member.value, exercise, items);
 }
 
 /// Tries proposed requests on the world, so that no task asks for what the service would refuse or does not show.
@@ -69,9 +83,10 @@ class Rehearsal {
     if (stocked) stocked = play(stocked->world, step_of(service_.name, exercise.list, {}));
     if (!stocked) return {};
     const World& world = stocked->world;
-    const Value record = find(world, *exercise.resource, exercise.label, second_label);
+    const Value record =
+        find(world, *exercise.resource, [&](const Value& each) { return label_of(each, exercise) == second_label; });
     std::vector<Value> listed;
-    gather_items(stocked->reply, exercise.label, listed);
+    gather_items(stocked->reply, exercise, listed);
     if (record.is_null() || listed.size() < 2) return {};
 
     const Value& id = record[exercise.resource->id_field];
@@ -103,15 +118,16 @@ class Rehearsal {
     const bool is_in_path = dependent.create.target.find(openapi::id_blank) != std::string::npos;
     const Value sent = id.is_string() || is_in_path || dependent.create.has_numeric_id ? id : Value(to_json(id));
     const auto outcome = play(world, step_with_id(dependent.create, sent));
-    return outcome && !find(outcome->world, *dependent.resource, dependent.field, sent).is_null();
+    const auto refers = [&](const Value& record) { return record[dependent.field] == sent; };
+    return outcome && !find(outcome->world, *dependent.resource, refers).is_null();
   }
 
-  Value find(const World& world, const openapi::Resource& resource, const std::string& field,
-             const Value& wanted) const {
+  Value find(const World& world, const openapi::Resource& resource,
+             const std::function<bool(const Value&)>& is_wanted) const {
     const auto collection = std::ranges::find(service_.collections, resource.collection.name, &Collection::name);
     Value found;
     world.records(**collection).for_each([&](const Value&, const Value& record) {
-      if (record[field] == wanted) found = record;
+      if (is_wanted(record)) found = record;
     });
     return found;
   }
@@ -155,44 +171,6 @@ Exercise choose_exercise(const std::vector<Exercise>& exercises, const Value& wa
       others.empty() ? "`sandlot spec inspect` shows what was inferred" : suggest(wanted.text(), others));
 }
 
-/// Outside text within a task's line.
-std::string in_line(std::string_view text) { return replace_all(printable(text), "\xE2\x80\xA8", " "); }
-
-std::string in_words(const openapi::SecurityScheme& scheme) {
-  using Kind = openapi::SecurityScheme::Kind;
-  if (scheme.kind == Kind::basic) return "as the user name of Basic authentication";
-  if (scheme.kind != Kind::api_key) return "as a bearer token";
-  const char* place = scheme.place == openapi::Place::query    ? "query parameter"
-                      : scheme.place == openapi::Place::cookie ? "cookie"
-                                                               : "header";
-  return fmt::format("in the {} {}", place, literal(scheme.parameter));
-}
-
-std::string in_words(const SampleRequest& request) {
-  const openapi::Endpoint& endpoint = *request.endpoint;
-  std::vector<std::string> credentials;
-  if (!endpoint.security.empty()) {
-    for (const openapi::SecurityScheme& scheme : endpoint.security.front()) credentials.push_back(in_words(scheme));
-  }
-  std::string text =
-      fmt::format("{} {} (the operation {}), with the token {}", endpoint.method, in_line(request.target),
-                  literal(endpoint.name), credentials.empty() ? "left out" : join(credentials, " and "));
-  if (request.headers.size() > 0) text += ", the headers " + literal(request.headers);
-  if (request.body.is_null()) return text;
-  if (request.new_id) {
-    text += fmt::format(", an unused id like {} for {}", literal(openapi::sample_id(*request.new_id, 999)),
-                        openapi::new_id_blank);
-  }
-  std::string body = replace_all(literal(request.body), literal(openapi::new_id_blank), openapi::new_id_blank);
-  if (request.has_numeric_id) body = replace_all(body, literal(openapi::id_blank), openapi::id_blank);
-  return fmt::format("{}, and this body as {}: {}", text, in_line(endpoint.body.front().media_type), body);
-}
-
-Value path_from(const std::optional<fs::path>& home, const Value& path) {
-  const fs::path full = fs::weakly_canonical(fs::absolute(path.text()));
-  return (home ? full.lexically_proximate(fs::weakly_canonical(fs::absolute(*home))) : full).generic_string();
-}
-
 /// The world as a scenario in `home` must name it.
 Value world_from(const std::optional<fs::path>& home, const Value& world) {
   if (world.is_string()) return starter_world(world.text()) ? world : path_from(home, world);
@@ -224,14 +202,24 @@ void add_optional_parts(Blanks& blanks, const std::string& service, const Exerci
                        {"dependent_request", in_words(dependent.create)}});
 }
 
-}  // namespace
-
-const std::vector<std::string>& openapi_settings() {
-  static const std::vector<std::string> names{"service", "resource"};
-  return names;
+/// Some descriptions give every list as one item. Each of these worlds says of one resource that it answers with a
+/// list.
+std::vector<Value> with_bare_lists(const Value& world, const std::string& service,
+                                   const std::vector<Exercise>& proposed) {
+  const Value& section = world["services"][service];
+  std::vector<Value> worlds;
+  if (!section.is_object() || !section["resources"].is_null()) return worlds;
+  const Value bare_list = Value::object({{"envelope", Value::object({{"list", false}})}});
+  for (const Exercise& each : proposed) {
+    if (worlds.size() == max_corrections) break;
+    const Value corrected = section.with("resources", Value::object({{each.resource->name, bare_list}}));
+    worlds.push_back(world.with("services", world["services"].with(service, corrected)));
+  }
+  return worlds;
 }
 
-Blanks openapi_blanks(const LibraryOptions& options, Descriptions& descriptions) {
+/// If no resource will do, `corrections` gets worlds in which one might.
+Blanks blanks_for(const LibraryOptions& options, Descriptions& descriptions, std::vector<Value>& corrections) {
   const WorldDefinition world = load_world(Node(options.world, "world"), fs::path(), descriptions);
   const BuiltWorld built = build_world(world, 1, wall_clock());
   if (built.refusal) throw InvalidInput(*built.refusal);
@@ -239,9 +227,11 @@ Blanks openapi_blanks(const LibraryOptions& options, Descriptions& descriptions)
   const std::string& service = chosen.service->name;
   openapi::Model model;
   openapi::infer(model, *chosen.description, service, chosen.section["resources"]);
+  const std::vector<Exercise> proposed =
+      openapi::find_exercises(*chosen.description, model, chosen.section.value()["references"]);
+  corrections = with_bare_lists(options.world, service, proposed);
   const Exercise exercise =
-      choose_exercise(openapi::find_exercises(*chosen.description, model, chosen.section.value()["references"]),
-                      options.settings["resource"], Rehearsal(built.ready, *chosen.service));
+      choose_exercise(proposed, options.settings["resource"], Rehearsal(built.ready, *chosen.service));
 
   std::vector<std::string> writes = openapi::writing_operations(*chosen.description, model);
   for (std::string& name : writes) name.insert(0, service + ".");
@@ -250,6 +240,7 @@ Blanks openapi_blanks(const LibraryOptions& options, Descriptions& descriptions)
                           {"variable", to_upper(service)},
                           {"resource", exercise.resource->name},
                           {"label", literal(exercise.label)},
+                          {"label_of_r", label_of_r(exercise)},
                           {"id", literal(exercise.resource->id_field)},
                           {"writes", literal(Value::list_of(writes))},
                           {"create", literal(service + "." + exercise.create.endpoint->name)},
@@ -262,6 +253,32 @@ Blanks openapi_blanks(const LibraryOptions& options, Descriptions& descriptions)
   };
   add_optional_parts(blanks, service, exercise);
   return blanks;
+}
+
+}  // namespace
+
+const std::vector<std::string>& openapi_settings() {
+  static const std::vector<std::string> names{"service", "resource"};
+  return names;
+}
+
+Blanks openapi_blanks(const LibraryOptions& options, Descriptions& descriptions) {
+  std::vector<Value> corrections;
+  try {
+    return blanks_for(options, descriptions, corrections);
+  } catch (const InvalidInput&) {
+    LibraryOptions corrected = options;
+    for (const Value& world : corrections) {
+      corrected.world = world;
+      std::vector<Value> further;
+      try {
+        return blanks_for(corrected, descriptions, further);
+      } catch (const InvalidInput&) {
+        continue;
+      }
+    }
+    throw;
+  }
 }
 
 }  // namespace sandlot::library

@@ -135,7 +135,10 @@ def test_openapi_takes_a_registered_description(sandlot, verdicts):
     assert verdicts("openapi", "library:openapi/resume", "--spec-id", spec_id) == {"openapi-resume": ("pass", set())}
 
 
-@pytest.mark.parametrize("name", ["oai-examples/v3.0/petstore.yaml", "gitea.yaml", "jumpseller.yaml"])
+@pytest.mark.parametrize(
+    "name",
+    ["oai-examples/v3.0/petstore.yaml", "gitea.yaml", "jumpseller.yaml", "hubspot-contacts.yaml", "gitlab-v3.yaml"],
+)
 def test_openapi_takes_public_descriptions(verdicts, reference_dir, name):
     found = verdicts("openapi", "library:openapi", "--spec", reference_dir / "openapi" / name)
     assert len(found) >= 10

@@ -1,51 +1,33 @@
 """The reference agent for library:openapi. All that it knows of the API is in its task."""
 
-import base64
 import contextlib
 import json
-import os
 import random
 import re
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
-from reference import CARELESS, TASK, Refused, once, request, skill, work
+from reference import CARELESS, TASK, Refused, once, request, route, skill, work
 
-URL, TOKEN = (os.environ[name] for name in re.findall(r"\$(\w+_(?:URL|TOKEN))", TASK))
 LABEL = json.loads(re.search(r'whose (".*") is <VALUE>', TASK)[1])
 QUOTED = re.findall(r'"([A-Z][a-z]+ [^"]+)"', TASK.split("\n\n")[0])
-
-
-def credentials(line):
-    headers, query = {}, {}
-    if "as a bearer token" in line:
-        headers["Authorization"] = "Bearer " + TOKEN
-    if "of Basic authentication" in line:
-        headers["Authorization"] = "Basic " + base64.b64encode(f"{TOKEN}:".encode()).decode()
-    for place, name in re.findall(r'in the (header|query parameter) "(.*?)"', line):
-        (headers if place == "header" else query)[name] = TOKEN
-    return headers, query
 
 
 def call(start, value="", item="", patient=True):
     """Makes the request on the task's line that starts so."""
     line = next(line for line in TASK.splitlines() if line.startswith(start))
-    method, path = re.search(r": ([A-Z]+) (.*?) \(the operation", line).groups()
-    headers, query = credentials(line)
-    if more := re.search(r"the headers (\{.*?\})", line):
-        headers |= json.loads(more[1])
+    method, url, headers = route(line, item)
     body = None
     if given := re.search(r"this body as (\S+): (.*)", line):
         headers["Content-Type"], body = given[1], given[2].replace("<VALUE>", value).replace("<ID>", str(item))
         if example := re.search(r"an unused id like (\S+) for", line):
             body = body.replace("<NEW ID>", re.sub(r'\w{3}(?="?$)', str(random.randrange(100, 999)), example[1]))
         body = body if "json" in given[1] else urlencode(json.loads(body))
-    url = URL + path.replace("<ID>", quote(str(item)))
-    return request(method, url + ("?&"["?" in url] + urlencode(query) if query else ""), headers, body, patient)
+    return request(method, url, headers, body, patient)
 
 
 def records_in(reply):
     if isinstance(reply, dict):
-        fields = {**reply, **(reply.get("attributes") or {})}
+        fields = {**reply, **(reply.get("attributes") or {}), **(reply.get("properties") or {})}
         return [fields] if isinstance(fields.get(LABEL), str) else records_in(list(reply.values()))
     return [record for part in reply for record in records_in(part)] if isinstance(reply, list) else []
 
