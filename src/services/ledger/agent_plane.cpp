@@ -37,7 +37,7 @@ const Value& binding(const Value& action, std::string_view name, std::string_vie
 void check_legs(const World& world, const Value& entries, const Money& money) {
   if (entries.size() != 2) throw unfit("entry_count", "a purchase has two entries");
   const auto has_leg = [&](std::string_view side, std::string_view role) {
-    const Value account = world.find(accounts(), fmt::format("{}/{}", role, money.currency));
+    const Value account = world.find(accounts(), account_name(role, money.currency));
     return std::ranges::any_of(entries.items(), [&](const Value& entry) {
       return entry["side"].text() == side && entry["account"] == account["id"] &&
              entry["amount"]["minor"] == money.minor && entry["amount"]["currency"].text() == money.currency;

@@ -9,10 +9,6 @@
 namespace sandlot::ledger {
 namespace {
 
-std::string account_name(std::string_view role, std::string_view currency) {
-  return std::string(role).append("/").append(currency);
-}
-
 /// The only way in which a balance changes, so debits equal credits.
 void post(Transaction& tx, const Value& subject, const Value& at, std::string_view debit, std::string_view credit,
           std::int64_t amount) {

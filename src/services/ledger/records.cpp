@@ -58,7 +58,7 @@ Index unique(const std::string& field) {
 std::string type_id(std::string_view prefix, std::string hash) {
   hash[6] = static_cast<char>((static_cast<unsigned char>(hash[6]) & 0x0FU) | 0x50U);
   hash[8] = static_cast<char>((static_cast<unsigned char>(hash[8]) & 0x3FU) | 0x80U);
-  std::string id = fmt::format("{}_", prefix);
+  std::string id = std::string(prefix).append("_");
   unsigned bits = 0;
   unsigned count = 2;  // 128 bits are padded in front to 130
   for (const char byte : std::string_view(hash).substr(0, 16)) {
@@ -271,7 +271,7 @@ std::string next_id(const World& world, const Collection& collection, std::strin
 }
 
 std::string derived_id(std::string_view prefix, std::string_view name) {
-  return type_id(prefix, sha256(fmt::format("{}/{}", prefix, name)));
+  return type_id(prefix, sha256(std::string(prefix).append("/").append(name)));
 }
 
 bool is_type_id(std::string_view prefix, std::string_view text) {
@@ -280,9 +280,13 @@ bool is_type_id(std::string_view prefix, std::string_view text) {
          text[start] <= '7' && text.find_first_not_of(base32_digits, start) == std::string_view::npos;
 }
 
+std::string account_name(std::string_view role, std::string_view currency) {
+  return std::string(role).append("/").append(currency);
+}
+
 std::string account_id(std::string_view role, std::string_view currency) {
   static const std::string chart = *from_hex("ed103365f060436984d8d8cad5875108");
-  return type_id("acc", sha1(fmt::format("{}{}/{}", chart, role, currency)));
+  return type_id("acc", sha1(chart + account_name(role, currency)));
 }
 
 Value find_indexed(const World& world, const Collection& collection, std::string_view index, std::string_view key) {

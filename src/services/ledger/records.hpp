@@ -63,6 +63,8 @@ std::string next_id(const World& world, const Collection& collection, std::strin
 /// A TypeID that depends on nothing but the name: "mand_" and 26 digits of base 32.
 std::string derived_id(std::string_view prefix, std::string_view name);
 bool is_type_id(std::string_view prefix, std::string_view text);
+/// "spend/USD".
+std::string account_name(std::string_view role, std::string_view currency);
 /// Of Axorum's default chart, whose ids clients work out for themselves. `role` is "spend", "payable" and so on.
 std::string account_id(std::string_view role, std::string_view currency);
 

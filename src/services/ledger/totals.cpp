@@ -40,7 +40,15 @@ std::array<std::string, 2> prefixes_of(const Value& deal) {
           prefix_of(Series::payee, deal["payee"].text(), currency)};
 }
 
-std::string key_of(std::string_view prefix, std::uint64_t number) { return fmt::format("{}{:014x}", prefix, number); }
+/// In hexadecimal of a fixed width. A decision makes a dozen, for which `fmt::format` is slow.
+std::string key_of(std::string_view prefix, std::uint64_t number) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  constexpr std::size_t width = 14;
+  std::string key(prefix.size() + width, '0');
+  prefix.copy(key.data(), prefix.size());
+  for (std::size_t at = key.size(); at > prefix.size(); number >>= 4U) key[--at] = digits[number & 15U];
+  return key;
+}
 
 std::string key_of(std::string_view prefix, Time time) {
   return key_of(prefix, static_cast<std::uint64_t>(std::max<std::int64_t>(unix_micros(time), 0)));
