@@ -577,6 +577,15 @@ services:
                 If checkout returns 500, page whoever is on call and roll back the last deploy.
               comments:
                 - {as: priya, ago: 3d22h, text: Should we check the payment provider first?}
+            On-call rota:
+              type: spreadsheet
+              ago: 9d2h
+              content:
+                Rota:
+                  - [Week of, On call]
+                  - [2026-01-05, omar@acme.test]
+                  - [2026-01-12, priya@acme.test]
+                  - [2026-01-19, tomas@acme.test]
         Leadership:
           owner: ingrid
           ago: 45d4h

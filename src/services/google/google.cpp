@@ -13,6 +13,7 @@
 #include "services/google/core/part.hpp"
 #include "services/google/core/settings.hpp"
 #include "services/google/drive/drive.hpp"
+#include "services/google/editors/editors.hpp"
 #include "services/google/frame/batch.hpp"
 #include "services/google/frame/environment.hpp"
 #include "services/google/frame/masks.hpp"
@@ -35,6 +36,8 @@ const std::vector<Part>& parts() {
   static const auto all = [] {
     std::vector<Part> made;
     made.push_back(oauth_part());
+    made.push_back(editors::sheets_part());
+    made.push_back(editors::docs_part());
 
     made.push_back(drive::part());
 

@@ -103,8 +103,9 @@ class GoogleAudit(Audit):
         def audited(http, uri, method="GET", *args, **options):
             assert urllib.parse.urlsplit(uri).hostname in ("127.0.0.1", "localhost"), uri
             head, content = send(http, uri, method, *args, **options)
+            meant = (options.get("headers") or {}).get("x-http-method-override", method)
             reply = {"status_code": head.status, "headers": CaseInsensitiveDict(head), "content": content, "url": uri}
-            faults.update(self.observe(method, uri, types.SimpleNamespace(**reply)))
+            faults.update(self.observe(meant, uri, types.SimpleNamespace(**reply)))
             return head, content
 
         with super().watch(faults), pytest.MonkeyPatch.context() as patch:

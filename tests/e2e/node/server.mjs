@@ -13,7 +13,7 @@ export const binary = process.env.SANDLOT_BIN || fileURLToPath(new URL("../../..
 
 // Keeps the developer's proxies, servers and credentials from the clients and the server.
 for (const name of Object.keys(process.env)) {
-  if (/^(SANDLOT|SLACK)_|_proxy$/i.test(name)) delete process.env[name];
+  if (/^(SANDLOT|SLACK|GOOGLE)_|_proxy$/i.test(name)) delete process.env[name];
 }
 
 /** Resolves to `{newWorld, stop}` once the server accepts requests. */

@@ -25,6 +25,10 @@ def test_fresh(sandbox, round, worker_id):
 def test_marked(sandbox_env):
     assert os.environ["BILLING_URL"] == sandbox_env.services["billing"]["url"]
 
+def test_credentials(sandbox_env):
+    key = pathlib.Path(os.environ["GOOGLE_APPLICATION_CREDENTIALS"])
+    assert sandbox_env.services["google"]["url"] in key.read_text()
+
 def test_fails(sandbox):
     slack(sandbox).chat_postMessage(channel="#general", text="wrong \\x9b place")
     assert_posted(sandbox.store, "#incidents")
@@ -36,7 +40,7 @@ def test_worlds_servers_and_journals_under_xdist(tmp_path):
     (tmp_path / "test_bot.py").write_text(TESTS)
     command = [sys.executable, "-m", "pytest", "-p", "sandlot.pytest_plugin", "-n", "2", "--strict-markers"]
     out = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120).stdout
-    assert "1 failed, 7 passed" in out, out
+    assert "1 failed, 8 passed" in out, out
     assert out.count("Sandlot journal") == 1
     assert "1 agent slack.chat.postMessage" in out
     assert "wrong \\x9b place" in out.partition("Sandlot journal")[2]

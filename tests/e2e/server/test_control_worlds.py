@@ -17,7 +17,7 @@ def test_a_world_from_birth_to_deletion(server):
     assert created.status == 201
     assert created.headers["Content-Type"] == "application/json; charset=utf-8"
     info = created.json
-    assert list(info) == ["id", "now", "services", "mcp", "env"]
+    assert list(info) == ["id", "now", "services", "mcp", "env", "files"]
     assert info["now"] == "2026-01-05T09:00:00Z"
     assert info["services"]["slack"] == {
         "url": f"{server.url}/w/{info['id']}/slack/api/",

@@ -21,6 +21,8 @@ constexpr std::size_t max_columns = 18278;
 constexpr std::size_t max_sheets = 200;
 constexpr std::size_t max_title_characters = 100;
 
+Refusal too_large() { return unsupported("a spreadsheet with over a million rows, or cells in use"); }
+
 const char* count_name(Axis axis) { return axis == Axis::rows ? "rowCount" : "columnCount"; }
 
 template <typename Item>
@@ -75,6 +77,7 @@ void Sheet::resize(Axis axis, std::size_t count) {
         "This action would increase the number of cells in the workbook above the limit of 10000000 "
         "cells, or of columns above 18278.");
   }
+  if (count > max_held_cells) throw too_large();
   properties = properties.with("gridProperties", properties["gridProperties"].with(count_name(axis), count));
   erase_items(lines(axis), count, max_grid_cells);
   if (axis == Axis::rows) {
@@ -91,7 +94,7 @@ const Cell& Sheet::cell(std::size_t row, std::size_t column) const {
 
 void Sheet::count_cells(std::size_t added) {
   held_ += added;
-  if (held_ > max_held_cells) throw unsupported("a sheet with over a million cells in use");
+  if (held_ > max_held_cells) throw too_large();
 }
 
 Cell& Sheet::edit(std::size_t row, std::size_t column) {
@@ -127,6 +130,12 @@ void Sheet::erase(Axis axis, std::size_t place, std::size_t count) {
     for (auto& row : rows_) erase_items(row, place, count);
   }
   resize(axis, size(axis) - count);
+}
+
+void require_room(const Book& book) {
+  std::size_t held = 0;
+  for (const Sheet& sheet : book.sheets) held += sheet.held();
+  if (held > max_held_cells) throw too_large();
 }
 
 Book new_book(std::string_view id) {

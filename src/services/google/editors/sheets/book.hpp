@@ -29,6 +29,8 @@ class Sheet {
   /// No cell at or past this row has anything in it, nor any at or past this column of a row.
   std::size_t used_rows() const { return rows_.size(); }
   std::size_t used_columns(std::size_t row) const { return row < rows_.size() ? rows_[row].size() : 0; }
+  /// No fewer than the cells and rows in memory.
+  std::size_t held() const { return held_; }
   const Cell& cell(std::size_t row, std::size_t column) const;
   /// The grid grows to hold it.
   Cell& edit(std::size_t row, std::size_t column);
@@ -48,7 +50,7 @@ class Sheet {
 
   std::vector<std::vector<Cell>> rows_;
   std::array<std::vector<Value>, 2> lines_;
-  std::size_t held_ = 0;  ///< No fewer than the cells and rows in memory
+  std::size_t held_ = 0;
 };
 
 struct Book {
@@ -61,6 +63,8 @@ struct Book {
 const Collection& spreadsheets();
 const Collection& sheet_records();
 
+/// Refuses a book that has outgrown what Sandlot holds.
+void require_room(const Book& book);
 /// It has no sheet yet.
 Book new_book(std::string_view id);
 /// Fills in what the SheetProperties lack, and returns the sheet's position. Refuses a title or an id that is taken.

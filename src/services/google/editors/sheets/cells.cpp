@@ -135,10 +135,14 @@ std::string displayed(const Cell& cell) {
   if (value.is_bool()) return value.is_true() ? "TRUE" : "FALSE";
   if (value.is_number()) return format_number(value.number(), number_format(cell));
   const std::string_view text = (value.is_object() ? value["formulaValue"] : value).text();
+  require_fit_for_cell(text);
+  return std::string(text);
+}
+
+void require_fit_for_cell(std::string_view text) {
   if (text.size() > max_cell_characters && utf8::length(text) > max_cell_characters) {
     throw invalid_argument("Your input contains more than the maximum of 50000 characters in a single cell.");
   }
-  return std::string(text);
 }
 
 bool is_moment(const Cell& cell) {

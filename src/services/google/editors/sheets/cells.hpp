@@ -19,6 +19,7 @@ void enter(Cell& cell, std::string_view typed);
 
 /// What the cell shows. For a formula, that is its text.
 std::string displayed(const Cell& cell);
+void require_fit_for_cell(std::string_view text);
 /// Whether it holds a number that is shown as a date or a time.
 bool is_moment(const Cell& cell);
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "services/google/core/errors.hpp"
 #include "services/google/editors/sheets/cells.hpp"
 
@@ -62,14 +63,14 @@ Token take_token(std::string_view& rest, std::string_view pattern, bool is_momen
     return {first == '"' ? inside : bracketed(inside, pattern)};
   }
   if (first == '\\' || first == '_' || first == '*') {
-    const std::string next = take(2).substr(1);
+    const std::string next = take(utf8::prefix(rest, 2).size()).substr(1);
     return {first == '\\' ? next : first == '_' ? " " : ""};
   }
   if (is_moment && equals_ignoring_case(rest.substr(0, 5), "am/pm")) return {to_lower(take(5)), false};
   if (is_moment && is_listed(to_lower({&first, 1}), "y m d h s")) {
     return {to_lower(take(rest.find_first_not_of(first))), false};
   }
-  if (first == '0' && is_moment) throw cannot_follow(pattern);
+  if (first == (is_moment ? '0' : '?')) throw cannot_follow(pattern);
   if (first == '%' && !is_moment) return {take(1), false};
   if (!is_moment && (first == '0' || first == '#' || first == '.'))
     return {take(rest.find_first_not_of("0#,.")), false};
@@ -192,7 +193,9 @@ std::string format_number(double number, const Value& format) {
   const std::string_view pattern = format["pattern"].text().empty() ? usual_pattern(type) : format["pattern"].text();
   if (type == "SCIENTIFIC" && (pattern.empty() || pattern == "0.00E+00")) return fmt::format("{:.2E}", number);
   if (pattern.empty() || type == "TEXT" || is_listed(pattern, "General @")) return general(number);
-  return is_listed(type, "DATE TIME DATE_TIME") ? format_moment(number, pattern) : format_amount(number, pattern);
+  const bool looks_like_moment = pattern.find_first_of("0#\"") == none && pattern.find_first_of("ydh") != none;
+  return looks_like_moment || is_listed(type, "DATE TIME DATE_TIME") ? format_moment(number, pattern)
+                                                                     : format_amount(number, pattern);
 }
 
 }  // namespace sandlot::google::sheets

@@ -163,6 +163,7 @@ Book load_book(const World& world, std::string_view id) {
 }
 
 void save_book(Transaction& tx, const Book& book) {
+  require_room(book);
   std::vector<Value> ids;
   for (std::size_t position = 0; position < book.sheets.size(); ++position) {
     ids.emplace_back(book.sheets[position].id());

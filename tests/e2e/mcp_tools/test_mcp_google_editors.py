@@ -1,0 +1,25 @@
+"""The tools of Sheets and Docs."""
+
+
+def test_sheets(world, over_http):
+    google = over_http(world, service="google")
+    book = {"spreadsheet_id": google.ok("sheets_create", title="Stock")["spreadsheet_id"]}
+    google.ok("sheets_write", **book, range="A1", values=[["Item", "Price"], ["pear", "=1+1"]])
+    google.ok("sheets_append", **book, range="Sheet1", values=[["fig", "$1200"]], as_typed=True)
+    assert google.ok("sheets_read", **book, range="A2:B")["values"] == [["pear", "=1+1"], ["fig", "$1,200"]]
+    assert google.ok("sheets_describe", **book)["sheets"] == [{"title": "Sheet1", "rowCount": 1001, "columnCount": 26}]
+    assert "Unable to parse range" in google.error("sheets_read", **book, range="Nowhere!A1")
+    assert "Invalid value" in google.error("sheets_write", **book, range="A1", values="pear")
+    assert world.eval("calls[1].op") == "google.sheets.spreadsheets.values.update"
+
+
+def test_docs(world, over_http):
+    google = over_http(world, service="google")
+    document = google.ok("docs_create", title="Notes", text="Ship on DAY.")
+    google.ok("docs_append", **document, text="\nDAY it is.")
+    assert google.ok("docs_replace", **document, find="DAY", replacement="Monday") == {"replaced": 2}
+    assert google.ok("docs_read", **document) == document | {
+        "title": "Notes",
+        "text": "Ship on Monday.\nMonday it is.\n",
+    }
+    assert "HTTP 404" in google.error("docs_read", document_id="nothing")
