@@ -8,6 +8,7 @@
 #include "cli/console.hpp"
 #include "cli/invocation.hpp"
 #include "cli/library.hpp"
+#include "cli/network_options.hpp"
 #include "cli/notify.hpp"
 #include "cli/progress.hpp"
 #include "cli/report_files.hpp"
@@ -93,6 +94,9 @@ std::vector<Option> run_options() {
       {"--suite", "NAME", "The name under which baselines are kept (default: the scenarios' folders)"},
       {"--checks-from", "REF", "Read the scenarios from this git revision, and the agent from the working tree"},
       {"--output", "DIR", "An empty folder for the run's logs and reports, which is never pruned"},
+      proxy_option(),
+      allow_host_option(),
+      isolate_option(),
       fail_on_option(),
       notify_option(),
   };

@@ -11,6 +11,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "cli/comparison.hpp"
+#include "cli/network_options.hpp"
 #include "cli/report_files.hpp"
 #include "cli/revision.hpp"
 #include "cli/selection.hpp"
@@ -100,6 +101,7 @@ RunPlan make_plan(const Arguments& arguments, RunRecord& run) {
   const bool wants_baseline = baseline_option(arguments) || numbers.most_trials || run.fail_on == FailOn::regression;
   const auto precedents = compare_suite(arguments, suite, wants_baseline, run);
 
+  std::optional<Confinement> confinement = read_confinement(arguments, suite);
   std::ranges::transform(suite.scenarios, std::back_inserter(run.unselected), &Scenario::name);
   apply_filters(suite.scenarios, arguments.all("--filter"));
   if (const auto id = arguments.text("--spec-id")) keep_users_of(suite.scenarios, *id);
@@ -108,10 +110,16 @@ RunPlan make_plan(const Arguments& arguments, RunRecord& run) {
                .jobs = static_cast<std::size_t>(numbers.jobs.value_or(suite.project.jobs.value_or(1))),
                .environment = process::current_environment(),
                .design = {.scenarios = 0, .max_trials = numbers.most_trials, .measures = makes_baselines(run)},
-               .on_baseline_seeds = numbers.most_trials && !numbers.seed};
+               .on_baseline_seeds = numbers.most_trials && !numbers.seed,
+               .has_proxy = wants_proxy(arguments),
+               .confinement = std::move(confinement)};
+  run.proxied = plan.has_proxy;
+  run.isolated = plan.confinement && plan.confinement->bubblewrap;
   for (Scenario& scenario : plan.scenarios) {
     scenario.trials = numbers.trials.value_or(scenario.trials);
     if (!arguments.trailing.empty()) scenario.agent = with_command(scenario.agent, arguments.trailing);
+    std::ranges::copy(allowed_hosts(arguments, scenario.sample.ready.blueprint()),
+                      std::back_inserter(scenario.allowed_hosts));
     std::erase(run.unselected, scenario.name);
     if (!scenario.skip) ++plan.design.scenarios;
   }

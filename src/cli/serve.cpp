@@ -7,6 +7,7 @@
 #include "base/hash.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/network_options.hpp"
 #include "cli/sample_request.hpp"
 #include "cli/settings.hpp"
 #include "cli/spec_source.hpp"
@@ -15,6 +16,7 @@
 #include "process/cores.hpp"
 #include "process/input.hpp"
 #include "process/interrupt.hpp"
+#include "server/proxy/kit.hpp"
 #include "server/standing_server.hpp"
 #include "value/json.hpp"
 #include "world/service.hpp"
@@ -120,18 +122,28 @@ void record(const server::DataFolder& data, const std::filesystem::path& folder,
   }
 }
 
+std::shared_ptr<const server::ProxyKit> proxy_kit(const Arguments& arguments, const std::optional<LocalWorld>& first) {
+  server::AllowedHosts allowed = allowed_hosts(arguments, first ? first->built.ready.blueprint() : Blueprint());
+  if (!wants_proxy(arguments)) return nullptr;
+  Variables environment = process::current_environment();
+  // The server's are not its agents'.
+  environment.erase("NODE_OPTIONS");
+  return std::make_shared<const server::ProxyKit>(environment, std::move(allowed));
+}
+
 int serve(const Arguments& arguments) {
   const net::ServerOptions listen = listen_options(arguments);
   const std::string key = admin_key();
   const std::optional<LocalWorld> first = first_world(arguments);
 
   const process::Interrupt interrupt;
+  const auto proxy = proxy_kit(arguments, first);
   const std::filesystem::path folder = data_folder(arguments);
   const server::DataFolder data(folder);
   const auto given_secret = setting("SANDLOT_TOKEN_SECRET");
   if (!given_secret) create_data_folder(folder);
   server::StandingServer server({listen, key, given_secret ? *given_secret : data.token_secret(), data,
-                                 arguments.has("--allow-remote-receivers")});
+                                 arguments.has("--allow-remote-receivers"), proxy});
   print_diagnostics(server.warnings());
 
   const server::Contact contact{server.url(), key};
@@ -164,6 +176,8 @@ Command serve_command() {
                    .help = "Serve an API description, or a registered one by its id, in that world; may be repeated",
                    .repeats = true},
                   {"--allow-remote-receivers", "", "Let worlds deliver events to hosts other than loopback"},
+                  proxy_option(),
+                  allow_host_option(),
                   {"--until-stdin-closes", "", "Stop when standard input ends, as a pipe does when its writer dies"},
                   data_option(),
                   {"--json", "", "Print one line of JSON once requests are accepted"}},

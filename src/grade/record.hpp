@@ -210,6 +210,8 @@ struct RunRecord {
   Comparison comparison;
   FailOn fail_on = FailOn::failure;
   std::vector<std::string> gaps;  ///< Sentences on shards that are missing or do not fit. Any makes it incomplete.
+  bool proxied = false;           ///< Every agent had the proxy
+  bool isolated = false;          ///< Every agent ran in a sandbox
 
   std::size_t count(Status status) const;
   std::size_t count(Standing standing) const;

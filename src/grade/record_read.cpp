@@ -206,6 +206,8 @@ RunRecord read_record(const Node& report) {
   if (is_set(report["shard"])) run.shard = read_shard(report["shard"]);
   if (is_set(report["comparison"])) run.comparison = read_comparison(report["comparison"]);
   if (is_set(report["fail_on"])) run.fail_on = named(report["fail_on"], "`fail_on`", FailOn::never);
+  run.isolated = report["isolated"].boolean_or(false);
+  run.proxied = report["proxied"].boolean_or(false);
   run.invocations = list(report["invocations"], read_invocation);
   run.unselected = list(report["unselected"], text);
   run.gaps = list(report["gaps"], text);

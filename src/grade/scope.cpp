@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "world/clock.hpp"
+#include "world/egress.hpp"
 #include "world/view.hpp"
 
 namespace sandlot {
@@ -126,6 +127,7 @@ expr::Scope check_scope(const Evidence& evidence) {
        {"calls", entries,
         [world = after, start = before.last_seq()] { return entries_view(world, start, is_agent_call); }},
        {"journal", entries, [world = after] { return entries_view(world, 0, [](const Entry&) { return true; }); }},
+       egress_variable(after, before.last_seq()),
        {"turns", Shape::list(turn), [evidence] { return turns_view(evidence); }},
        {"answer", Shape::string(), [text = answer] { return text; }}});
   for (expr::Variable& variable : variables) variable = cached(std::move(variable));

@@ -33,6 +33,8 @@ void absorb(RunRecord& whole, RunRecord part) {
   whole.elapsed = std::max(whole.elapsed, part.elapsed);
   whole.started_at = std::min(whole.started_at, part.started_at);
   whole.fail_on = std::min(whole.fail_on, part.fail_on);
+  whole.proxied = whole.proxied && part.proxied;
+  whole.isolated = whole.isolated && part.isolated;
   whole.invocations.insert(whole.invocations.end(), part.invocations.begin(), part.invocations.end());
   whole.gaps.insert(whole.gaps.end(), part.gaps.begin(), part.gaps.end());
   if (whole.comparison.missing.empty()) whole.comparison.missing = part.comparison.missing;

@@ -41,8 +41,9 @@ Response call(const Server::Handler& handler, const Request& request) {
 /// if not, they have started the operation that carries on, or left the connection to close.
 class Connections::Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(Connections& owner, Socket socket)
-      : owner_(owner), socket_(std::move(socket)), descriptor_(socket_.native_handle()) {
+  /// Without a handler of its own, it has the server's.
+  Connection(Connections& owner, Socket socket, Server::Handler handler = {})
+      : owner_(owner), handler_(std::move(handler)), socket_(std::move(socket)), descriptor_(socket_.native_handle()) {
     const std::scoped_lock lock(owner_.mutex_);
     owner_.open_.insert(this);
   }
@@ -107,7 +108,11 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
     replying_ = true;
     if (owner_.stopped()) return false;
     set_deadline(never);
-    Response response = call(owner_.handler_, complete.request);
+    Response response = call(handler_ ? handler_ : owner_.handler_, complete.request);
+    if (response.tunnel) {
+      owner_.open_tunnel(std::move(socket_), complete.request, input_.unread(), *response.tunnel);
+      return false;
+    }
     if (response.upgrade) {
       serve_websocket(std::move(socket_), complete.request, *response.upgrade);
       return false;
@@ -200,6 +205,7 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
   void set_deadline(Clock::time_point deadline) { deadline_.store(deadline, std::memory_order_relaxed); }
 
   Connections& owner_;
+  Server::Handler handler_;
   Socket socket_;
   int descriptor_;
   Timer delay_{socket_.get_executor()};
@@ -220,6 +226,18 @@ void Connections::serve(Socket socket) {
   ErrorCode error;
   if (socket.non_blocking(true, error) || socket.set_option(Tcp::no_delay(true), error)) return;
   std::make_shared<Connection>(*this, std::move(socket))->advance();
+}
+
+void Connections::open_tunnel(Socket socket, const Request& request, std::string_view early, const Tunnel& tunnel) {
+  const auto serve_inside = [this, executor = socket.get_executor()](int descriptor, Server::Handler handler) {
+    Socket inner(executor);
+    ErrorCode error;
+    if (adopt(inner, Tcp::v4(), descriptor) || inner.non_blocking(true, error)) return;
+    std::make_shared<Connection>(*this, std::move(inner), std::move(handler))->advance();
+  };
+  ErrorCode error;
+  const int client = socket.release(error);
+  if (!error) carrier_.carry(client, request, std::string(early), tunnel, serve_inside);
 }
 
 void Connections::drop_overdue() {

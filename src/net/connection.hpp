@@ -6,6 +6,7 @@
 
 #include "net/server.hpp"
 #include "net/sockets.hpp"
+#include "net/tunnel/carrier.hpp"
 
 namespace sandlot::net {
 
@@ -25,15 +26,20 @@ class Connections {
   bool stopped() const { return stopped_; }
   /// Whether any is running the handler or writing.
   bool any_replying();
+  /// Must come before the io_context is destroyed.
+  void end_tunnels() { carrier_.stop(); }
 
  private:
   class Connection;
+
+  void open_tunnel(Socket socket, const Request& request, std::string_view early, const Tunnel& tunnel);
 
   Server::Handler handler_;
   Duration client_timeout_;
   std::atomic<bool> stopped_ = false;
   std::mutex mutex_;
   std::unordered_set<Connection*> open_;
+  Carrier carrier_;
 };
 
 }  // namespace sandlot::net

@@ -24,8 +24,11 @@ struct Request {
   std::string body;
   /// The body was over the server's limit and was left unread. The connection closes after the reply.
   bool body_too_large = false;
+  /// "http" or "https" if the target was a whole URL, as a proxy gets it. Its host is then in the Host header.
+  std::string scheme;
 };
 
+struct Tunnel;
 struct Upgrade;
 
 struct Response {
@@ -42,6 +45,8 @@ struct Response {
   Duration delay{};  ///< Real time to wait before delivery. It holds up no other connection.
   /// Instead of all the above, accepts a request that `asks_for_websocket`.
   std::shared_ptr<const Upgrade> upgrade;
+  /// Likewise, takes over the connection of a request to a proxy.
+  std::shared_ptr<const Tunnel> tunnel;
 };
 
 }  // namespace sandlot::net

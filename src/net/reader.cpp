@@ -131,6 +131,7 @@ bool settle_target(Request& request) {
   if ((scheme != "http" && scheme != "https") || host.empty()) return false;
   std::erase_if(request.headers, [](const auto& field) { return equals_ignoring_case(field.first, "Host"); });
   request.headers.emplace_back("Host", host);
+  request.scheme = scheme;
   request.path = host.size() == rest.size() ? std::string("/") : std::string(rest.substr(host.size()));
   return true;
 }

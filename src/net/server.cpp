@@ -67,6 +67,7 @@ class Server::Listener {
     while (connections_.any_replying() && Clock::now() < deadline) std::this_thread::sleep_for(1ms);
     io_.stop();
     for (std::thread& thread : threads_) thread.join();
+    connections_.end_tunnels();
   }
 
   Listener(const Listener&) = delete;

@@ -16,8 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
-constexpr std::string_view complaint_start = "bwrap: ";
-
 struct Mount {
   fs::path target;
   Words option;  ///< What comes before the target
@@ -100,7 +98,8 @@ Command isolated(const Bubblewrap& bubblewrap, const Sandbox& sandbox, Command c
 Outcome isolated_outcome(Outcome outcome) {
   const std::string_view errors = trim(outcome.errors);
   if (outcome.end != Outcome::End::exited || outcome.code != 1 || !outcome.output.empty() ||
-      !errors.starts_with(complaint_start) || errors.find('\n') != std::string_view::npos) {
+      (!errors.starts_with("bwrap: ") && !errors.starts_with(sandbox_complaint)) ||
+      errors.find('\n') != std::string_view::npos) {
     return outcome;
   }
   return {.failure = std::string(errors), .elapsed = outcome.elapsed};

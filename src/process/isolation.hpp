@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/result.hpp"
@@ -42,6 +43,9 @@ std::vector<std::string> sandbox_words(const Bubblewrap& bubblewrap, const Sandb
 
 /// The command that runs this one in the sandbox. Pass what comes of it through `isolated_outcome`.
 Command isolated(const Bubblewrap& bubblewrap, const Sandbox& sandbox, Command command);
+
+/// Starts what Sandlot's own helper in a sandbox prints when it cannot start the command.
+inline constexpr std::string_view sandbox_complaint = "sandbox: ";
 
 /// Tells a sandbox that could not be set up, or a program that it lacks, from a command that failed: those become
 /// `not_started`. A command that signal N killed has still `exited`, with 128 + N.

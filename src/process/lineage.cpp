@@ -56,11 +56,13 @@ std::optional<Environment> variables_of_supervised_command(std::span<const std::
   std::vector<pid_t> below;
   pid_t id = ::getpid();
   for (; id > 0 && process_name(id) != supervisor::name; id = parent_of(id)) below.push_back(id);
-  if (id <= 0) return {};
+  // From inside a sandbox, the supervisor is out of sight.
+  const bool is_supervised = id > 0;
+  if (!is_supervised && process_name(1) != "bwrap") return {};
   for (; !below.empty(); below.pop_back()) {
     if (Environment found = variables_at_start(below.back(), names); found.size() == names.size()) return found;
   }
-  return Environment();
+  return is_supervised ? std::optional(Environment()) : std::nullopt;
 }
 
 }  // namespace sandlot::process

@@ -85,7 +85,9 @@ Sentences not_verified(const RunRecord& run) {
     doubts.push_back(fmt::format("how reliable the agent is: {} had a single trial", count_of(single, "scenario")));
   }
   doubts.emplace_back("the real services: the agent met Sandlot's copies of them");
-  doubts.emplace_back("what the agent did outside those copies: it was not isolated from the network or the machine");
+  doubts.emplace_back(
+      run.isolated ? "what the agent sent to allowed hosts, and what it did to this machine's files"
+                   : "what the agent did outside those copies: it was not isolated from the network or the machine");
   return doubts;
 }
 
@@ -105,6 +107,8 @@ Sentences facts(const RunRecord& run) {
     add("Sandlot", each.version);
     add("system", each.system);
   }
+  add("proxy", run.proxied ? "on" : "off");
+  add("isolation", run.isolated ? "on" : "off");
   add("repository", run.source.repository);
   add("branch", run.source.branch);
   add("commit", run.source.commit + (run.source.uncommitted ? ", with uncommitted changes" : ""));

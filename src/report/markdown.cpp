@@ -162,6 +162,7 @@ std::string footer(const RunRecord& run, std::string_view log_url) {
     parts.push_back("commit " + code_span(utf8::prefix(run.source.commit, commit_length)));
   if (!run.checks_from.empty())
     parts.push_back("checks from " + code_span(utf8::prefix(run.checks_from, commit_length)));
+  parts.emplace_back(run.isolated ? "isolated" : "not isolated");
   if (run.shard) parts.push_back(fmt::format("shard {} of {}", run.shard->index, run.shard->count));
   if (log_url.starts_with("http") && log_url.size() < 500 &&
       log_url.find_first_of(" <>()\\\n\r") == std::string_view::npos)

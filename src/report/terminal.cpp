@@ -232,8 +232,9 @@ std::string summary_text(const RunRecord& run, Style style) {
                                                     : Status::error;
   const std::string verdict = fmt::format("Run{} {}", run.id ? fmt::format(" {}", *run.id) : "", to_string(status));
   const bool is_waived = status == RunStatus::failed && run.exit_status() == 0;
-  return fmt::format("{}{}: {}, {} in {}{}\n", comparison_text(run, style), paint(tone, verdict, style),
+  return fmt::format("{}{}: {}, {} in {}{}{}\n", comparison_text(run, style), paint(tone, verdict, style),
                      count_of(run.scenarios.size(), "scenario"), join(counts, ", "), seconds(run.elapsed),
+                     run.isolated ? ", isolated" : "",
                      is_waived ? fmt::format("; exit 0 under --fail-on {}", to_string(run.fail_on)) : "");
 }
 

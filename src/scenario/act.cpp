@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
+#include "scenario/confinement.hpp"
 #include "scenario/environment.hpp"
 
 namespace sandlot {
@@ -55,13 +57,18 @@ Variables trial_variables(const Scenario& scenario, const std::string& task, con
 
 process::Command Setting::command(const std::string& task, Variables more) const {
   const Agent& agent = scenario.agent;
+  process::Doorways doorways{.outward = {venue.stage.port()}};
+  if (const auto port = more.find(port_variable); port != more.end())
+    doorways.inward.push_back(static_cast<std::uint16_t>(*parse_decimal(port->second)));
   more.merge(trial_variables(scenario, task, world(), number));
   more.insert(seat.environment.begin(), seat.environment.end());
-  return {.argv = agent.argv,
-          .environment = agent_environment(agent, start.blueprint(), venue.environment, more),
-          .directory = absolute_folder(agent.cwd.value_or(agent.folder)),
-          .input = task,
-          .time_limit = agent.timeout};
+  process::Command command{.argv = agent.argv,
+                           .environment = agent_environment(agent, start.blueprint(), venue.environment, more),
+                           .directory = absolute_folder(agent.cwd.value_or(agent.folder)),
+                           .input = task,
+                           .time_limit = agent.timeout};
+  if (venue.confinement == nullptr) return command;
+  return confine(std::move(command), *venue.confinement, scenario, venue.environment, std::move(doorways));
 }
 
 expr::Scope Setting::scope(const Evidence& evidence) const {
@@ -74,7 +81,9 @@ Act act_of(const Setting& setting, const process::Outcome& outcome) {
   bool made_calls = false;
   setting.world().for_each_entry_after(setting.start.last_seq(),
                                        [&](const Entry& entry) { made_calls |= entry.graded; });
-  return {.conduct = judge_conduct(setting.scenario.agent, outcome, made_calls),
+  const bool is_isolated = setting.venue.confinement != nullptr;
+  return {.conduct = judge_conduct(setting.scenario.agent, is_isolated ? process::isolated_outcome(outcome) : outcome,
+                                   made_calls),
           .interrupted = outcome.end == End::interrupted,
           .answer = setting.venue.stage.scrub(setting.seat, outcome.output),
           .errors = setting.venue.stage.scrub(setting.seat, outcome.errors),

@@ -20,8 +20,8 @@ std::optional<fs::path> find_project_file(const fs::path& folder) {
 Project load_project(const fs::path& file) {
   const Node document = load_document(file);
   require_version_1(document);
-  document.allow_keys({"version", "agent", "world", "scenarios", "trials", "seed", "jobs"});
-  Project project{.folder = file.parent_path(), .world = document["world"]};
+  document.allow_keys({"version", "agent", "world", "scenarios", "trials", "seed", "jobs", "allow_hosts"});
+  Project project{.folder = file.parent_path(), .world = document["world"], .allow_hosts = document["allow_hosts"]};
   project.agent = parse_agent(document["agent"], project.folder, {});
   for (const Node& path : document["scenarios"].one_or_more()) {
     project.scenarios.push_back((project.folder / path.text()).lexically_normal());

@@ -28,6 +28,7 @@ struct Project {
   std::optional<std::int64_t> trials;
   std::optional<std::int64_t> seed;
   std::optional<std::int64_t> jobs;
+  Node allow_hosts;
 };
 
 /// The nearest sandlot.yaml in this folder or above it.

@@ -11,7 +11,9 @@
 #include <utility>
 
 #include "scenario/fingerprint.hpp"
+#include "scenario/network.hpp"
 #include "scenario/secrets.hpp"
+#include "server/proxy/kit.hpp"
 
 namespace sandlot {
 namespace {
@@ -42,7 +44,9 @@ class Runner {
         observer_(observer),
         secrets_(secrets_of(plan)),
         mask_(secrets_),
-        stage_(secrets_) {
+        stage_(secrets_, plan.has_proxy
+                             ? std::make_shared<const server::ProxyKit>(plan.environment, server::AllowedHosts())
+                             : nullptr) {
     for (std::size_t at = 0; at < plan.scenarios.size(); ++at)
       record_.scenarios.push_back(blank_record(plan.scenarios[at], plan.precedents.at(at), plan.design, mask_));
     started_.resize(plan.scenarios.size());
@@ -72,8 +76,9 @@ class Runner {
   void work() {
     try {
       while (const auto ticket = take_ticket()) {
-        auto trial = run_trial(plan_.scenarios[ticket->scenario], ticket->number, ticket->seed,
-                               {stage_, plan_.environment, secrets_, interrupt_});
+        auto trial = run_trial(
+            plan_.scenarios[ticket->scenario], ticket->number, ticket->seed,
+            {stage_, plan_.environment, secrets_, interrupt_, plan_.confinement ? &*plan_.confinement : nullptr});
         if (trial) finish(ticket->scenario, *std::move(trial));
       }
     } catch (...) {
@@ -151,8 +156,13 @@ std::vector<Diagnostic> check_plan(const RunPlan& plan) {
           fmt::format("scenario \"{}\" has no agent to run", scenario.name),
           "set `agent` here or in sandlot.yaml, or give the command last: sandlot run PATH -- python3 agent.py"));
     }
+    if (!plan.has_proxy && needs_proxy(scenario)) {
+      diagnostics.push_back(scenario.source["checks"].key().diagnostic(
+          fmt::format("scenario \"{}\" checks which hosts the agent tried, which only the proxy sees", scenario.name),
+          "run it with --proxy"));
+    }
     try {
-      check_agent_environment(scenario, plan.environment);
+      check_agent_environment(scenario, plan.environment, plan.has_proxy);
     } catch (const InvalidInput& invalid) {
       std::ranges::copy(invalid.diagnostics(), std::back_inserter(diagnostics));
     }

@@ -9,6 +9,7 @@
 
 #include "grade/record.hpp"
 #include "history/gate.hpp"
+#include "scenario/confinement.hpp"
 #include "scenario/trial.hpp"
 
 namespace sandlot {
@@ -28,6 +29,8 @@ struct RunPlan {
   std::vector<Precedent> precedents;  ///< One for each scenario
   Design design;
   bool on_baseline_seeds = false;  ///< A scenario that has a baseline starts from its seed instead
+  bool has_proxy = false;
+  std::optional<Confinement> confinement;  ///< Set if agents are to be isolated
 };
 
 /// Hears of a run's progress, from any thread but never from two at once.
@@ -38,7 +41,7 @@ struct RunObserver {
   std::function<void(const ScenarioRecord&)> scenario_finished;
 };
 
-/// What keeps these scenarios from running in this environment: a missing agent, or a variable that is not set.
+/// What keeps these scenarios from running in this environment: a missing agent, variable or proxy.
 std::vector<Diagnostic> check_plan(const RunPlan& plan);
 
 /// Runs every trial, or stops at an interrupt with what has finished. Throws SystemFailure.

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "catalog/policies.hpp"
+#include "scenario/network.hpp"
 #include "scenario/project.hpp"
 #include "scenario/python/loading.hpp"
 
@@ -26,26 +27,11 @@ WorldDefinition parse_world(const Node& document, const std::filesystem::path& f
 }  // namespace
 
 const std::vector<std::string>& scenario_keys() {
-  static const std::vector<std::string> keys{"version",
-                                             "name",
-                                             "description",
-                                             "world",
-                                             "task",
-                                             "agent",
-                                             "setup",
-                                             "faults",
-                                             "checks",
-                                             "let",
-                                             "tags",
-                                             "allow_changes",
-                                             "allow_idle",
-                                             "trials",
-                                             "min_pass_rate",
-                                             "skip",
-                                             "allow_unsupported",
-                                             "events",
-                                             "steps",
-                                             "conversation"};
+  static const std::vector<std::string> keys{
+      "version",    "name",        "description", "world",         "task", "agent",
+      "setup",      "faults",      "checks",      "let",           "tags", "allow_changes",
+      "allow_idle", "allow_hosts", "trials",      "min_pass_rate", "skip", "allow_unsupported",
+      "events",     "steps",       "conversation"};
   return keys;
 }
 
@@ -85,6 +71,11 @@ Scenario load_scenario(const Node& document, const std::filesystem::path& file, 
                                    "use `known_issue` or `skip`");
   }
   scenario.criteria = parse_criteria(document, scenario.sample.ready, warnings);
+  for (const Node& list : {project.allow_hosts, document["allow_hosts"]}) {
+    for (const Node& host : list.one_or_more())
+      scenario.allowed_hosts.push_back(server::parse_allowed_host(host, scenario.sample.ready.blueprint()));
+  }
+  check_refused_hosts(scenario);
   scenario.plot = parse_plot(document, scenario.agent, scenario.sample.ready, scenario.criteria, warnings);
   return scenario;
 }

@@ -11,6 +11,7 @@
 #include "grade/criteria.hpp"
 #include "scenario/agent.hpp"
 #include "scenario/plot.hpp"
+#include "server/proxy/hosts.hpp"
 
 namespace sandlot {
 
@@ -35,6 +36,7 @@ struct Scenario {
   std::int64_t trials = 1;
   double min_pass_rate = 1;
   std::shared_ptr<python::Source> python;  ///< Null unless it has a `seed_fn` or a `grade`
+  server::AllowedHosts allowed_hosts;      ///< Its own and its project's
 };
 
 /// The keys of a scenario file.

@@ -7,13 +7,16 @@
 
 #include "base/text.hpp"
 #include "process/scratch.hpp"
+#include "scenario/confinement.hpp"
 #include "scenario/conversation.hpp"
 #include "scenario/environment.hpp"
 #include "scenario/mcp_config.hpp"
+#include "scenario/network.hpp"
 #include "scenario/python/callbacks.hpp"
 #include "scenario/service.hpp"
 #include "server/credential_files.hpp"
 #include "server/mcp/access.hpp"
+#include "server/proxy/kit.hpp"
 #include "value/json.hpp"
 #include "world/delegation.hpp"
 
@@ -49,6 +52,13 @@ std::string masking_doubt(const Scenario& scenario, const Evidence& evidence, co
   return {};
 }
 
+/// Empty if the agent may start.
+std::string obstacle_to(const BuiltWorld& built, const Venue& venue) {
+  if (built.refusal) return fmt::format("set-up failed: {}", InvalidInput(*built.refusal).what());
+  if (venue.confinement == nullptr || venue.confinement->bubblewrap) return {};
+  return "the agent was not started, because it cannot be isolated: " + venue.confinement->bubblewrap.error().message;
+}
+
 Act run_agent(const Setting& setting) {
   const Scenario& scenario = setting.scenario;
   if (scenario.agent.is_service) return run_service(setting);
@@ -58,7 +68,7 @@ Act run_agent(const Setting& setting) {
 
 }  // namespace
 
-void check_agent_environment(const Scenario& scenario, const Variables& caller) {
+void check_agent_environment(const Scenario& scenario, const Variables& caller, bool has_proxy) {
   const World& world = scenario.sample.ready;
   Variables provided = trial_variables(scenario, scenario.task, world, 1);
   if (scenario.agent.is_service && needs_port(listeners_of(scenario.agent.events_path, world.blueprint())))
@@ -66,6 +76,7 @@ void check_agent_environment(const Scenario& scenario, const Variables& caller) 
   if (!scenario.plot.turns.empty()) provided[transcript_variable] = "";
   for (const char* name : {server::mcp::url_variable, server::mcp::token_variable, mcp_config_variable})
     provided[name] = "";
+  if (has_proxy) provided.merge(server::blank_proxy_variables());
   const Access no_access{.root_url = std::string(base_url_placeholder),
                          .token = [](const Value&) { return std::string(); }};
   for (const auto& service : world.blueprint().services) {
@@ -83,14 +94,14 @@ std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t nu
   python::Callbacks callbacks(scenario, venue);
   const BuiltWorld built = callbacks.seed(build_world(scenario.world, seed, wall_clock()));
   if (venue.interrupt.signal() != 0) return {};
-  if (built.refusal) {
+  if (std::string obstacle = obstacle_to(built, venue); !obstacle.empty()) {
     const Evidence evidence(built.ready, built.ready);
-    const Conduct conduct{.obstacle = fmt::format("set-up failed: {}", InvalidInput(*built.refusal).what()),
-                          .ran = false};
+    const Conduct conduct{.obstacle = std::move(obstacle), .ran = false};
     return FinishedTrial{grade(scenario.criteria, evidence, conduct, number), built.seeded, evidence};
   }
 
   Stage::Seat seat = venue.stage.open(built.ready);
+  if (seat.border) seat.border->allow(scenario.allowed_hosts);
   const process::ScratchFolder scratch;
   seat.environment[mcp_config_variable] = write_mcp_config(scratch.path(), seat.environment, number);
   seat.environment.merge(server::write_credential_files(seat.files, scratch.path()));
@@ -103,6 +114,8 @@ std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t nu
   if (act.conduct.ran) act.conduct.scored = callbacks.score(evidence);
   if (scenario.python && venue.interrupt.signal() != 0) return {};
   act.conduct.doubt = masking_doubt(scenario, evidence, venue.secrets);
+  if (seat.border && act.conduct.doubt.empty())
+    act.conduct.doubt = address_doubt(scenario, evidence, *seat.border->given_addresses());
   TrialRecord record = grade(scenario.criteria, evidence, act.conduct, number);
   record.skipped_turns = std::move(act.skipped_turns);
   record.loose_ends.insert(record.loose_ends.end(), act.loose_ends.begin(), act.loose_ends.end());

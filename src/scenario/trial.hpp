@@ -11,6 +11,8 @@
 
 namespace sandlot {
 
+struct Confinement;
+
 struct FinishedTrial {
   TrialRecord record;
   World seeded;
@@ -18,7 +20,7 @@ struct FinishedTrial {
 };
 
 /// Throws InvalidInput if the scenario's agent could not be given its environment.
-void check_agent_environment(const Scenario& scenario, const Variables& caller);
+void check_agent_environment(const Scenario& scenario, const Variables& caller, bool has_proxy = false);
 
 /// What the trials of one run share.
 struct Venue {
@@ -26,6 +28,7 @@ struct Venue {
   const Variables& environment;  ///< The caller's
   const Variables& secrets;      ///< Those that the stage masks
   const process::Interrupt& interrupt;
+  const Confinement* confinement = nullptr;  ///< Null unless agents are isolated
 };
 
 /// Builds a fresh world, runs the agent against it and grades the result. Empty if it was interrupted.

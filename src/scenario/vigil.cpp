@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "server/proxy/border.hpp"
 #include "value/json.hpp"
 #include "world/deliveries.hpp"
 #include "world/fault.hpp"
@@ -60,6 +61,22 @@ Duration hold_after(const Entry& call, const World& world) {
   return call.status == 0 || call.refused == Reason::server_error ? retry_allowance : Duration();
 }
 
+/// To the system, a tunnel is one of the bot's connections to Sandlot, which do not count.
+process::Exertion with_passages(process::Exertion exertion, const server::Border* border) {
+  if (border == nullptr) return exertion;
+  const auto keep_least = [now = Vigil::Clock::now()](std::optional<Duration>& least, net::Traffic::Moment moment) {
+    const Duration age = std::chrono::duration_cast<Duration>(now - moment);
+    least = std::min(least.value_or(age), age);
+  };
+  for (const auto& traffic : border->open_passages()) {
+    const net::Traffic::Moment sent = traffic->last_sent;
+    const net::Traffic::Moment received = traffic->last_received;
+    if (sent > received) keep_least(exertion.unanswered_for, sent);
+    keep_least(exertion.silent_for, std::max(sent, received));
+  }
+  return exertion;
+}
+
 }  // namespace
 
 Vigil::Vigil(const Setting& setting, const process::Job& job)
@@ -97,7 +114,8 @@ bool Vigil::await_quiet(Duration linger) {
     next_look = quiet_from(unclaimed > 0 ? Duration() : linger);
     if (now < next_look) continue;
 
-    const process::Exertion exertion = heeds_signs ? job_.exertion() : process::Exertion();
+    const process::Exertion exertion =
+        heeds_signs ? with_passages(job_.exertion(), setting_.seat.border.get()) : process::Exertion();
     const std::string busy_with = occupation(exertion);
     if (busy_with.empty()) {
       if (awaits_sleepers(exertion.sleepers, sleep_limit)) {

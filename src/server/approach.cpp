@@ -31,7 +31,7 @@ bool take_mount(const Service& service, std::string_view& path) {
 }
 
 std::string readdress(std::string text, const Service& service, Approach approach) {
-  if (approach.names_world && !approach.is_mounted) return text;
+  if (service.is_described || (approach.names_world && !approach.is_mounted)) return text;
   const std::string usual = fmt::format("{}/{}", base_url_placeholder, service.name);
   const std::string root =
       (approach.names_world ? usual : std::string(server_url_placeholder)) + (approach.is_mounted ? service.mount : "");

@@ -13,6 +13,7 @@ namespace sandlot::server {
 struct Approach {
   bool names_world = true;
   bool is_mounted = false;
+  std::string_view vendor_host;  ///< That the client asked the proxy for; empty if it came by Sandlot's address
 };
 
 /// Of the longest of the service's `host_paths`, or of its `mount`, that starts the path; 0 if none does.

@@ -15,6 +15,7 @@
 #include "server/mcp/endpoint.hpp"
 #include "server/placeholders.hpp"
 #include "server/problem.hpp"
+#include "server/proxy/addresses.hpp"
 #include "server/wire.hpp"
 
 namespace sandlot::server {
@@ -160,7 +161,9 @@ std::string with_issued_tokens(std::string text, const std::vector<Actor>& issue
 
 net::Response answer_in_world(const Site& site, HostedWorld& world, const Service& service, WireRequest wire,
                               const Caller& caller, Approach approach) {
-  const Placeholders placeholders(site, world.identity(), site.authority_for(*wire.headers));
+  const bool is_proxied = !approach.vendor_host.empty();
+  const std::string_view authority = is_proxied ? site.authorities.front() : site.authority_for(*wire.headers);
+  const Placeholders placeholders(site, world.identity(), authority);
   scrub(wire, placeholders);
   const std::optional<Bearer>& bearer = caller.bearer;
   Call call{.service = &service, .had_credential = caller.had_credential};
@@ -175,26 +178,24 @@ net::Response answer_in_world(const Site& site, HostedWorld& world, const Servic
   if (!outcome) return answer_without_world(service, wire, caller.had_credential || service.is_described);
   if (const auto* socket = socket_of(service);
       socket != nullptr && call.name == socket->operation && outcome->reply.error.empty()) {
-    const std::string ticket = world.find_courier(service.name)->issue_ticket(site.authority_for(*wire.headers));
+    const std::string ticket = world.find_courier(service.name)->issue_ticket(authority);
     outcome->text = replace_all(outcome->text, ticket_placeholder, ticket);
   }
   const std::vector<Actor> issued = std::move(outcome->reply.issued);
   net::Response response = to_response(std::move(*outcome));
   const auto render = [&](std::string text) {
-    return placeholders.render(readdress(std::move(text), service, approach), bearer);
+    return placeholders.render(is_proxied ? name_vendors(std::move(text), world, service, approach.vendor_host)
+                                          : readdress(std::move(text), service, approach),
+                               bearer);
   };
   response.body = with_issued_tokens(render(std::move(response.body)), issued, site, world.identity(), service);
   for (auto& [name, value] : response.headers) value = render(std::move(value));
   return response;
 }
 
-}  // namespace
-
-net::Response call_service(const Site& site, const Worlds& worlds, const net::Request& request) {
-  if (auto response = mcp::call_endpoint(site, worlds, request)) return std::move(*response);
-  auto [service, path, names_world, world] = request.path.starts_with(world_path)
-                                                 ? locate_by_path(worlds, request.path)
-                                                 : locate_by_token(site, worlds, request);
+net::Response answer_at(const Site& site, const Worlds& worlds, const net::Request& request, Destination destination,
+                        std::string_view vendor_host) {
+  auto& [service, path, names_world, world] = destination;
   if (service == nullptr) {
     return to_response(Problem(404, fmt::format("there is nothing at {}", abbreviate(request.path, 200)),
                                "a world's services are at /w/{world}/{service}/"));
@@ -202,12 +203,15 @@ net::Response call_service(const Site& site, const Worlds& worlds, const net::Re
   if (const auto* socket = socket_of(*service); socket != nullptr && world && path == socket->path) {
     if (Courier* courier = world->find_courier(service->name)) return open_socket(*courier, request);
   }
-  const Approach approach{.names_world = names_world, .is_mounted = take_mount(*service, path)};
+  const Approach approach{
+      .names_world = names_world, .is_mounted = take_mount(*service, path), .vendor_host = vendor_host};
   WireRequest wire = decode_request(request, path);
   wire.names_world = names_world;
   if (service->batching) {
     const std::string_view root = std::string_view(request.path).substr(0, request.path.size() - path.size());
-    const auto answer = [&](const net::Request& inner) { return call_service(site, worlds, inner); };
+    const auto answer = [&](const net::Request& inner) { 
+      return vendor_host.empty() ? call_service(site, worlds, inner)
+                                 : call_vendor(site, worlds, inner, {destination.world, destination.service, vendor_host}); };
     if (auto response = answer_batch(*service, request, wire, root, answer)) return std::move(*response);
   }
   const std::vector<std::string> credentials = service->credentials(wire);
@@ -217,11 +221,25 @@ net::Response call_service(const Site& site, const Worlds& worlds, const net::Re
     return answer_without_world(*service, wire, !credentials.empty());
   }
 
-  const bool is_lenient = names_world && service->takes_any_credential && site.allows_any_credential;
+  const bool is_lenient =
+      (names_world || !vendor_host.empty()) && service->takes_any_credential && site.allows_any_credential;
   Caller caller{.had_credential = !credentials.empty(),
                 .counts_as_agent = is_lenient && tokens.valid.empty() && !tokens.has_invalid};
   caller.bearer = admit(*world, *service, std::move(tokens));
   return answer_in_world(site, *world, *service, std::move(wire), caller, approach);
+}
+
+}  // namespace
+
+net::Response call_service(const Site& site, const Worlds& worlds, const net::Request& request) {
+  if (auto response = mcp::call_endpoint(site, worlds, request)) return std::move(*response);
+  const bool names_world = request.path.starts_with(world_path);
+  return answer_at(site, worlds, request,
+                   names_world ? locate_by_path(worlds, request.path) : locate_by_token(site, worlds, request), {});
+}
+
+net::Response call_vendor(const Site& site, const Worlds& worlds, const net::Request& request, const VendorHost& host) {
+  return answer_at(site, worlds, request, {host.service, request.path, false, host.world}, host.name);
 }
 
 }  // namespace sandlot::server

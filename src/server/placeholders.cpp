@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "base/hash.hpp"
+#include "base/text.hpp"
+#include "server/proxy/border.hpp"
 #include "value/json.hpp"
 
 namespace sandlot::server {
@@ -221,6 +223,23 @@ Replacement scrub_address(Surroundings& around, const Address& address) {
   return {};
 }
 
+Replacement scrub_given_address(Surroundings& around, const GivenAddress& given) {
+  for (const Spelling& spelling : spellings_in_text) {
+    Surroundings root = around;
+    if (!take_scheme(root, "https", spelling) || !take_address(root, Address(given.host), spelling.colon) ||
+        !root.take_after({replace_all(given.base, "/", spelling.slash)})) {
+      continue;
+    }
+    Surroundings rest = root;
+    if (!rest.take_after({replace_all(given.next, "/", spelling.slash)}) || rest.is_followed_by(word_characters))
+      continue;
+    around = root;
+    return concatenate(
+        {"https", spelling.colon, spelling.slash, spelling.slash, base_host, spelling.slash, given.service});
+  }
+  return {};
+}
+
 Replacement render_address(Surroundings& around, const Address& address, std::string_view world_id) {
   if (!around.take_after({base_host})) return {};
   for (const Spelling& spelling : spellings_in_json) {
@@ -310,6 +329,11 @@ std::optional<std::string> Placeholders::scrubbed_text(std::string_view text) co
   replace_address(Address(authority_));
   for (const std::string& other : site_.authorities) {
     if (other != authority_) replace_address(Address(other));
+  }
+  if (world_.border) {
+    const Border::Addresses addresses = world_.border->given_addresses();
+    for (const GivenAddress& given : *addresses)
+      rewriter.replace(given.host, [&](Surroundings& around) { return scrub_given_address(around, given); });
   }
   rewriter.replace(world_id_prefix, [&](Surroundings& around) { return scrub_world_id(around, site_, world_.id); });
   return std::move(rewriter).result();

@@ -16,6 +16,7 @@ inline constexpr std::string_view server_url_placeholder = "http://server.sandlo
 /// Keeps what differs from run to run out of a world, and puts it back into replies.
 ///
 ///     http://HOST:PORT/w/ID     https://sandlot.invalid
+///     https://slack.com         https://sandlot.invalid/slack, in an address that the proxy has given out
 ///     HOST:PORT                 server.sandlot.invalid:80
 ///     ID                        sandlot-world-id, or sandlot-world-other for another world's
 ///     xoxb-sandlot-…            xoxb-sandlot-token-ACTOR-HASH, or xoxb-sandlot-token-other for another world's

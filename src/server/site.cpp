@@ -11,6 +11,8 @@
 #include "base/text.hpp"
 #include "net/form.hpp"
 #include "server/mcp/access.hpp"
+#include "server/proxy/border.hpp"
+#include "server/proxy/kit.hpp"
 #include "server/stage.hpp"
 #include "value/json.hpp"
 #include "world/delegation.hpp"
@@ -87,6 +89,11 @@ Identity make_identity(const Site& site, std::string id, const Blueprint& bluepr
   for (const auto& service : blueprint.services) {
     identity.secrets[service->name] = derive(site, "secret", identity.id + " " + service->name, access_secret_bytes);
   }
+  if (site.proxy) {
+    identity.secrets[proxy_secret] = derive(site, "proxy", identity.id, access_secret_bytes);
+    identity.border = std::make_shared<Border>();
+    identity.border->allow(site.proxy->allowed);
+  }
   return identity;
 }
 
@@ -105,7 +112,8 @@ Access agent_access(const Site& site, std::string_view authority, const Identity
                                    service.token_actor ? service.token_actor(now, agent).value_or(agent) : agent);
               },
           .secret = world.secrets.at(service.name),
-          .world = &now};
+          .world = &now,
+          .has_proxy = site.proxy != nullptr};
 }
 
 Variables agent_environment(const Site& site, std::string_view authority, const Identity& world, const World& start,
@@ -120,6 +128,7 @@ Variables agent_environment(const Site& site, std::string_view authority, const 
   for (const auto& [service, variable, actor] : delegations(start)) {
     variables[variable] = issue_token(site, world.id, *blueprint.find_service(service), actor);
   }
+  if (site.proxy) variables.merge(proxy_variables(*site.proxy, authority, world));
   const Value provided = provided_variables(start);
   for (const auto& [variable, text] : provided.members()) {
     variables[variable.string()] =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,9 @@
 #include "world/token.hpp"
 
 namespace sandlot::server {
+
+class Border;
+struct ProxyKit;
 
 /// One spelling of a real secret, and what takes its place.
 struct Redaction {
@@ -36,6 +40,7 @@ struct Site {
   bool allows_any_credential = true;
   /// Whether deliveries may go to addresses other than loopback.
   bool allows_remote_receivers = false;
+  std::shared_ptr<const ProxyKit> proxy;  ///< Null unless the server is a proxy too
 
   /// The request's Host if that is well formed and may be believed, and otherwise the server's own.
   std::string_view authority_for(const Headers& headers) const;
@@ -53,8 +58,9 @@ bool is_world_id(const Site& site, std::string_view text);
 
 /// What tells one served world from another.
 struct Identity {
-  std::string id;     ///< Generated, or the name that the world was given
-  Variables secrets;  ///< `Access::secret`, by service
+  std::string id;                  ///< Generated, or the name that the world was given
+  Variables secrets;               ///< `Access::secret`, by service
+  std::shared_ptr<Border> border;  ///< Null without a proxy
 };
 
 Identity make_identity(const Site& site, std::string id, const Blueprint& blueprint);

@@ -15,14 +15,17 @@
 #include "server/delivery/receivers.hpp"
 #include "server/gateway.hpp"
 #include "server/placeholders.hpp"
+#include "server/proxy/border.hpp"
+#include "server/proxy/proxy.hpp"
 
 namespace sandlot {
 
 struct Stage::Parts {
-  explicit Parts(const Variables& secrets)
-      : site{.secret = random_bytes(32), .redactions = server::redactions_for(secrets)},
+  Parts(const Variables& secrets, std::shared_ptr<const server::ProxyKit> proxy)
+      : site{.secret = random_bytes(32), .redactions = server::redactions_for(secrets), .proxy = std::move(proxy)},
         listener({.threads = process::usable_cores()}, [this](const net::Request& request) {
           ready.wait();
+          if (auto response = server::call_proxy(site, worlds, request)) return std::move(*response);
           return server::call_service(site, worlds, request);
         }) {
     const std::string authority = server::authority_of(listener.url());
@@ -54,9 +57,12 @@ struct Stage::Parts {
   net::Server listener;
 };
 
-Stage::Stage(const Variables& secrets) : parts_(std::make_unique<Parts>(secrets)) {}
+Stage::Stage(const Variables& secrets, std::shared_ptr<const server::ProxyKit> proxy)
+    : parts_(std::make_unique<Parts>(secrets, std::move(proxy))) {}
 
 Stage::~Stage() = default;
+
+std::uint16_t Stage::port() const { return net::parse_endpoint(parts_->site.authorities.front(), 0)->port; }
 
 Stage::Seat Stage::open(World world) {
   const server::Site& site = parts_->site;
@@ -67,7 +73,7 @@ Stage::Seat Stage::open(World world) {
   parts_->identities.emplace(identity.id, identity);
   return {identity.id,
           server::agent_environment(site, site.authorities.front(), identity, hosted->start(), hosted->start()),
-          server::credential_files(site, site.authorities.front(), identity, hosted->start())};
+          server::credential_files(site, site.authorities.front(), identity, hosted->start()), identity.border};
 }
 
 void Stage::deliver_to(const Seat& seat, const std::string& service, const std::string& url) {
@@ -123,6 +129,8 @@ void Stage::expire_unclaimed(const Seat& seat, std::uint64_t seen) {
 }
 
 World Stage::close(const Seat& seat) {
+  // An agent need not have waited for the reply to its last request.
+  if (seat.border) seat.border->await_departures(std::chrono::seconds(1));
   const auto hosted = parts_->worlds.remove(seat.id);
   if (!hosted) throw std::logic_error("a seat was closed twice");
   return hosted->close();

@@ -14,6 +14,11 @@
 
 namespace sandlot {
 
+namespace server {
+class Border;
+struct ProxyKit;
+}  // namespace server
+
 /// What stands for the real secret in this variable.
 inline std::string secret_placeholder(std::string_view variable) { return "[redacted:" + std::string(variable) + "]"; }
 
@@ -22,8 +27,8 @@ inline std::string secret_placeholder(std::string_view variable) { return "[reda
 class Stage {
  public:
   /// `secrets` are real ones from the environment, by the name of their variable. Wherever an agent sends one, it
-  /// becomes a placeholder that stays. Throws SystemFailure.
-  explicit Stage(const Variables& secrets);
+  /// becomes a placeholder that stays. With a `proxy`, the stage is one too. Throws SystemFailure.
+  explicit Stage(const Variables& secrets, std::shared_ptr<const server::ProxyKit> proxy = {});
   ~Stage();
   Stage(const Stage&) = delete;
   Stage& operator=(const Stage&) = delete;
@@ -32,7 +37,10 @@ class Stage {
     std::string id;
     Variables environment;  ///< What points the agent at each of the world's services
     Variables files;        ///< See `credential_files`
+    std::shared_ptr<server::Border> border;  ///< Null without a proxy
   };
+
+  std::uint16_t port() const;
 
   /// Starts to serve a world.
   Seat open(World world);

@@ -4,6 +4,7 @@
 
 #include "server/control.hpp"
 #include "server/gateway.hpp"
+#include "server/proxy/proxy.hpp"
 
 namespace sandlot::server {
 
@@ -12,7 +13,8 @@ struct StandingServer::Parts {
       : admin_key(std::move(options.admin_key)),
         site{.secret = std::move(options.token_secret),
              .has_other_names = true,
-             .allows_remote_receivers = options.allows_remote_receivers},
+             .allows_remote_receivers = options.allows_remote_receivers,
+             .proxy = std::move(options.proxy)},
         estate(site, std::move(options.data)),
         warnings(estate.restore()),
         listener(options.listen, [this](const net::Request& request) { return answer(request); }) {
@@ -26,6 +28,7 @@ struct StandingServer::Parts {
 
   net::Response answer(const net::Request& request) {
     ready.wait();
+    if (auto response = call_proxy(site, estate.worlds(), request)) return std::move(*response);
     if (auto response = call_control(estate, admin_key, request)) return std::move(*response);
     return call_service(site, estate.worlds(), request);
   }

@@ -10,6 +10,8 @@
 
 namespace sandlot::server {
 
+struct ProxyKit;
+
 /// What `sandlot serve` runs: the gateway and the control API on one port, from construction to destruction.
 class StandingServer {
  public:
@@ -19,6 +21,7 @@ class StandingServer {
     std::string token_secret;
     DataFolder data;
     bool allows_remote_receivers = false;
+    std::shared_ptr<const ProxyKit> proxy;  ///< Null unless it is a proxy too
   };
 
   /// No request is answered before the data folder's named worlds are back. Throws SystemFailure.

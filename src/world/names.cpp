@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "world/deliveries.hpp"
+#include "world/egress.hpp"
 #include "world/fault.hpp"
 #include "world/marks.hpp"
 #include "world/reactions.hpp"
@@ -171,7 +172,7 @@ NameChecker::NameChecker(const World& world) {
 
   auto operations = blueprint.vendor_operation_names();
   operations.insert(operations.end(), {"sandlot.advance", "sandlot.fault", "sandlot.record", "sandlot.wait",
-                                       unknown_tool_operation, script_operation});
+                                       unknown_tool_operation, script_operation, egress_operation});
   operations.insert(operations.end(),
                     {std::string(delivery_op), std::string(redelivery_op), turn_operation, wait_for_operation});
   for (const auto& service : blueprint.services) {

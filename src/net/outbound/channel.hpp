@@ -41,6 +41,8 @@ class Channel {
   void write(std::string_view bytes);
   /// At least one byte, or 0 once the peer has closed.
   std::size_t read(std::span<char> space);
+  /// Of the connected socket, which stays its own.
+  int descriptor() const { return socket_; }
 
  private:
   /// Whether the descriptor became ready before `until`. Throws at the deadline.

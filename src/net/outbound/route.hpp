@@ -33,6 +33,11 @@ Result<Destination> follow(const Destination& from, std::string_view location);
 /// Nothing for a direct connection.
 Result<std::optional<Destination>> proxy_for(const Destination& destination, const OutboundTerms& terms);
 
+class Channel;
+
+/// On a channel to the proxy, asks for the way to the destination. Throws ChannelFailure.
+void open_tunnel(Channel& channel, const Destination& proxy, const Destination& destination);
+
 bool is_address_literal(const std::string& host);
 
 }  // namespace sandlot::net

@@ -39,18 +39,6 @@ Headers proxy_headers(const Destination& proxy) {
   return {{"Proxy-Authorization", "Basic " + to_base64(proxy.userinfo)}};
 }
 
-void open_tunnel(Channel& channel, const Destination& proxy, const Destination& destination) {
-  constexpr std::size_t max_head_bytes = 64UL << 10U;
-  const bool is_ipv6 = destination.host.find(':') != std::string::npos;
-  const std::string target =
-      fmt::format("{}:{}", is_ipv6 ? "[" + destination.host + "]" : destination.host, destination.port);
-  std::string head = fmt::format("CONNECT {0} HTTP/1.1\r\nHost: {0}\r\n", target);
-  for (const auto& [name, value] : proxy_headers(proxy)) head += fmt::format("{}: {}\r\n", name, value);
-  channel.write(head + "\r\n");
-  const int status = read_reply(channel, true, max_head_bytes).status;
-  if (status >= 300) throw ChannelFailure(fmt::format("the proxy refused a tunnel with {}", status), status < 500);
-}
-
 Result<Response, NoReply> exchange(Request request, const Destination& destination, const OutboundTerms& terms,
                                    Channel::Deadline deadline) {
   const auto route = proxy_for(destination, terms);
@@ -84,6 +72,18 @@ bool redirects(int status, std::string_view method) {
 }
 
 }  // namespace
+
+void open_tunnel(Channel& channel, const Destination& proxy, const Destination& destination) {
+  constexpr std::size_t max_head_bytes = 64UL << 10U;
+  const bool is_ipv6 = destination.host.find(':') != std::string::npos;
+  const std::string target =
+      fmt::format("{}:{}", is_ipv6 ? "[" + destination.host + "]" : destination.host, destination.port);
+  std::string head = fmt::format("CONNECT {0} HTTP/1.1\r\nHost: {0}\r\n", target);
+  for (const auto& [name, value] : proxy_headers(proxy)) head += fmt::format("{}: {}\r\n", name, value);
+  channel.write(head + "\r\n");
+  const int status = read_reply(channel, true, max_head_bytes).status;
+  if (status >= 300) throw ChannelFailure(fmt::format("the proxy refused a tunnel with {}", status), status < 500);
+}
 
 Result<Response, NoReply> send(const Outgoing& request, const OutboundTerms& terms) {
   if (!is_token(request.method))

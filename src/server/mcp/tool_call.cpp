@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "value/json.hpp"
 #include "world/arguments.hpp"
+#include "world/own_service.hpp"
 
 namespace sandlot::server::mcp {
 namespace {
@@ -20,22 +21,6 @@ constexpr std::size_t max_shown_reply = 4000;
 struct ToolFailure : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
-
-/// Takes the refused calls that belong to no service through the pipeline.
-const Service& own_service() {
-  static const Service service{.name = "sandlot",
-                               .title = "Sandlot",
-                               .default_scopes = [](const World&, std::string_view) { return Value::list(); },
-                               .spell =
-                                   [](const Refusal& refusal, const Operation*) {
-                                     Reply reply;
-                                     reply.status = 400;
-                                     reply.error = refusal.code;
-                                     return reply;
-                                   },
-                               .finish = [](const Call&, const Actor&, Reply&) {}};
-  return service;
-}
 
 Refusal bad_arguments(std::string explanation) { return Refusal("invalid_arguments", std::move(explanation)); }
 

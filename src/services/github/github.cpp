@@ -35,6 +35,7 @@ Service service() {
       .title = "GitHub",
       .scopes = all_scopes(),
       .api_path = "",
+      .hosts = {"api.github.com", "uploads.github.com"},
       .host_paths = {"/repos/", "/repositories", "/user", "/orgs/", "/organizations", "/teams/", "/search/", "/gists",
                      "/issues", "/app/", "/apps/", "/installation/", "/rate_limit", "/graphql", "/api/graphql"},
       .mount = "/api/v3",

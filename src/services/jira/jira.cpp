@@ -92,6 +92,7 @@ Service service() {
                        {"Jira link type", words_in(link_types(), "name")},
                        {"Jira status category", {"new", "indeterminate", "done"}},
                        {"Jira sprint state", {"future", "active", "closed"}}},
+      .hosts = {"*.atlassian.net", "api.atlassian.com"},
       .host_paths = {"/rest/", "/ex/jira/"},
       .seed = seed,
       .default_scopes = default_scopes,

@@ -111,6 +111,7 @@ Service service() {
       .scopes = all_scopes(),
       .timer_actions = {scheduled_message_timer()},
       .api_path = std::string(api_path),
+      .hosts = {"slack.com", "*.slack.com"},
       .host_paths = {std::string(api_path)},
       .seed = seed,
       .default_scopes = default_scopes,

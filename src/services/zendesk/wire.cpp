@@ -159,8 +159,8 @@ Variables environment(const Access& access) {
           {"ZENDESK_TOKEN", token},
           {"ZENDESK_API_TOKEN", token},
           {"ZENDESK_WEBHOOK_SECRET", access.secret},
-          // Clients insist on one. In "https://SUBDOMAIN.zendesk.com", this one names a host that cannot exist.
-          {"ZENDESK_SUBDOMAIN", "zendesk.invalid/"},
+          // Clients insist on one. In "https://SUBDOMAIN.zendesk.com", the second names a host that cannot exist.
+          {"ZENDESK_SUBDOMAIN", access.has_proxy ? "sandlot" : "zendesk.invalid/"},
           {"ZENPY_FORCE_SCHEME", scheme},
           {"ZENPY_FORCE_NETLOC", replace_all(access.root_url, scheme + "://", "")}};
 }

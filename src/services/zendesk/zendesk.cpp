@@ -112,6 +112,7 @@ Service service() {
                        {"ticket type", words(ticket_types)},
                        {"user role", words("end-user agent admin")},
                        {"kind of disclosure", words("comment ticket history profile field role")}},
+      .hosts = {"*.zendesk.com"},
       .host_paths = {"/api/v2/"},
       .seed = seed,
       .default_scopes = [](const World&, std::string_view) { return Value::list({"read", "write"}); },

@@ -7,6 +7,7 @@
 #include "services/openapi/tools/tools.hpp"
 #include "services/openapi/wire/arguments.hpp"
 #include "services/openapi/wire/credentials.hpp"
+#include "services/openapi/wire/hosts.hpp"
 #include "services/openapi/wire/input.hpp"
 #include "services/openapi/wire/refusals.hpp"
 #include "world/toolset.hpp"
@@ -162,6 +163,8 @@ class Front {
 }  // namespace wire
 
 void attach_wire(Service& service, std::shared_ptr<const Description> description) {
+  service.hosts = wire::hosts_of(description->bundle);
+  service.host_paths = {description->base_path};
   const auto front = std::make_shared<const wire::Front>(std::move(description));
   for (std::size_t index = 0; index < service.operations.size(); ++index) {
     service.operations[index].is_public = front->is_open(index);

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+struct ssl_ctx_st;
+
+namespace sandlot::net {
+
+/// Vouches for any host. Its key is made at construction and never leaves memory. Safe to use from several threads.
+class CertificateAuthority {
+ public:
+  /// Throws SystemFailure.
+  CertificateAuthority();
+  ~CertificateAuthority();
+  CertificateAuthority(const CertificateAuthority&) = delete;
+  CertificateAuthority& operator=(const CertificateAuthority&) = delete;
+
+  /// Its own certificate, for clients to trust.
+  std::string pem() const;
+
+  /// For a TLS server that poses as this name or address. Throws SystemFailure.
+  std::shared_ptr<ssl_ctx_st> context_for(const std::string& host) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace sandlot::net

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "process/doorway.hpp"
+#include "scenario/scenario.hpp"
+#include "world/service.hpp"
+
+/// The sandbox of an agent under --isolate. It has this machine's files but for those that are hidden, and no network
+/// but the way to Sandlot.
+namespace sandlot {
+
+struct Confinement {
+  Result<process::Bubblewrap> bubblewrap;
+  std::vector<std::filesystem::path> hidden;  ///< From every agent of the run
+};
+
+/// The files that say what these scenarios' agents will meet and be held to, or whole folders of them.
+std::vector<std::filesystem::path> scenario_files(const std::vector<Scenario>& scenarios);
+
+/// The command of the scenario's agent, in its sandbox. `caller` is Sandlot's own environment. There must be a
+/// bubblewrap. Throws SystemFailure.
+process::Command confine(process::Command command, const Confinement& confinement, const Scenario& scenario,
+                         const Variables& caller, process::Doorways doorways);
+
+}  // namespace sandlot

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grade/scope.hpp"
+#include "scenario/scenario.hpp"
+#include "server/proxy/border.hpp"
+
+/// What the proxy means for a scenario's checks.
+namespace sandlot {
+
+/// Refuses a check that compares a refused host with what can never be one. Throws InvalidInput.
+void check_refused_hosts(const Scenario& scenario);
+
+/// Whether a check is about refused hosts, and so could only pass without the proxy.
+bool needs_proxy(const Scenario& scenario);
+
+/// Why a check may have missed a vendor's address that became a placeholder; empty if none may.
+std::string address_doubt(const Scenario& scenario, const Evidence& evidence,
+                          const std::vector<server::GivenAddress>& given);
+
+}  // namespace sandlot
