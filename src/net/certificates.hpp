@@ -1,11 +1,20 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
 
 struct ssl_ctx_st;
 
 namespace sandlot::net {
+
+/// Where systems keep the authorities that they trust. OpenSSL knows only the places of the one that built it.
+inline constexpr std::array system_bundles = {
+    "/etc/ssl/certs/ca-certificates.crt",                 // Debian, Ubuntu, Alpine, Arch
+    "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora, Red Hat, Amazon
+    "/etc/ssl/ca-bundle.pem",                             // SUSE
+    "/etc/ssl/cert.pem",                                  // macOS
+};
 
 /// Vouches for any host. Its key is made at construction and never leaves memory. Safe to use from several threads.
 class CertificateAuthority {

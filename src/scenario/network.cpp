@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 #include "value/json.hpp"
@@ -80,6 +81,18 @@ bool needs_proxy(const Scenario& scenario) {
     const expr::Analysis analysis = expr::check(*each.second, scope);
     return !analysis.problems.empty() || std::ranges::any_of(analysis.literals, names_it);
   });
+}
+
+std::string refusals_remark(const Evidence& evidence) {
+  constexpr std::size_t shown_length = 300;
+  std::set<std::string> targets;
+  for (const Entry* call : agent_calls(evidence)) {
+    if (call->op == egress_operation)
+      targets.insert(fmt::format("{}:{}", call->args["host"].text(), call->args["port"].integer()));
+  }
+  if (targets.empty()) return {};
+  return fmt::format("the proxy refused {}; list the hosts that the agent needs in `allow_hosts`",
+                     abbreviate(join(std::vector(targets.begin(), targets.end()), ", "), shown_length));
 }
 
 std::string address_doubt(const Scenario& scenario, const Evidence& evidence,

@@ -16,6 +16,9 @@ void check_refused_hosts(const Scenario& scenario);
 /// Whether a check is about refused hosts, and so could only pass without the proxy.
 bool needs_proxy(const Scenario& scenario);
 
+/// A sentence on the hosts that the proxy refused; empty if there were none.
+std::string refusals_remark(const Evidence& evidence);
+
 /// Why a check may have missed a vendor's address that became a placeholder; empty if none may.
 std::string address_doubt(const Scenario& scenario, const Evidence& evidence,
                           const std::vector<server::GivenAddress>& given);

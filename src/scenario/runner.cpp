@@ -162,6 +162,8 @@ std::vector<Diagnostic> check_plan(const RunPlan& plan) {
           "run it with --proxy"));
     }
     try {
+      // The command line may have allowed more hosts.
+      check_refused_hosts(scenario);
       check_agent_environment(scenario, plan.environment, plan.has_proxy);
     } catch (const InvalidInput& invalid) {
       std::ranges::copy(invalid.diagnostics(), std::back_inserter(diagnostics));

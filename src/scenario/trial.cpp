@@ -119,6 +119,7 @@ std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t nu
   TrialRecord record = grade(scenario.criteria, evidence, act.conduct, number);
   record.skipped_turns = std::move(act.skipped_turns);
   record.loose_ends.insert(record.loose_ends.end(), act.loose_ends.begin(), act.loose_ends.end());
+  if (std::string remark = refusals_remark(evidence); !remark.empty()) record.loose_ends.push_back(std::move(remark));
   record.agent_errors = std::move(act.errors);
   record.elapsed = act.elapsed;
   record.startup = act.startup;

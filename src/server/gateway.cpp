@@ -209,9 +209,11 @@ net::Response answer_at(const Site& site, const Worlds& worlds, const net::Reque
   wire.names_world = names_world;
   if (service->batching) {
     const std::string_view root = std::string_view(request.path).substr(0, request.path.size() - path.size());
-    const auto answer = [&](const net::Request& inner) { 
-      return vendor_host.empty() ? call_service(site, worlds, inner)
-                                 : call_vendor(site, worlds, inner, {destination.world, destination.service, vendor_host}); };
+    const auto answer = [&](const net::Request& inner) {
+      return vendor_host.empty()
+                 ? call_service(site, worlds, inner)
+                 : call_vendor(site, worlds, inner, {destination.world, destination.service, vendor_host});
+    };
     if (auto response = answer_batch(*service, request, wire, root, answer)) return std::move(*response);
   }
   const std::vector<std::string> credentials = service->credentials(wire);

@@ -35,8 +35,8 @@ class Stage {
 
   struct Seat {
     std::string id;
-    Variables environment;  ///< What points the agent at each of the world's services
-    Variables files;        ///< See `credential_files`
+    Variables environment;                   ///< What points the agent at each of the world's services
+    Variables files;                         ///< See `credential_files`
     std::shared_ptr<server::Border> border;  ///< Null without a proxy
   };
 

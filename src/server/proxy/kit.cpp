@@ -20,14 +20,12 @@ constexpr std::size_t max_bundle_bytes = 16UL << 20U;
 constexpr std::array bundle_variables{"SSL_CERT_FILE",     "REQUESTS_CA_BUNDLE",  "CURL_CA_BUNDLE",
                                       "HTTPLIB2_CA_CERTS", "NODE_EXTRA_CA_CERTS", "GIT_SSL_CAINFO",
                                       "AWS_CA_BUNDLE"};
-constexpr std::array system_bundles{"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-                                    "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"};
 
 /// Most of the variables replace a client's authorities, and allowed hosts show their own certificates.
 std::string trusted_so_far(const Variables& caller) {
   std::set<std::string> bundles;
-  for (const char* file : system_bundles) {
-    if (bundles.empty() && std::filesystem::exists(file))
+  for (const char* file : net::system_bundles) {
+    if (std::error_code error; bundles.empty() && std::filesystem::exists(file, error))
       bundles.insert(read_file(file, max_bundle_bytes).value_or(""));
   }
   for (const char* name : bundle_variables) {

@@ -8,6 +8,7 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
+import little_internet
 import pytest
 
 PRELUDE = """\
@@ -55,6 +56,7 @@ class Project:
     def __init__(self, binary, folder):
         self.binary = str(binary)
         self.folder = folder
+        self.launcher = []
         self.env = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
 
     def write(self, name, text):
@@ -71,7 +73,11 @@ class Project:
 
     def start(self, *words, env=None, **options):
         return subprocess.Popen(
-            [self.binary, *words], cwd=self.folder, env={**self.env, **(env or {})}, stdin=subprocess.DEVNULL, **options
+            [*self.launcher, self.binary, *words],
+            cwd=self.folder,
+            env={**self.env, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            **options,
         )
 
     def finish(self, process):
@@ -100,6 +106,18 @@ class Project:
 @pytest.fixture
 def project(sandlot_bin, tmp_path):
     return Project(sandlot_bin, tmp_path)
+
+
+@pytest.fixture
+def offline(project, tmp_path_factory):
+    """A project whose commands run where only loopback exists, and `project.internet` plays every other host."""
+    if reason := little_internet.why_unavailable():
+        pytest.skip(reason)
+    project.internet = little_internet.Internet(tmp_path_factory.mktemp("internet"))
+    project.launcher = project.internet.launcher
+    project.env["CURL_CA_BUNDLE"] = str(project.internet.certificate)
+    project.env["HOME"] = str(tmp_path_factory.mktemp("home"))
+    return project
 
 
 @pytest.fixture(scope="module")
