@@ -6,7 +6,7 @@ export JOBS
 
 # Steps share one build folder and run their own jobs in parallel.
 .NOTPARALLEL:
-.PHONY: build test demo bench conformance docs lint format sanitize clean
+.PHONY: build test demo bench conformance package docs lint format sanitize clean
 
 WITH_VENV = PATH="$(CURDIR)/.venv/bin:$$PATH"
 
@@ -44,6 +44,10 @@ conformance: build
 	SANDLOT_BIN="$(SANDLOT_BIN)" .venv/bin/python -m conformance $(ARGS)
 	SANDLOT_BIN="$(SANDLOT_BIN)" .venv/bin/python -m conformance.fuzz
 
+package:
+	@scripts/setup.sh package
+	scripts/package.sh
+
 docs: build
 	python3 scripts/coverage_page.py build/sandlot > docs/coverage.md
 
@@ -62,4 +66,4 @@ sanitize:
 	$(call run_tests,sanitize,build/sanitize/sandlot)
 
 clean:
-	rm -rf build
+	rm -rf build build-wheel dist

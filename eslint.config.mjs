@@ -1,11 +1,19 @@
 import js from "@eslint/js";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["build/", ".venv/", "**/.sandlot/"] },
+  { ignores: ["build/", "build-wheel/", "**/dist/", ".venv/", "**/.sandlot/"] },
   js.configs.recommended,
   {
     languageOptions: { ecmaVersion: 2022, globals: globals.node },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
+  ...typescript.config({ files: ["**/*.ts"], extends: [typescript.configs.recommended] }),
+  ...typescript.config({
+    files: ["sdk/typescript/**/*.ts"],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: { "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true, allowNullish: true }] },
+  }),
 ];

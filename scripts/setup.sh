@@ -5,8 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 task=${1:-test}
-if [[ $# -gt 1 || ! $task =~ ^(build|demo|test|lint|conformance)$ ]]; then
-  echo "usage: scripts/setup.sh [build|demo|test|lint|conformance]" >&2
+if [[ $# -gt 1 || ! $task =~ ^(build|demo|test|lint|conformance|package)$ ]]; then
+  echo "usage: scripts/setup.sh [build|demo|test|lint|conformance|package]" >&2
   exit 2
 fi
 
@@ -89,7 +89,7 @@ install_debian_packages
 [[ $task != build ]] || exit 0
 install_python_packages demo
 [[ $task != demo ]] || exit 0
-install_python_packages development
+[[ $task == package ]] || install_python_packages development
 [[ $task != conformance ]] || install_python_packages schemathesis build/conformance/venv
 install_npm_packages
 [[ $task != lint ]] || install_actionlint
