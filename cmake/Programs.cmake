@@ -32,7 +32,10 @@ function(sandlot_programs main)
     set(shipped sandlot_static)
     add_executable(sandlot_static ${PROJECT_SOURCE_DIR}/src/runtime/self_contained.cpp)
     target_link_libraries(sandlot_static PRIVATE main ${ARGN} OpenSSL::Crypto)
-    target_link_options(sandlot_static PRIVATE -static)
+    # The start-up code would register every function's unwinding rules, for the first exception to sort and for each
+    # to search under one lock. Without that, the unwinder uses the linker's table, as in any other program.
+    target_link_options(sandlot_static PRIVATE -static LINKER:--eh-frame-hdr
+                        LINKER:--wrap=__register_frame_info,--wrap=__deregister_frame_info)
   else()
     set(shipped sandlot)
     if(NOT has_archives)
@@ -78,7 +81,7 @@ function(sandlot_shared_objects_below target result)
       endforeach()
     endif()
   endwhile()
-  list(FILTER seen INCLUDE REGEX "\\.so[.0-9]*$")
+  list(FILTER seen INCLUDE REGEX "\\.(so[.0-9]*|dylib)$")
   set(${result} "${seen}" PARENT_SCOPE)
 endfunction()
 

@@ -15,7 +15,11 @@ endif()
 
 # For every source alike, or those whose libraries ask for it could not use the precompiled headers.
 add_compile_options(-pthread)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion)
+# Another compiler's new warning must not stop a user's installation.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  add_compile_options(-Werror)
+endif()
 # Tables name only the fields that differ from the defaults.
 add_compile_options(-Wno-missing-field-initializers)
 # g++ 12 reports these inside std::string and std::variant once they are inlined.
@@ -35,7 +39,12 @@ if(CCACHE_PROGRAM)
 endif()
 
 find_program(MOLD_PROGRAM mold)
-if(MOLD_PROGRAM)
-  add_link_options(-fuse-ld=mold)
+if(MOLD_PROGRAM AND NOT APPLE)
+  # With the code for errors apart from the rest, as other linkers keep it, a server idles in a megabyte less.
+  add_link_options(-fuse-ld=mold LINKER:-z,keep-text-section-prefix)
 endif()
-add_link_options(LINKER:--as-needed LINKER:--gc-sections)
+if(APPLE)
+  add_link_options(LINKER:-dead_strip LINKER:-dead_strip_dylibs)
+else()
+  add_link_options(LINKER:--as-needed LINKER:--gc-sections)
+endif()

@@ -65,7 +65,9 @@ def from_debian(files: set[Path]) -> tuple[dict[Component, set[Path]], set[Path]
     if not shutil.which("dpkg-query"):
         return {}, files
     # A file below /usr/lib may be recorded under its older name below /lib.
-    spellings = {str(file): file for file in files} | {str(file)[4:]: file for file in files if "/usr/lib/" in str(file)}
+    spellings = {str(file): file for file in files} | {
+        str(file)[4:]: file for file in files if "/usr/lib/" in str(file)
+    }
     owners = {}
     for line in output_of("dpkg-query", "--search", *spellings).splitlines():
         packages, _, name = line.partition(": ")
@@ -83,7 +85,9 @@ def from_homebrew(files: set[Path]) -> tuple[dict[Component, set[Path]], set[Pat
     found, unowned = {}, set()
     for file in files:
         if keg := re.match(r".*/Cellar/([^/]+)/([^/]+)", str(file)):
-            named = {each for each in Path(keg[0]).iterdir() if re.match("LICEN[CS]E|COPYING|NOTICE", each.name.upper())}
+            named = {
+                each for each in Path(keg[0]).iterdir() if re.match("LICEN[CS]E|COPYING|NOTICE", each.name.upper())
+            }
             found[Component(keg[1], keg[2])] = named
         else:
             unowned.add(file)

@@ -6,6 +6,7 @@
 
 #include <openssl/crypto.h>
 #include <openssl/sha.h>
+#include <sys/random.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -115,7 +115,7 @@ class Server::Listener {
   /// False if the system is out of descriptors or memory.
   bool accept_waiting_clients() {
     for (int count = 0; count < max_accepts_in_a_row; ++count) {
-      const int descriptor = ::accept4(acceptor_.native_handle(), nullptr, nullptr, SOCK_CLOEXEC);
+      const int descriptor = accept_connection(acceptor_.native_handle());
       if (descriptor < 0) return errno == EAGAIN || errno == EINTR || errno == ECONNABORTED;
       try {
         Socket socket(io_.get_executor());

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "base/result.hpp"
+#include "base/sockets.hpp"
 #include "base/time.hpp"
 
 /// What the server and the client share of Asio. For use inside this folder.
@@ -47,7 +48,7 @@ ErrorCode adopt(Owner& owner, const Tcp& protocol, int descriptor) {
 
 template <typename Owner>
 ErrorCode open(Owner& owner, const Tcp& protocol) {
-  const int descriptor = ::socket(protocol.family(), SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+  const int descriptor = open_stream_socket(protocol.family());
   return descriptor < 0 ? last_error() : adopt(owner, protocol, descriptor);
 }
 

@@ -1,6 +1,5 @@
 #include "process/command.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
 #include <sys/wait.h>
@@ -19,6 +18,7 @@
 #include "base/text.hpp"
 #include "process/launch.hpp"
 #include "process/supervisor.hpp"
+#include "process/system.hpp"
 
 namespace sandlot::process {
 namespace {
@@ -138,7 +138,7 @@ class Watch {
 
   /// Takes what the pipe holds without waiting for its end, which a process out of our reach could put off for ever.
   void drain(Descriptor& pipe, Keep keep) {
-    for (ssize_t left = ::fcntl(pipe.get(), F_GETPIPE_SZ); left > 0;) {
+    for (ssize_t left = capacity_of_pipe(pipe.get()); left > 0;) {
       const ssize_t count = read_once(pipe, keep);
       left = count > 0 ? left - count : 0;
     }

@@ -2,17 +2,9 @@
 
 #include <sys/types.h>
 
-#include <string>
 #include <vector>
 
 namespace sandlot::process {
-
-/// The start of a process's or a thread's `stat` file. All zero if it is gone.
-struct Stat {
-  char state = 0;
-  pid_t parent = 0;
-};
-Stat read_stat(const std::string& path);
 
 std::vector<pid_t> all_processes();
 std::vector<pid_t> descendants_of(pid_t ancestor);

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/eventfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,12 +46,11 @@ Dialogue::Dialogue(Command command, const fs::path& folder, const Interrupt& int
     : folder_(folder),
       outgoing_(make_pipe(folder / outgoing_name)),
       incoming_(make_pipe(folder / incoming_name)),
-      ended_(owned(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK))),
-      job_(with_pipes(std::move(command), folder), interrupt, [this] { ::eventfd_write(ended_.get(), 1); }) {}
+      job_(with_pipes(std::move(command), folder), interrupt, [this] { ended_.fire(); }) {}
 
 bool Dialogue::await(const Descriptor& pipe, short events, Deadline deadline) const {
   constexpr std::int64_t longest_poll_ms = 60'000;
-  std::array watches{pollfd{.fd = pipe.get(), .events = events}, pollfd{.fd = ended_.get(), .events = POLLIN}};
+  std::array watches{pollfd{.fd = pipe.get(), .events = events}, pollfd{.fd = ended_.descriptor(), .events = POLLIN}};
   while (watches[0].revents == 0) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now()).count();
     if (left <= 0 || watches[1].revents != 0) return false;

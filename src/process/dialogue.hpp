@@ -31,7 +31,7 @@ class Dialogue {
   std::filesystem::path folder_;
   Descriptor outgoing_;
   Descriptor incoming_;
-  Descriptor ended_;
+  Event ended_;
   Job job_;
 };
 

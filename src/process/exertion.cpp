@@ -1,5 +1,7 @@
 #include "process/exertion.hpp"
 
+#ifdef __linux__
+
 #include <fmt/core.h>
 #include <linux/inet_diag.h>
 #include <linux/netlink.h>
@@ -24,6 +26,7 @@
 
 #include "process/descendants.hpp"
 #include "process/descriptor.hpp"
+#include "process/system.hpp"
 
 namespace sandlot::process {
 namespace {
@@ -172,3 +175,5 @@ Exertion exertion_below(int ancestor) {
 }
 
 }  // namespace sandlot::process
+
+#endif

@@ -1,18 +1,15 @@
 #include "process/interrupt.hpp"
 
 #include <poll.h>
-#include <sys/eventfd.h>
 
 #include <array>
 #include <atomic>
 #include <cassert>
 #include <cerrno>
 #include <csignal>
-#include <system_error>
 #include <thread>
 
-#include "base/diagnostic.hpp"
-#include "process/descriptor.hpp"
+#include "process/event.hpp"
 
 namespace sandlot::process {
 namespace {
@@ -31,7 +28,7 @@ struct Interrupt::State {
   static inline std::atomic<int> handlers_running = 0;
 
   std::atomic<int> first_signal = 0;
-  Descriptor event{::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+  Event event;
   std::array<SignalAction, caught_signals.size()> earlier_actions{};
 };
 
@@ -40,14 +37,13 @@ void Interrupt::State::record(int signal) {
   ++handlers_running;
   int none = 0;
   if (State* state = live; state != nullptr && state->first_signal.compare_exchange_strong(none, signal)) {
-    ::eventfd_write(state->event.get(), 1);
+    state->event.fire();
   }
   --handlers_running;
   errno = earlier_errno;
 }
 
 Interrupt::Interrupt() : state_(std::make_unique<State>()) {
-  if (!state_->event) throw SystemFailure("cannot watch for signals: " + std::system_category().message(errno));
   assert(State::live == nullptr);
   State::live = state_.get();
 
@@ -55,7 +51,7 @@ Interrupt::Interrupt() : state_(std::make_unique<State>()) {
   action.sa_handler = State::record;
   action.sa_flags = SA_RESTART;
   // Of two signals that are pending together, the second must not cut in on the first.
-  for (const int signal : caught_signals) ::sigaddset(&action.sa_mask, signal);
+  for (const int signal : caught_signals) sigaddset(&action.sa_mask, signal);
   for (std::size_t index = 0; index < caught_signals.size(); ++index) {
     const int signal = caught_signals[index];
     SignalAction& earlier = state_->earlier_actions[index];
@@ -81,6 +77,6 @@ void Interrupt::wait() const {
   while (signal() == 0) ::poll(&watch, 1, -1);
 }
 
-int Interrupt::descriptor() const { return state_->event.get(); }
+int Interrupt::descriptor() const { return state_->event.descriptor(); }
 
 }  // namespace sandlot::process

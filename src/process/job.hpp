@@ -5,7 +5,7 @@
 #include <future>
 
 #include "process/command.hpp"
-#include "process/descriptor.hpp"
+#include "process/event.hpp"
 #include "process/exertion.hpp"
 
 namespace sandlot::process {
@@ -28,7 +28,7 @@ class Job {
  private:
   void ask_to_stop() const;
 
-  Descriptor stop_event_;
+  Event stop_event_;
   std::atomic<int> supervisor_ = 0;
   std::atomic<bool> has_ended_ = false;
   std::future<Outcome> outcome_;  ///< Last, as its end waits for the thread that uses the others

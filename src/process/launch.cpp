@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/mman.h>
 
 #include <array>
 #include <cerrno>
@@ -13,6 +12,7 @@
 #include <vector>
 
 #include "process/supervisor.hpp"
+#include "process/system.hpp"
 
 namespace sandlot::process {
 namespace {
@@ -32,16 +32,16 @@ Descriptor clear_of_inherited(Descriptor descriptor) {
 }
 
 Pipe make_pipe(Descriptor Pipe::* parents_end) {
-  std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) check(errno);
-  Pipe pipe{.reader = Descriptor(ends[0]), .writer = Descriptor(ends[1])};
+  auto [reader, writer] = open_pipe();
+  if (!reader) check(errno);
+  Pipe pipe{.reader = clear_of_inherited(std::move(reader)), .writer = clear_of_inherited(std::move(writer))};
   ::fcntl((pipe.*parents_end).get(), F_SETFL, O_NONBLOCK);
-  return {.reader = clear_of_inherited(std::move(pipe.reader)), .writer = clear_of_inherited(std::move(pipe.writer))};
+  return pipe;
 }
 
 /// A file rather than arguments, which any user could read.
 Descriptor make_order(const Command& command) {
-  Descriptor file(::memfd_create("order", MFD_CLOEXEC));
+  Descriptor file = open_private_file();
   if (!file) check(errno);
   const std::string text = supervisor::encode(command);
   for (std::string_view rest = text; !rest.empty();) {
@@ -78,18 +78,15 @@ class Spawner {
   pid_t spawn(const Inherited& inherited) {
     int number = 0;
     for (const int source : inherited) check(::posix_spawn_file_actions_adddup2(&actions_, source, number++));
-    check(::posix_spawn_file_actions_addclosefrom_np(&actions_, number));
     sigset_t all{};
-    ::sigfillset(&all);
+    sigfillset(&all);
     check(::posix_spawnattr_setsigmask(&attributes_, &all));
     check(::posix_spawnattr_setsigdefault(&attributes_, &all));
-    check(
-        ::posix_spawnattr_setflags(&attributes_, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
 
     std::string name = supervisor::name;
     const std::array<char*, 2> argv{name.data(), nullptr};
     pid_t id = 0;
-    check(::posix_spawn(&id, "/proc/self/exe", &actions_, &attributes_, argv.data(), supervisor_environment().data()));
+    check(spawn_self(id, actions_, number, attributes_, argv.data(), supervisor_environment().data()));
     return id;
   }
 
@@ -119,7 +116,9 @@ Result<Launched> launch(const Command& command) {
                     .errors = std::move(errors.reader),
                     .reports = std::move(reports.reader)};
   } catch (const std::system_error& failure) {
-    return Error{"its supervisor could not be started: " + failure.code().message()};
+    const bool lacks_proc = failure.code().value() == ENOENT;
+    return Error{"its supervisor could not be started: " +
+                 (lacks_proc ? "/proc is not mounted" : failure.code().message())};
   }
 }
 

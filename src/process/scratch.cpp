@@ -14,6 +14,7 @@
 #include "base/diagnostic.hpp"
 #include "process/descendants.hpp"
 #include "process/lineage.hpp"
+#include "process/system.hpp"
 
 namespace sandlot::process {
 namespace {
@@ -66,7 +67,7 @@ Leftovers find_leftovers(Owner owner, const std::string& variable) {
   }
   std::ranges::sort(found.folders);
   for (const pid_t id : all_processes()) {
-    if (id == ::getpid() || !is_this_users(fmt::format("/proc/{}", id))) continue;
+    if (id == ::getpid() || !is_this_users_process(id)) continue;
     const fs::path folder = fs::path(variables_at_start(id, std::array{variable})[variable]).parent_path();
     if (is_scratch(folder) && (is_abandoned(folder) || (!fs::exists(folder, error) && !error))) {
       found.processes.push_back({id, process_name(id)});

@@ -2,9 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
-#include <sys/signalfd.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,6 +15,7 @@
 #include "base/text.hpp"
 #include "process/descendants.hpp"
 #include "process/descriptor.hpp"
+#include "process/system.hpp"
 
 namespace sandlot::process::supervisor {
 namespace {
@@ -68,9 +66,7 @@ void report(Kind kind, int value = 0) {
 }
 
 void reset_signals() {
-  // The C library's sigaction() refuses to touch its own two signals, which posix_spawn() leaves ignored.
-  const std::array<unsigned long, 4> default_action{};
-  for (int signal = 1; signal < NSIG; ++signal) ::syscall(SYS_rt_sigaction, signal, &default_action, nullptr, NSIG / 8);
+  reset_signal_actions();
   sigset_t none{};
   ::pthread_sigmask(SIG_SETMASK, &none, nullptr);
 }
@@ -103,7 +99,7 @@ std::vector<std::string> places_to_look(const Order& order) {
 [[noreturn]] void become_command() {
   // Without a controlling terminal, touching one cannot stop it. And no descendant can join a group from outside.
   ::setsid();
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  signal_at_parents_death(SIGKILL);
   report(Kind::starting, ::getpid());
   std::string text(static_cast<std::size_t>(::lseek(order_descriptor, 0, SEEK_END)), '\0');
   if (::pread(order_descriptor, text.data(), text.size(), 0) != std::ssize(text)) fail(Kind::no_process, EIO);
@@ -135,8 +131,8 @@ class Supervisor {
     std::array<pollfd, 2> watches{{{.fd = child_signals_.get(), .events = POLLIN},
                                    {.fd = parent_ == Parent::dead ? -1 : lifeline_descriptor, .events = POLLIN}}};
     ::poll(watches.data(), watches.size(), timeout_ms);
-    signalfd_siginfo signal{};
-    [[maybe_unused]] const ssize_t cleared = ::read(child_signals_.get(), &signal, sizeof signal);
+    std::array<char, 512> signals{};
+    [[maybe_unused]] const ssize_t cleared = ::read(child_signals_.get(), signals.data(), signals.size());
     if (watches[1].revents != 0) {
       char request = 0;
       parent_ = ::read(lifeline_descriptor, &request, 1) == 1 ? Parent::asked_to_stop : Parent::dead;
@@ -147,7 +143,7 @@ class Supervisor {
   bool reap() {
     while (true) {
       int status = 0;
-      const pid_t child = ::waitpid(-1, &status, WNOHANG | __WALL);
+      const pid_t child = ::waitpid(-1, &status, WNOHANG | every_kind_of_child);
       if (child <= 0) return child == 0;
       if (child == command_ && !command_ended_) {
         command_ended_ = true;
@@ -165,6 +161,7 @@ class Supervisor {
 
   /// Each round's orphans become the next round's children.
   void kill_all() {
+    if (!keepers_adopt_orphans) ::kill(-command_, SIGKILL);
     const Clock::time_point deadline = Clock::now() + kill_limit;
     while (reap()) {
       if (Clock::now() > deadline) {
@@ -184,16 +181,13 @@ class Supervisor {
 };
 
 [[noreturn]] void supervise() {
-  ::prctl(PR_SET_NAME, name);
   // Should it have been suspended, the parent's death must still wake it.
-  ::prctl(PR_SET_PDEATHSIG, SIGCONT);
+  signal_at_parents_death(SIGCONT);
   for (int descriptor = order_descriptor; descriptor < descriptor_count; ++descriptor) {
     if (::fcntl(descriptor, F_SETFD, FD_CLOEXEC) != 0) ::_exit(EXIT_FAILURE);
   }
-  sigset_t child_signal{};
-  ::sigaddset(&child_signal, SIGCHLD);
-  Descriptor child_signals(::signalfd(-1, &child_signal, SFD_CLOEXEC | SFD_NONBLOCK));
-  if (!child_signals || ::prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) fail(Kind::no_process, errno);
+  Descriptor child_signals = become_keeper(name);
+  if (!child_signals) fail(Kind::no_process, errno);
   const pid_t command = ::fork();
   if (command < 0) fail(Kind::no_process, errno);
   if (command == 0) become_command();
@@ -201,8 +195,8 @@ class Supervisor {
   ::_exit(EXIT_SUCCESS);
 }
 
-/// glibc passes main()'s arguments to constructors. This one is linked into every program that calls `encode`, and
-/// runs before that program's own.
+/// glibc and macOS pass main()'s arguments to constructors. This one is linked into every program that calls `encode`,
+/// and runs before that program's own.
 [[gnu::constructor(101)]] void supervise_if_asked(int argc, char** argv) {
   if (argc == 1 && std::string_view(argv[0]) == name) supervise();
 }

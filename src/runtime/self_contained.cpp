@@ -13,3 +13,7 @@ namespace {
 }
 
 }  // namespace
+
+// The link sends the start-up code's calls here: see cmake/Programs.cmake.
+extern "C" void __wrap___register_frame_info(const void*, void*) {}
+extern "C" void* __wrap___deregister_frame_info(const void*) { return nullptr; }

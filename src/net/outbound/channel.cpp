@@ -20,6 +20,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/sockets.hpp"
 #include "net/outbound/roots.hpp"
 #include "net/outbound/route.hpp"
 
@@ -108,7 +109,7 @@ void Channel::connect(const std::string& host, std::uint16_t port) {
   int error = 0;
   for (const addrinfo* address = addresses.first.get(); address != nullptr; address = address->ai_next) {
     close();
-    socket_ = ::socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    socket_ = open_stream_socket(address->ai_family);
     if (socket_ < 0 || (::connect(socket_, address->ai_addr, address->ai_addrlen) != 0 && errno != EINPROGRESS)) {
       error = errno;
       continue;

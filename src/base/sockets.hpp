@@ -1,0 +1,11 @@
+#pragma once
+
+/// Descriptors that are closed on exec, or -1 with the cause in errno.
+namespace sandlot {
+
+/// A stream socket that never blocks.
+int open_stream_socket(int family);
+
+int accept_connection(int listener);
+
+}  // namespace sandlot
