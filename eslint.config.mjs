@@ -9,7 +9,7 @@ export default [
     languageOptions: { ecmaVersion: 2022, globals: globals.node },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
-  ...typescript.config({ files: ["**/*.ts"], extends: [typescript.configs.recommended] }),
+  ...typescript.config({ files: ["**/*.{ts,mts}"], extends: [typescript.configs.recommended] }),
   ...typescript.config({
     files: ["sdk/typescript/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],

@@ -116,9 +116,7 @@ Result<Launched> launch(const Command& command) {
                     .errors = std::move(errors.reader),
                     .reports = std::move(reports.reader)};
   } catch (const std::system_error& failure) {
-    const bool lacks_proc = failure.code().value() == ENOENT;
-    return Error{"its supervisor could not be started: " +
-                 (lacks_proc ? "/proc is not mounted" : failure.code().message())};
+    return Error{"its supervisor could not be started: " + failure.code().message()};
   }
 }
 

@@ -25,6 +25,24 @@ def test_init_takes_a_folder(project, words):
     assert project.sandlot("run", "tests", "--filter", "incident-*").code == 0
 
 
+@pytest.mark.parametrize(
+    ("words", "has_manifest", "agent"),
+    [
+        ([], False, "agent.py"),
+        ([], True, "agent.mjs"),
+        (["--language", "python"], True, "agent.py"),
+        (["--language", "javascript"], False, "agent.mjs"),
+        (["--language", "javascript", "invoices"], False, "agent.py"),
+    ],
+)
+def test_init_writes_the_agent_in_the_projects_language(project, words, has_manifest, agent):
+    if has_manifest:
+        project.write("package.json", "{}")
+    assert ("only in Python" in project.sandlot("init", *words).out) == ("invoices" in words)
+    assert [file.name for file in project.folder.glob("agent.*")] == [agent]
+    assert agent in (project.folder / "sandlot.yaml").read_text()
+
+
 def test_init_overwrites_nothing(project):
     mine = project.write("agent.py", "print('mine')")
     result = project.sandlot("init")
