@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# On Debian 12: builds Sandlot into the given folder, beside the shared libraries that another Linux would lack.
+# On Debian 12: builds the static binary, which runs on any Linux, into the given folder.
 set -euo pipefail
 folder=$(realpath --canonicalize-missing "$1")
 cd "$(dirname "$0")/.."
@@ -7,7 +7,6 @@ cd "$(dirname "$0")/.."
 scripts/setup.sh build
 build=$(mktemp -d)
 trap 'rm -rf "$build"' EXIT
-cmake --preset release -B "$build" --log-level=WARNING -DSANDLOT_TESTS=OFF -DCMAKE_BUILD_RPATH="\$ORIGIN"
-cmake --build "$build" --parallel "$(nproc)" --target sandlot
-install -D "$build/sandlot" "$folder/sandlot"
-ldd "$build/sandlot" | awk '$2 == "=>" && $1 !~ /^lib(c|m|gcc_s|stdc\+\+)\.so/ {print $3}' | xargs -r cp -L -t "$folder"
+cmake --preset release -B "$build" --log-level=WARNING -DSANDLOT_TESTS=OFF
+cmake --build "$build" --parallel "$(nproc)" --target sandlot_static
+install -D "$build/sandlot_static" "$folder/sandlot"

@@ -31,7 +31,8 @@ To link Sandlot with another or a changed C library, build Sandlot's source, whi
 licence, on a system that has that library: `cmake --preset release && cmake --build build --target sandlot_static`.
 
 Each release has both sources beside its packages, as sandlot-source.tar.gz and glibc-source-ARCH.tar. The library's is
-also that of Debian's package: `apt-get source glibc={version}`. Whoever passes this binary on must make both available.
+also that of Debian's package: `apt-get source glibc={version}`.
+Whoever passes this binary on must make both available.
 """
 
 

@@ -20,10 +20,12 @@ function anchor(section: unknown, key: string): unknown {
   return isFile ? { ...section, [key]: path.resolve(file) } : section;
 }
 
-/** The world with the files that it extends and serves named from the current folder, wherever it is written. */
+/** The world with the files that it names found from the current folder, wherever it is written. */
 function anchored(world: Record<string, unknown>): unknown {
   if (!isObject(world.services)) return anchor(world, "extends");
-  const services = Object.entries(world.services).map(([name, section]) => [name, anchor(section, "openapi")] as const);
+  const services = Object.entries(world.services).map(
+    ([name, section]) => [name, anchor(anchor(section, "openapi"), "policy")] as const,
+  );
   return anchor({ ...world, services: Object.fromEntries(services) }, "extends");
 }
 
@@ -101,6 +103,8 @@ export class Sandbox {
   readonly url: string;
   /** The variables that point an agent at this world. */
   readonly env: Record<string, string>;
+  /** For each further variable that must name a file, that file's text. */
+  readonly files: Record<string, string>;
   /** The agent's `url` and `token` for each service. */
   readonly services: Record<string, api.Access>;
   /** The agent's `url` and `token` for MCP. */
@@ -116,6 +120,7 @@ export class Sandbox {
     this.id = description.id;
     this.url = server.url;
     this.env = description.env;
+    this.files = description.files ?? {};
     this.services = description.services;
     this.mcp = description.mcp;
   }
@@ -157,6 +162,19 @@ export class Sandbox {
     if (another) throw refusal(422, { detail: `name the service: ${names.join(", ")}` });
     const body = { service, as: actor, scopes: options.scopes };
     return (await this.request<{ token: string }>("POST", "/tokens", body)).token;
+  }
+
+  /** A function that gives a ledger's agent, by name or URI, a token that lasts a day from the world's present. */
+  tokenSource(agent = "agent"): () => Promise<string> {
+    return () => this.token(agent, { service: "ledger" });
+  }
+
+  /** The URI of a ledger's agent. `agent` stands for the first. */
+  async agentUri(agent = "agent"): Promise<string> {
+    const uris = new Map(await this.eval<[string, string][]>("state.ledger.agents.map(each, [each.name, each.uri])"));
+    const uri = agent === "agent" ? this.env.LEDGER_AGENT : uris.get(agent);
+    if (uri) return uri;
+    throw refusal(404, { detail: `the ledger has no agent "${agent}"`, hint: `it has: ${[...uris.keys()].join(", ")}` });
   }
 
   /** Moves the clock by a duration or to a date, and gives the new time. */

@@ -38,9 +38,9 @@ export class Store {
     this.#ask = ask;
   }
 
-  /** The value of a CEL expression over all that a check sees. */
-  async eval<Value = Json>(expression: string): Promise<Value> {
-    return (await this.#ask<{ value: Value }>("POST", "/eval", { expr: expression })).value;
+  /** The value of a CEL expression over all that a check sees. `strict` refuses what would draw a warning. */
+  async eval<Value = Json>(expression: string, options: { strict?: boolean } = {}): Promise<Value> {
+    return (await this.#ask<{ value: Value }>("POST", "/eval", { ...options, expr: expression })).value;
   }
 
   /** The full name of each. */

@@ -30,6 +30,7 @@ export interface Access {
 export interface WorldDescription {
   id: string;
   env: Record<string, string>;
+  files?: Record<string, string>;
   services: Record<string, Access>;
   mcp: Access;
 }

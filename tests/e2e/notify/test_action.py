@@ -191,7 +191,7 @@ cd "$(mktemp -d -p "$RUNNER_TEMP")" && exec "${@:2}"
 # Its build is a copy of the binary under test.
 CMAKE = """#!/bin/bash
 echo "words on standard output"
-[[ $1 != --build ]] || { cp "$BINARY" "$2/sandlot"; echo >>"$BUILDS"; }
+[[ $1 != --build ]] || { cp "$BINARY" "$2/${*: -1}"; echo >>"$BUILDS"; }
 """
 
 
@@ -210,8 +210,7 @@ def test_sandlot_is_built_once_in_a_container_and_then_cached(runner, tmp_path_f
         (copy / changed).touch()
         assert (runner.job(env=env, **GOOD), (tools / "builds").read_text()) == (0, "\n" * builds), runner.log
     beside = [path.name for path in Path(runner.context["steps.plan.outputs.binary_folder"]).iterdir()]
-    assert any(name.startswith("libfmt.so") for name in beside)
-    assert not any(name.startswith(("libc.so", "libstdc++")) for name in beside)
+    assert beside == ["sandlot"]
 
 
 def test_the_gitlab_examples_commands_keep_a_baseline(project):

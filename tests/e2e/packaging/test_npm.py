@@ -1,12 +1,15 @@
 """The npm tarball, on a machine that has only Node."""
 
+import json
 import os
+import re
 import select
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+import sandlot
 from installing import PASSED, Machine
 from places import PROJECT
 
@@ -45,6 +48,23 @@ def test_the_sandbox_works_under_vitest(with_tools):
 def test_the_types_hold(with_tools):
     options = "--noEmit --strict --skipLibCheck --module nodenext --target es2022 --types node"
     with_tools.shell(f"node node_modules/typescript/bin/tsc {options} worlds.test.mts")
+
+
+def test_the_sandbox_has_all_that_pythons_has(machine, sandlot_bin, monkeypatch):
+    script = """
+        import { Sandbox } from "sandlot";
+        const sandbox = await Sandbox.starter();
+        const names = (it) => [it, Object.getPrototypeOf(it), it.constructor].flatMap(Object.getOwnPropertyNames);
+        console.log(JSON.stringify([sandbox, sandbox.server, sandbox.store].map(names)));
+    """
+    theirs = json.loads(machine.shell(f"node --input-type=module -e '{script}'"))
+    # A Python scenario's functions get a store alone, so it repeats these of the sandbox's.
+    for_scenarios = {"inject", "advance", "fault", "answer"}
+    monkeypatch.setenv("SANDLOT_BIN", str(sandlot_bin))
+    with sandlot.Sandbox.starter() as sandbox:
+        for ours, names in zip((sandbox, sandbox.server, sandbox.store), theirs, strict=True):
+            wanted = {re.sub("_(.)", lambda it: it[1].upper(), name) for name in dir(ours) if name[0] != "_"}
+            assert wanted - set(names) <= (for_scenarios if ours is sandbox.store else set())
 
 
 def test_the_server_ends_when_its_process_is_killed(machine):

@@ -105,11 +105,13 @@ test("the store sees what the agent undid", async () => {
 test("a mistake is refused, and never just matches nothing", async () => {
   const acme = await server.world();
   await post(acme, "one");
+  const nearMiss = 'written.slack.messages.exists(m, "danna@acme.test" in m.recipients)';
   const invalid = (message) => ({ name: "SandboxError", status: 422, code: "invalid", message });
   for (const [action, expected] of [
     [() => acme.inject("priya", "slack.chat.postMessage", { channel: "#no", text: "x" }), { code: "channel_not_found" }],
     [() => acme.advance(5), invalid(/./)],
     [() => acme.eval("state.slack.mesages"), invalid(/did you mean "messages"/)],
+    [() => acme.store.eval(nearMiss, { strict: true }), invalid(/dana@/)],
     [() => acme.reset("snap_9"), (error) => error instanceof SandboxError && /snap_9/.test(error.body.detail)],
     [() => acme.report("../state"), { status: 404, code: "not_found" }],
     [() => acme.token("danna"), invalid(/dana/)],
@@ -139,6 +141,17 @@ test("a project's world opens from a file or a document", async () => {
   assert.equal((await inline.store.create("customers", { name: "Cedar" })).id, "cust_0001");
   const headers = { Authorization: `Bearer ${await inline.token()}` };
   assert.equal((await (await fetch(`${inline.services.shop.url}/customers/cust_0001`, { headers })).json()).name, "Cedar");
+});
+
+test("a ledger's agent has a URI, and tokens that follow the clock", async () => {
+  const policy = path.join(await init("agent-payments", mkdtempSync("pay-")), "policy.yaml");
+  const sandbox = await server.world({ extends: "agent-payments", services: { ledger: { policy } } });
+  assert.equal(await sandbox.agentUri("buyer"), sandbox.env.LEDGER_AGENT);
+  await assert.rejects(sandbox.agentUri("byer"), { code: "not_found", message: /it has: buyer/ });
+  const fresh = sandbox.tokenSource("buyer");
+  const first = await fresh();
+  await sandbox.advance("2d");
+  assert.notEqual(await fresh(), first);
 });
 
 test("SANDLOT_BIN must be the binary", async (context) => {
