@@ -124,6 +124,32 @@ def test_bad_sharing_changes_nothing(workspace):
     assert workspace.world.state() == before
 
 
+def test_sharing_sends_mail_unless_told_not_to(workspace):
+    drive = workspace.drive()
+    file = create(drive, "Minutes", "a")
+    share(drive, file, PRIYA, emailMessage="Have a look")
+    share(drive, file, OMAR, sendNotificationEmail=False)
+    search = {"userId": "me", "q": "subject:Minutes"}
+    assert "messages" not in workspace.gmail("omar").users().messages().list(**search).execute()
+    assert (
+        len(
+            workspace.gmail("priya")
+            .users()
+            .messages()
+            .list(userId="me", q=f'"Have a look" {file}')
+            .execute()["messages"]
+        )
+        == 1
+    )
+
+
+def test_a_files_name_stays_text_in_the_notice(workspace):
+    drive = workspace.drive()
+    share(drive, create(drive, f"Café\r\nBcc: {OMAR}", "a"), PRIYA)
+    notices = 'state.google.messages.filter(m, m.subject.contains("Café")).map(m, [m.to, m.bcc])'
+    assert workspace.world.eval(notices) == [[[PRIYA], []]]
+
+
 def test_comments_and_replies(workspace):
     drive = workspace.drive()
     comments, replies = drive.comments(), drive.replies()

@@ -185,7 +185,7 @@ Reply export_file(Context& context) {
 
 /// The id of the folder that an update leaves the file in.
 std::string parent_after(const Session& session, const Value& file, const Value& args) {
-  const std::string present(parent_id(file));
+  std::string present(parent_id(file));
   const Value& added = args["addParents"];
   if (added.size() > 1) throw too_many_parents();
   bool leaves = false;

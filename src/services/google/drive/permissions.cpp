@@ -13,6 +13,7 @@
 #include "services/google/drive/endpoints.hpp"
 #include "services/google/drive/render.hpp"
 #include "services/google/drive/store.hpp"
+#include "services/google/gmail/deliver.hpp"
 #include "world/clock.hpp"
 
 namespace sandlot::google::drive {
@@ -155,6 +156,11 @@ void notify(const Session& session, const Value& file, const std::string& email,
   const std::string text =
       fmt::format("{} ({}) has shared this with you:\n\n{}\n{}\n{}{}", session.me.name, session.me.email,
                   file["name"].text(), view_link(file), message.empty() ? "" : "\n", message);
+  gmail::deliver(session.tx, {.from_name = session.me.name + " (via Google Drive)",
+                              .from = "drive-shares-dm-noreply@google.com",
+                              .to = {email},
+                              .subject = subject,
+                              .text = text});
   if (message.empty()) return;
   disclose(session.tx,
            {.kind = "email", .id = file["id"].string(), .title = subject, .text = text, .recipients = {email}});

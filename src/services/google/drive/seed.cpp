@@ -24,7 +24,7 @@ Time read_ago(const Transaction& tx, const Node& ago, Time otherwise) {
 std::string read_type(const Node& entry, std::string_view name) {
   const Node node = entry["type"];
   if (!node) return std::string(entry["files"] ? folder_type : type_for_name(name));
-  const std::string type = to_lower(node.text());
+  std::string type = to_lower(node.text());
   if (type == shortcut_type) node.fail("a world's file cannot hold a shortcut", "create it in a step of `setup`");
   if (type.find('/') != std::string::npos) return type;
   static const std::vector<std::string> kinds{"folder", "document", "spreadsheet"};

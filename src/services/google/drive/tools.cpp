@@ -59,7 +59,7 @@ Value search_args(const ToolContext& context) {
 }
 
 Value read_file(ToolContext& context, const Value& args) {
-  const Value file = context.call("drive.files.get", args).body;
+  Value file = context.call("drive.files.get", args).body;
   const std::string_view type = file["mimeType"].text();
   if (!is_blob(file) && !editors::has_editor(type)) return file;
   const Value id = Value::object({{"fileId", file["id"]}});
