@@ -606,7 +606,25 @@ services:
             product,price_eur
             Canvas tote,19.90
 
-    # calendar
+    calendar:
+      calendars:
+        dana: {shared_with: {domain: freeBusyReader}}
+        boardroom: {name: Boardroom, owner: grace, room: true}
+      events:
+        standup:
+          {calendar: marcus, title: Engineering standup, day: monday, at: "09:30", for: 15m, guests: [priya, omar, tomas],
+           repeat: "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR;COUNT=20"}
+        leadership:
+          {calendar: marcus, title: Leadership sync, day: monday, at: "15:00", guests: [dana, ingrid],
+           repeat: FREQ=WEEKLY;COUNT=12}
+        review:
+          {calendar: omar, title: Checkout reliability review, day: tuesday, at: "11:00",
+           guests: {priya: accepted, yuki: tentative, agent: needsAction}}
+        planning:
+          {calendar: marcus, title: Quarterly planning, day: wednesday, at: "13:00", for: 2h,
+           guests: [chloe, priya, grace, boardroom], description: Add your proposals to the roadmap first.}
+        dentist: {calendar: priya, title: Dentist, day: thursday, at: "14:00", private: true}
+        holiday: {calendar: felix, title: Holiday, day: monday, for: 5d}
 
     gmail:
       mailboxes:

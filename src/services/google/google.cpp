@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "services/google/calendar/calendar.hpp"
 #include "services/google/core/accounts.hpp"
 #include "services/google/core/disclosures.hpp"
 #include "services/google/core/errors.hpp"
@@ -41,7 +42,7 @@ const std::vector<Part>& parts() {
 
     made.push_back(drive::part());
 
-    // Calendar
+    made.push_back(calendar::part());
 
     made.push_back(gmail::part());
 
