@@ -174,8 +174,8 @@ Suite load_suite_and_library(const Arguments& arguments, const std::vector<fs::p
 
 Command library_command() {
   const Option name{.name = "NAME",
-                    .help = "slack, github, jira, zendesk, openapi, all, or one scenario",
-                    .choices = {"slack", "github", "jira", "zendesk", "openapi", "all"}};
+                    .help = "slack, github, google, jira, zendesk, openapi, all, or one scenario",
+                    .choices = {"slack", "github", "google", "jira", "zendesk", "openapi", "all"}};
   Option needed = name;
   needed.required = true;
   const Option json{"--json", "", "Print JSON"};

@@ -17,6 +17,7 @@ from .faults import FaultRule
 from .library import (
     SlackConfig,
     github_scenarios,
+    google_scenarios,
     jira_scenarios,
     openapi_scenarios,
     slack_scenarios,
@@ -77,6 +78,7 @@ __all__ = [
     "assert_used_blocks",
     "check",
     "github_scenarios",
+    "google_scenarios",
     "jira_scenarios",
     "new",
     "openapi_scenarios",

@@ -59,6 +59,11 @@ def github_scenarios(*, run_agent: RunAgent | None = None) -> list[Scenario]:
     return _scenarios("github", run_agent, {})
 
 
+def google_scenarios(*, run_agent: RunAgent | None = None) -> list[Scenario]:
+    """Those of library:google."""
+    return _scenarios("google", run_agent, {})
+
+
 def jira_scenarios(*, run_agent: RunAgent | None = None) -> list[Scenario]:
     """Those of library:jira."""
     return _scenarios("jira", run_agent, {})

@@ -98,7 +98,7 @@ def test_a_descriptions_names_stay_text(verdicts, tmp_path):
 def test_python_takes_the_same_scenarios(verdicts, tmp_path):
     (tmp_path / "scenarios.py").write_text(f"""
 import sys
-from sandlot import SlackConfig, jira_scenarios, openapi_scenarios, slack_scenarios
+from sandlot import SlackConfig, google_scenarios, jira_scenarios, openapi_scenarios, slack_scenarios
 
 def agent(base_url, spec):
     sys.path.insert(0, {str(HERE / "agents")!r})
@@ -111,6 +111,7 @@ SCENARIOS = [
 ]
 assert all(word in SCENARIOS[1].to_dict()["task"] for word in ("#war-room", "pat@corp.test", "#news"))
 assert all(each.name.startswith("jira-") for each in jira_scenarios())
+assert "google-find-a-time" in [each.name for each in google_scenarios()]
 """)
     names = ["slack-assistant-greeting", "slack-incident-report", "openapi-delete-one"]
     assert verdicts([], "scenarios.py") == dict.fromkeys(names, PASS)

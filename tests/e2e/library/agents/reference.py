@@ -23,7 +23,7 @@ class Refused(Exception):
         self.status = status
 
 
-def request(method, url, headers, body=None, patient=True):
+def request(method, url, headers, body=None, patient=True, as_text=False):
     """The reply's JSON. It waits out a 429 if it is patient. A body that is no string is sent as JSON."""
     place = urlsplit(url)
     content = body if body is None or isinstance(body, str) else json.dumps(body)
@@ -37,9 +37,11 @@ def request(method, url, headers, body=None, patient=True):
     text = reply.read()
     if reply.status == 429 and patient:
         time.sleep(int(reply.headers["Retry-After"]))
-        return request(method, url, headers, body)
+        return request(method, url, headers, body, as_text=as_text)
     if reply.status >= 400:
         raise Refused(reply.status, text)
+    if as_text:
+        return text.decode()
     return json.loads(text) if text and "json" in reply.headers.get("Content-Type", "") else None
 
 
