@@ -54,6 +54,7 @@ Value read_fields(const Node& node, const openapi::Site& site, const std::string
 
 Assignment read_answer(const Api& api, const Subject& subject, const Node& answer) {
   std::vector<std::string> operations;
+  operations.reserve(subject.choices.size());
   for (const Assignment& choice : subject.choices) operations.push_back(api.site(choice.endpoint).endpoint->name);
   const std::size_t endpoint = subject.choices[answer.require("operation").choice("operation", operations)].endpoint;
   const openapi::Site site = api.site(endpoint);
