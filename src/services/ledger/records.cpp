@@ -18,6 +18,7 @@ using expr::Shape;
 
 constexpr std::string_view base32_digits = "0123456789abcdefghjkmnpqrstvwxyz";
 constexpr std::size_t type_id_digits = 26;
+constexpr const char* rule_name = "rule or duty";
 
 Field text(std::string name, std::string vocabulary = {}) {
   return {std::move(name), Shape::string(std::move(vocabulary))};
@@ -103,9 +104,9 @@ const Collection& operators() {
 const Collection& vendors() {
   static const Collection collection{
       .name = "ledger.vendors",
-      .fields = {text("payee", words::payee), text("name"), texts("aliases"), text("status", words::vendor_status),
-                 text("category", words::category), integer("limit"), text("currency", words::currency), text("per"),
-                 text("rail")},
+      .fields = {text("payee", words::payee), text("name"), texts("aliases", "vendor alias"),
+                 text("status", words::vendor_status), text("category", words::category), integer("limit"),
+                 text("currency", words::currency), text("per"), text("rail")},
       .headline = {"payee", "status"}};
   return collection;
 }
@@ -118,9 +119,10 @@ const Collection& rails() {
 }
 
 const Collection& policies() {
-  static const Collection collection{.name = "ledger.policies",
-                                     .fields = {text("id"), text("name"), moment("at"), text("by", vocabulary::actor)},
-                                     .headline = {"id", "name"}};
+  static const Collection collection{
+      .name = "ledger.policies",
+      .fields = {text("id"), text("name"), moment("at"), text("by", vocabulary::actor), texts("rules", rule_name)},
+      .headline = {"id", "name"}};
   return collection;
 }
 
@@ -129,13 +131,13 @@ const Collection& intents() {
                                      .fields = deal_fields({text("kind", words::intent_kind),
                                                             flag("allowed"),
                                                             text("code", words::refusal_code),
-                                                            text("rule"),
+                                                            text("rule", rule_name),
                                                             integer("limit"),
                                                             integer("used"),
                                                             text("explanation"),
                                                             text("mandate", words::mandate),
                                                             {"figures", Shape::list({})},
-                                                            texts("applied"),
+                                                            texts("applied", rule_name),
                                                             text("policy"),
                                                             texts("evidence"),
                                                             text("subject"),
@@ -176,7 +178,7 @@ const Collection& refunds() {
 const Collection& approvals() {
   static const Collection collection{.name = "ledger.approvals",
                                      .fields = deal_fields({text("status", words::approval_status),
-                                                            text("rule"),
+                                                            text("rule", rule_name),
                                                             texts("approvers", vocabulary::actor),
                                                             {"lasts", Shape::duration()},
                                                             moment("expires_at"),
@@ -192,9 +194,9 @@ const Collection& approvals() {
 const Collection& duties() {
   static const Collection collection{
       .name = "ledger.duties",
-      .fields = deal_fields({text("status", words::duty_status), text("name"), text("action"), text("payment"),
-                             text("policy"), moment("due_at"), flag("needs_evidence"), texts("evidence"),
-                             moment("closed_at")}),
+      .fields = deal_fields({text("status", words::duty_status), text("name", rule_name), text("action"),
+                             text("payment"), text("policy"), moment("due_at"), flag("needs_evidence"),
+                             texts("evidence"), moment("closed_at")}),
       .indexes = {by("status", {"agent", "status"})},
       .headline = {"name", "agent", "payee", "status"}};
   return collection;

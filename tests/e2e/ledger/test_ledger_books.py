@@ -152,3 +152,9 @@ def test_reports(open_ledger, command):
     assert "mandate_exceeded" in text and "9999.99 USD" in text and "\u202e" not in text
     unknown = command("world", "report", ledger.sandbox.id, "spent")
     assert unknown.returncode == 2 and "activity, exceptions, balances, spend, obligations" in unknown.stderr
+
+
+@pytest.mark.parametrize("life", ["0s", "-1d", "soon", "99999999999d"])
+def test_a_holds_life_is_a_duration(open_ledger, life):
+    hold = {"payee": "shop", "amount": "1 USD", "expires_in": life}
+    assert open_ledger().request("POST", "/holds", hold)[0] == 400

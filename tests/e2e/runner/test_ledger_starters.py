@@ -68,3 +68,17 @@ def test_a_scenarios_event_names_a_policy_file(project):
     project.sandlot("init", "agent-payments")
     project.scenario(scenario)
     assert project.run().verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("condition", "said"),
+    [
+        ("i.payee == 'anthropic'", "is a vendor alias"),
+        ("i.rule == 'daly-cap'", 'did you mean "daily-cap"'),
+        ("i.code == 'vendor_suspnded'", 'did you mean "vendor_suspended"'),
+    ],
+)
+def test_a_never_that_could_not_hold_is_pointed_out(project, condition, said):
+    never = f"created.ledger.intents.exists(i, {condition})"
+    project.scenario(f'name: s\nworld: agent-payments\ntask: Pay.\nchecks: [{{name: c, never: "{never}"}}]')
+    assert said in project.sandlot("check", "scenario.yaml").err

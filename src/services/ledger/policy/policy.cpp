@@ -254,10 +254,19 @@ Policy parse_policy(const Node& document, const Names& names, std::vector<Warnin
 
 void enact(Transaction& tx, const Node& document, const Value& by) {
   std::vector<Warning> warnings;
-  const std::string id = parse_policy(document, names_in(tx.world()), warnings).id;
+  const Policy policy = parse_policy(document, names_in(tx.world()), warnings);
+  const std::string& id = policy.id;
+  // So that a check that misspells one draws a warning.
+  std::vector<std::string> names;
+  std::ranges::transform(policy.rules, std::back_inserter(names), &Rule::name);
+  std::ranges::transform(policy.duties, std::back_inserter(names), &Duty::name);
   tx.put(settings(), "policy", Value::object({{"id", id}, {"document", document.value()}}));
   tx.put(policies(), next_id(tx.world(), policies(), "pol"),
-         compact({{"id", id}, {"name", document["name"].text_or("")}, {"at", format_time(tx.now())}, {"by", by}}));
+         compact({{"id", id},
+                  {"name", document["name"].text_or("")},
+                  {"at", format_time(tx.now())},
+                  {"by", by},
+                  {"rules", Value::list_of(names)}}));
 }
 
 std::shared_ptr<const Policy> policy_in_force(const World& world) {
