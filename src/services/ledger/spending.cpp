@@ -134,10 +134,9 @@ Value require_subject(const Context& context, const Collection& collection, std:
 }
 
 Endpoints spending_endpoints() {
-  constexpr auto amount =
-      anything("amount").about(R"("12.50 USD", or in minor units {"minor": 1250, "currency": "USD"})");
-  constexpr auto payee = text("payee").required().about("A vendor's key or alias");
-  constexpr auto agent = text("agent").about("Only for operators: the agent in whose name it is");
+  const auto amount = anything("amount").about(R"("12.50 USD", or in minor units {"minor": 1250, "currency": "USD"})");
+  const auto payee = text("payee").required().about("A vendor's key or alias");
+  const auto agent = text("agent").about("Only for operators: the agent in whose name it is");
   return {
       {.name = "pay",
        .route = "POST /api/v1/payments",
