@@ -7,10 +7,10 @@ import pytest
 from googleapiclient.discovery_cache import get_static_doc
 
 SHEETS = """addSheet deleteSheet duplicateSheet updateSheetProperties insertDimension deleteDimension appendDimension
-    updateDimensionProperties addNamedRange updateCells repeatCell appendCells findReplace sortRange mergeCells unmergeCells
-    updateBorders setBasicFilter addConditionalFormatRule"""
-DOCS = """insertText insertText deleteContentRange deleteContentRange replaceAllText updateTextStyle updateParagraphStyle
-    createParagraphBullets insertTable insertPageBreak createNamedRange replaceNamedRangeContent"""
+    updateDimensionProperties addNamedRange updateCells repeatCell appendCells findReplace sortRange
+    mergeCells unmergeCells updateBorders setBasicFilter addConditionalFormatRule"""
+DOCS = """insertText insertText deleteContentRange deleteContentRange replaceAllText updateTextStyle
+    updateParagraphStyle createParagraphBullets insertTable insertPageBreak createNamedRange replaceNamedRangeContent"""
 WORDS = ["a", "b", "a\nb", "\ta", "😀", "=A1", "0.0%", "d/m", '"', "\\", "[", ".*", "(?s).", ""]
 # What would have nearly every request refused before it is tried.
 LEFT_OUT = (
