@@ -3,7 +3,7 @@
 
 def test_sheets(world, over_http):
     google = over_http(world, service="google")
-    book = {"spreadsheet_id": google.ok("sheets_create", title="Stock")["spreadsheet_id"]}
+    book = {"spreadsheet_id": google.ok("drive_create_file", name="Stock", kind="spreadsheet")["id"]}
     google.ok("sheets_write", **book, range="A1", values=[["Item", "Price"], ["pear", "=1+1"]])
     google.ok("sheets_append", **book, range="Sheet1", values=[["fig", "$1200"]], as_typed=True)
     assert google.ok("sheets_read", **book, range="A2:B")["values"] == [["pear", "=1+1"], ["fig", "$1,200"]]
@@ -15,11 +15,14 @@ def test_sheets(world, over_http):
 
 def test_docs(world, over_http):
     google = over_http(world, service="google")
-    document = google.ok("docs_create", title="Notes", text="Ship on DAY.")
+    document = {
+        "document_id": google.ok("drive_create_file", name="Notes", kind="document", content="Ship on DAY.")["id"]
+    }
     google.ok("docs_append", **document, text="\nDAY it is.")
     assert google.ok("docs_replace", **document, find="DAY", replacement="Monday") == {"replaced": 2}
-    assert google.ok("docs_read", **document) == document | {
-        "title": "Notes",
-        "text": "Ship on Monday.\nMonday it is.\n",
-    }
-    assert "HTTP 404" in google.error("docs_read", document_id="nothing")
+    assert world.eval("updated.google.documents.last().after.text") == "Ship on Monday.\nMonday it is.\n"
+    assert "HTTP 404" in google.error("docs_append", document_id="nothing", text="x")
+
+
+def test_acme_offers_no_more_tools_than_models_apis_take(world, over_http):
+    assert len(over_http(world).tools()) <= 128
