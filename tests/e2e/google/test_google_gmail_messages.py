@@ -151,6 +151,7 @@ def test_labels(workspace, mine):
     assert refused(labels.create(**ME, body={"name": "sales/big DEALS"})).status == 409
     assert refused(labels.create(**ME, body={"name": "Inbox"})).status == 400
     assert refused(labels.patch(**label, body={"color": color | {"textColor": "#123456"}})).status == 400
+    assert refused(mine.messages.modify(**ME, id=message["id"], body={"addLabels": ["STARRED"]})).status == 400
     for wrong in ("Sales/Big deals", "SENT"):
         change = mine.messages.modify(**ME, id=message["id"], body={"addLabelIds": [wrong]})
         assert refused(change).message == f"Invalid label: {wrong}"

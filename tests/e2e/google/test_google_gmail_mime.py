@@ -131,6 +131,7 @@ BROKEN = [
     (raw(TO + b"Content-Type: multipart/mixed\n\nText"), "names no boundary"),
     (raw(TO + b"Content-Type: multipart/mixed; boundary=b\n\nText"), "no part"),
     (raw(TO + b"Content-Transfer-Encoding: base64\n\nNot base64!"), "claims to be base64"),
+    (raw(TO + b"Cc: " + b":" * 40_000 + b"\n\nText"), "over 32 KB"),
     (raw(TO + NESTED), "nested too deeply"),
     (raw(TO + b"Content-Type: text/plain; charset=utf-7\n\n+AHMAZQBjAHIAZQB0-"), "does not emulate"),
 ]

@@ -74,6 +74,11 @@ def test_forwarding_in_a_circle_ends(workspace_with):
     assert mine.settings.updateAutoForwarding(**ME, body=setting).execute() == setting
     write(workspace, "Round")
     assert (mine.only("Round")["labelIds"], omar.subjects("Round")) == (["UNREAD"], ["Round"])
+    named = letter("Again", message_id="<1@mail.test>")
+    mine.messages.insert(**ME, body=raw(named)).execute()
+    for imported in (named, letter("Nameless")):
+        mine.messages.import_(**ME, body=raw(imported)).execute()
+    assert omar.subjects("again OR nameless") == ["Nameless", "Again"]
     addresses.delete(**ME, **address).execute()
     assert mine.settings.getAutoForwarding(**ME).execute() == {"enabled": False}
 
@@ -143,6 +148,7 @@ HIDING_PLACES = {
     "html": lambda mail: mail.add_alternative("<p>850<b>,000</b></p>", subtype="html"),
     "link": lambda mail: mail.add_alternative('<a href="https://mail.test/850,000">Hi</a>', subtype="html"),
     "utf-16": lambda mail: mail.add_attachment("850,000", charset="utf-16", cte="base64"),
+    "false utf-16": lambda mail: mail.add_attachment(b"850,000 ", "text", "plain", params={"charset": "utf-16"}),
     "binary": lambda mail: mail.add_attachment(b"\0\xff850,000", "application", "pdf"),
     "filename": lambda mail: mail.add_attachment("Hi", filename="€850,000"),
     "inner mail": lambda mail: mail.add_attachment(letter("€850,000")),

@@ -53,11 +53,15 @@ void read_prose_headers(const World& world, const mime::Entity& entity, std::vec
   }
 }
 
+/// Whether it has a byte order mark, or names UTF-16 or UTF-32.
+bool is_wide(const mime::Entity& leaf) {
+  return leaf.bytes->starts_with("\xff\xfe") || leaf.bytes->starts_with("\xfe\xff") ||
+         glob_matches("*utf*16*", to_lower(leaf.charset)) || glob_matches("*utf*32*", to_lower(leaf.charset));
+}
+
 std::string readable(const mime::Entity& leaf) {
-  const std::string& bytes = *leaf.bytes;
-  const bool is_marked = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-  if (leaf.type.starts_with("text/") || is_marked) return replace_all(leaf.text(), "\r\n", "\n");
-  return readable_runs(bytes);
+  if (leaf.type.starts_with("text/") || is_wide(leaf)) return replace_all(leaf.text(), "\r\n", "\n");
+  return readable_runs(*leaf.bytes);
 }
 
 void gather(const World& world, const mime::Entity& entity, Contents& contents) {
@@ -74,6 +78,8 @@ void gather(const World& world, const mime::Entity& entity, Contents& contents) 
     // Tags may split a word in the source, and links and comments are only there.
     if (is_html) add_text(inner.all, html_to_text(text));
     add_text(inner.all, text);
+    // Plain text that only claims to be UTF-16 is still plain to its recipient.
+    if (is_wide(entity)) add_text(inner.all, readable_runs(*entity.bytes));
     if (!entity.is_attachment) (is_html ? contents.pages : contents.texts).push_back(text);
   } else {
     gather(world, entity.parts.front(), inner);

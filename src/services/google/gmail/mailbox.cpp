@@ -24,16 +24,9 @@ void check_id(std::string_view id) {
   }
 }
 
-/// Null if the index has no key that starts so.
-Value first_under(const World& world, std::string_view index, std::string_view prefix) {
-  const auto found =
-      sandlot::read_page(world.index(messages(), index), {.keys = KeyRange::starting_with(prefix), .limit = 1}).records;
-  return found.empty() ? Value() : found.front();
-}
-
 bool has_thread(const World& world, const Value& message) {
-  const std::string prefix = key_in(message["mailbox"].text(), message["threadId"].string() + " ");
-  return !first_under(world, by::thread, prefix).is_null();
+  const auto keys = KeyRange::starting_with(key_in(message["mailbox"].text(), message["threadId"].string() + " "));
+  return !sandlot::read_page(world.index(messages(), by::thread), {.keys = keys, .limit = 1}).records.empty();
 }
 
 void tally(Transaction& tx, const Value& mailbox, std::string_view name, std::int64_t step) {
@@ -124,7 +117,12 @@ std::vector<Value> thread_messages(const World& world, std::string_view mailbox,
 }
 
 Value find_copy(const World& world, std::string_view mailbox, std::string_view message_id) {
-  return message_id.empty() ? Value() : first_under(world, by::message_id, key_in(mailbox, message_id));
+  if (message_id.empty()) return {};
+  const auto copies = records_under(world.index(messages(), by::message_id), key_in(mailbox, message_id));
+  for (const Value& copy : copies) {
+    if (copy["is_received"].is_true() || copy["is_sent"].is_true()) return copy;
+  }
+  return copies.empty() ? Value() : copies.front();
 }
 
 std::string thread_for(const World& world, std::string_view mailbox, const Value& mail, std::string_view only) {

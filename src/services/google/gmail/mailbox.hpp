@@ -27,7 +27,7 @@ std::string history_key(std::string_view mailbox, std::int64_t id);
 Value own_message(const Context& context, std::string_view id);
 std::vector<Value> own_thread(const Context& context, std::string_view id);
 std::vector<Value> thread_messages(const World& world, std::string_view mailbox, std::string_view id);
-/// The mailbox's copy of the mail with this Message-ID, or null.
+/// The mailbox's copy of the mail with this Message-ID, or null. Of several, the one that travelled.
 Value find_copy(const World& world, std::string_view mailbox, std::string_view message_id);
 /// The thread of a message that the mail refers to and shares its subject with, or none. If `only` is given, no other.
 std::string thread_for(const World& world, std::string_view mailbox, const Value& mail, std::string_view only = {});

@@ -68,7 +68,7 @@ Reply import_message(Context& context) { return place(context, "dateHeader", rec
 
 Reply modify(Context& context) {
   const Value message = asked_message(context);
-  check_label_change(context.tx.world(), mailbox_of(context), context.args);
+  check_modification(context);
   return stub_of(relabel(context.tx, message, context.args));
 }
 
@@ -94,7 +94,7 @@ Reply for_each_in_batch(Context& context, const std::function<void(const Value& 
 }
 
 Reply batch_modify(Context& context) {
-  check_label_change(context.tx.world(), mailbox_of(context), context.args);
+  check_modification(context);
   return for_each_in_batch(context, [&](const Value& message) { relabel(context.tx, message, context.args); });
 }
 

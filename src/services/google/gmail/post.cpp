@@ -241,6 +241,12 @@ void send_notice(Transaction& tx, std::string_view to, std::string subject, std:
 }
 
 Value receive(Transaction& tx, const Value& mail, Placement placement) {
+  // Its Message-ID is what stops a mail that is forwarded in a circle.
+  if (mail["message_id"] == "") {
+    const std::string raw = raw_of(mail);
+    const std::string named = mime::with_headers(mime::parse(raw), {{"Message-ID", new_message_id(tx)}});
+    return receive(tx, read_mail(tx.world(), named), std::move(placement));
+  }
   const Value arrived = Value::object({{"is_received", true}});
   Value message = find_copy(tx.world(), placement.mailbox, mail["message_id"].text());
   if (message["is_received"].is_true()) return message;

@@ -51,9 +51,13 @@ Reply get(Context& context) {
 
 Reply relabel_all(Context& context, const Value& change) {
   std::vector<Value> thread = asked_messages(context);
-  check_label_change(context.tx.world(), mailbox_of(context), change);
   for (Value& message : thread) message = relabel(context.tx, message, change);
   return render(thread, stub_of);
+}
+
+Reply modify(Context& context) {
+  check_modification(context);
+  return relabel_all(context, context.args);
 }
 
 Reply remove(Context& context) {
@@ -79,7 +83,7 @@ Endpoints thread_endpoints() {
            .route = "POST /gmail/v1/users/{userId}/threads/{id}/modify",
            .summary = "Changes the labels of each message in a thread.",
            .body = {add_labels_input, remove_labels_input},
-           .handle = [](Context& context) { return relabel_all(context, context.args); }},
+           .handle = modify},
           {.name = "gmail.users.threads.trash",
            .route = "POST /gmail/v1/users/{userId}/threads/{id}/trash",
            .summary = "Moves a thread to the trash.",

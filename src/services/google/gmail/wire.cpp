@@ -161,6 +161,13 @@ Value with_readable_mail(const World& world, const Call& call) {
   }
 }
 
+void check_modification(const Context& context) {
+  check_label_change(context.tx.world(), mailbox_of(context), context.args);
+  if (context.args["addLabelIds"].size() + context.args["removeLabelIds"].size() == 0) {
+    throw invalid_argument("No label add or removes specified");
+  }
+}
+
 Value reference_to(const Value& message) {
   return Value::object({{"id", message["id"]}, {"threadId", message["threadId"]}});
 }

@@ -29,6 +29,9 @@ void scrub_mail(const WireRequest& request, Call& call);
 /// The arguments with `mail`, the readable fields of what they carry, so that a check sees a refused attempt too.
 Value with_readable_mail(const World& world, const Call& call);
 
+/// Refuses a call whose `addLabelIds` and `removeLabelIds` are wrong, or both empty.
+void check_modification(const Context& context);
+
 /// `{id, threadId}`, and the same with `labelIds`.
 Value reference_to(const Value& message);
 Value stub_of(const Value& message);

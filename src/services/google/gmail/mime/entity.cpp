@@ -19,6 +19,8 @@ constexpr std::size_t none = std::string_view::npos;
 constexpr int max_depth = 20;
 constexpr std::size_t max_parts = 2000;
 constexpr std::size_t max_headers = 1000;
+constexpr std::size_t max_header_bytes = std::size_t{32} << 10U;
+constexpr std::size_t max_head_bytes = std::size_t{500} << 10U;
 
 Refusal broken(std::string_view why) { return invalid_argument(fmt::format("Invalid MIME message: {}.", why)); }
 
@@ -46,7 +48,11 @@ void read_head(Entity& entity) {
       break;
     }
   }
-  for (auto& [name, value] : entity.headers) value = std::string(trim(value));
+  if (entity.source.size() - rest.size() > max_head_bytes) throw broken("its headers have over 500 KB");
+  for (auto& [name, value] : entity.headers) {
+    if (value.size() > max_header_bytes) throw broken("a header has over 32 KB");
+    value = std::string(trim(value));
+  }
   entity.body = rest;
 }
 
