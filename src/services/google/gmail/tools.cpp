@@ -6,6 +6,7 @@
 #include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/common/one_call_tool.hpp"
 #include "services/google/core/accounts.hpp"
 #include "services/google/gmail/endpoints.hpp"
 #include "services/google/gmail/mail.hpp"
@@ -110,19 +111,21 @@ Value relabel_args(const ToolContext& context) {
       .with("removeLabelIds", ids_of(context.arguments["remove"]));
 }
 
-/// Without `run`, it is one call, after fetching any message that it answers or forwards.
-Tool tool(const char* name, const char* method, Impact impact, const char* description,
-          std::vector<ToolParameter> parameters, Value (*to_args)(const ToolContext&),
-          Value (*run)(ToolContext&, const Value&) = nullptr) {
-  Tool made{name, description, std::move(parameters), fmt::format("gmail.users.{}", method), impact, to_args, run};
-  if (run != nullptr) return made;
-  made.run = [operation = made.operation](ToolContext& context, const Value& args) {
+/// For one that takes more than one call.
+Tool running(Tool tool, Value (*run)(ToolContext&, const Value&)) {
+  tool.run = run;
+  return tool;
+}
+
+/// It first fetches any message that it answers or forwards.
+Tool composing(Tool tool) {
+  tool.run = [run = std::move(tool.run)](ToolContext& context, const Value& args) {
     for (const auto& [source, format] : {std::pair("reply_to_id", "metadata"), std::pair("forward_id", "raw")}) {
       if (!context.arguments[source].is_null()) fetch(context, context.arguments[source], format);
     }
-    return context.call(operation, args).body;
+    return run(context, args);
   };
-  return made;
+  return tool;
 }
 
 }  // namespace
@@ -141,31 +144,40 @@ std::vector<Tool> tools() {
       {"reply_all", Type::boolean, false, "Whether the answer also goes to that message's other recipients."},
       {"forward_id", Type::string, false, "The id of a message to forward, with its attachments."}};
   return {
-      tool("gmail_search", "messages.list", Impact::reads, "Finds emails, newest first.",
-           {{"query", Type::string, false, "As in Gmail: in:inbox is:unread from:dana subject:budget newer_than:2d"},
-            {"limit", Type::integer, false, "20 by default."},
-            {"page_token", Type::string, false, "From the previous page."}},
-           search_args, search),
-      tool("gmail_read", "messages.get", Impact::reads, "Reads an email and the text of its attachments.", {id}, by_id,
-           [](ToolContext& context, const Value& args) { return whole(fetch(context, args["id"], "full")); }),
-      tool("gmail_read_thread", "threads.get", Impact::reads, "Reads each email of a conversation, oldest first.",
-           {{"id", Type::string, true, "The threadId."}}, by_id, read_thread),
-      tool("gmail_send", "messages.send", Impact::writes, "Sends an email: a new one, a reply or a forward.", letter,
-           [](const ToolContext& context) { return composed(context).with("userId", "me"); }),
-      tool("gmail_create_draft", "drafts.create", Impact::writes, "Saves an email as a draft, and sends nothing.",
-           letter, [](const ToolContext& context) { return mine({{"message", composed(context)}}); }),
-      tool("gmail_send_draft", "drafts.send", Impact::writes, "Sends a draft.",
-           {{"id", Type::string, true, "The draft's own id."}}, by_id),
-      tool("gmail_label", "messages.modify", Impact::writes,
-           "Changes an email's labels. Remove UNREAD to mark it as read, and INBOX to archive it.",
-           {id, {"add", Type::list, false, "Names of labels."}, {"remove", Type::list, false, "Names of labels."}},
-           relabel_args),
-      tool("gmail_list_labels", "labels.list", Impact::reads, "Lists the mailbox's labels.", {},
-           [](const ToolContext&) { return mine({}); }),
-      tool("gmail_create_label", "labels.create", Impact::writes, "Creates a label.",
-           {{"name", Type::string, true, "The label's name."}},
-           [](const ToolContext& context) { return mine({{"name", context.arguments["name"]}}); }),
-      tool("gmail_trash", "messages.trash", Impact::destroys, "Moves an email to the trash.", {id}, by_id)};
+      running(one_call_tool("gmail_search", "gmail.users.messages.list", Impact::reads, "Finds emails, newest first.",
+                            {{"query", Type::string, false,
+                              "As in Gmail: in:inbox is:unread from:dana subject:budget newer_than:2d"},
+                             {"limit", Type::integer, false, "20 by default."},
+                             {"page_token", Type::string, false, "From the previous page."}},
+                            search_args),
+              search),
+      running(one_call_tool("gmail_read", "gmail.users.messages.get", Impact::reads,
+                            "Reads an email and the text of its attachments.", {id}, by_id),
+              [](ToolContext& context, const Value& args) { return whole(fetch(context, args["id"], "full")); }),
+      running(one_call_tool("gmail_read_thread", "gmail.users.threads.get", Impact::reads,
+                            "Reads each email of a conversation, oldest first.",
+                            {{"id", Type::string, true, "The threadId."}}, by_id),
+              read_thread),
+      composing(one_call_tool("gmail_send", "gmail.users.messages.send", Impact::writes,
+                              "Sends an email: a new one, a reply or a forward.", letter,
+                              [](const ToolContext& context) { return composed(context).with("userId", "me"); })),
+      composing(one_call_tool("gmail_create_draft", "gmail.users.drafts.create", Impact::writes,
+                              "Saves an email as a draft, and sends nothing.", letter,
+                              [](const ToolContext& context) { return mine({{"message", composed(context)}}); })),
+      one_call_tool("gmail_send_draft", "gmail.users.drafts.send", Impact::writes, "Sends a draft.",
+                    {{"id", Type::string, true, "The draft's own id."}}, by_id),
+      one_call_tool(
+          "gmail_label", "gmail.users.messages.modify", Impact::writes,
+          "Changes an email's labels. Remove UNREAD to mark it as read, and INBOX to archive it.",
+          {id, {"add", Type::list, false, "Names of labels."}, {"remove", Type::list, false, "Names of labels."}},
+          relabel_args),
+      one_call_tool("gmail_list_labels", "gmail.users.labels.list", Impact::reads, "Lists the mailbox's labels.", {},
+                    [](const ToolContext&) { return mine({}); }),
+      one_call_tool("gmail_create_label", "gmail.users.labels.create", Impact::writes, "Creates a label.",
+                    {{"name", Type::string, true, "The label's name."}},
+                    [](const ToolContext& context) { return mine({{"name", context.arguments["name"]}}); }),
+      one_call_tool("gmail_trash", "gmail.users.messages.trash", Impact::destroys, "Moves an email to the trash.", {id},
+                    by_id)};
 }
 
 }  // namespace sandlot::google::gmail
