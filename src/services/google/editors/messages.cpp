@@ -42,7 +42,7 @@ Value read_scalar(const Value& sent, char type, std::string_view place) {
 /// One message counts as a list of one.
 Value read_list(const Value& sent, std::string_view api, std::string_view item_type, const std::string& place) {
   if (!sent.is_list() && item_type == "a") throw invalid_value(sent, place, "google.protobuf.ListValue");
-  const Value list = sent.is_list() ? sent : Value::list({sent});
+  Value list = sent.is_list() ? sent : Value::list({sent});
   if (item_type == "a") return list;
   std::vector<Value> items;
   items.reserve(list.size());

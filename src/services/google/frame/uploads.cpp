@@ -101,7 +101,7 @@ Value read_range(const WireRequest& request) {
   if (!header.starts_with("bytes ") || halves.size() != 2 || (total < 0 && halves[1] != "*")) {
     throw bad_upload("Failed to parse Content-Range header.");
   }
-  const Value range = compact({{"size", size}, {"total", only_if(total.has_value(), total.value_or(0))}});
+  Value range = compact({{"size", size}, {"total", only_if(total.has_value(), total.value_or(0))}});
   if (halves[0] == "*" && size == 0) return range;
   const std::size_t dash = halves[0].find('-');
   const std::int64_t first = parse_decimal(halves[0].substr(0, dash)).value_or(-1);

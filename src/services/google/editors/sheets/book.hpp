@@ -24,7 +24,7 @@ class Sheet {
   std::string title() const { return properties["title"].string(); }
   std::size_t size(Axis axis) const;
   /// Drops the cells that fall outside. Refuses a size that Google does.
-  void resize(Axis axis, std::size_t size);
+  void resize(Axis axis, std::size_t count);
 
   /// No cell at or past this row has anything in it, nor any at or past this column of a row.
   std::size_t used_rows() const { return rows_.size(); }

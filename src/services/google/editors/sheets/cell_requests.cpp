@@ -159,13 +159,14 @@ Value merge_cells(Session& session, const Value& request) {
 
 /// Numbers, then text, then booleans. Empty cells come last in either order.
 std::partial_ordering compare_cells(const Value& left, const Value& right, bool is_descending) {
-  if (left.is_null() || right.is_null()) return left.is_null() <=> right.is_null();
-  if (is_descending) return compare_cells(right, left, false);
-  const auto rank = [](const Value& value) { return value.is_number() ? 0 : value.is_string() ? 1 : 2; };
+  const auto rank = [](const Value& value) {
+    if (value.is_bool()) return value.is_true() ? 3 : 2;
+    return value.is_number() ? 0 : value.is_string() ? 1 : 4;
+  };
+  if (is_descending && !left.is_null() && !right.is_null()) return compare_cells(right, left, false);
   if (rank(left) != rank(right)) return rank(left) <=> rank(right);
   if (left.is_string()) return to_lower(left.text()) <=> to_lower(right.text());
-  return left.is_number() ? left.number() <=> right.number()
-                          : std::partial_ordering(left.is_true() <=> right.is_true());
+  return left.number() <=> right.number();
 }
 
 Value sort_range(Session& session, const Value& request) {
