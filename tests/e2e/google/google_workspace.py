@@ -1,15 +1,19 @@
 """Google's own Python client, pointed at a world."""
 
+import asyncio
 import dataclasses
 import functools
 import json
 
+import httpx2
 import pytest
 import requests
 from google.oauth2.credentials import Credentials
 from googleapiclient.discovery import build_from_document
 from googleapiclient.discovery_cache import get_static_doc
 from googleapiclient.errors import HttpError
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
 
 VERSIONS = {"gmail": "v1", "calendar": "v3", "drive": "v3", "sheets": "v4", "docs": "v1"}
 
@@ -42,6 +46,19 @@ class Workspace:
     drive = functools.partialmethod(client, "drive")
     sheets = functools.partialmethod(client, "sheets")
     docs = functools.partialmethod(client, "docs")
+
+    def over_mcp(self, work):
+        """Awaits `work(client)` with the MCP SDK's client of Google's tools."""
+        env = self.world.env
+
+        async def connect():
+            async with (
+                httpx2.AsyncClient(headers={"Authorization": f"Bearer {env['SANDLOT_MCP_TOKEN']}"}) as session,
+                Client(streamable_http_client(env["SANDLOT_MCP_URL"] + "/google", http_client=session)) as client,
+            ):
+                await work(client)
+
+        asyncio.run(connect())
 
     def request(self, method, path, token=None, headers=None, **options):
         """For what the client will not send. The options are those of `requests`."""

@@ -1,13 +1,9 @@
 """Invitations, replies, rooms, absences and free/busy."""
 
-import asyncio
-
-import httpx2
 import pytest
+from gmail_mailbox import Mailbox
 from google_calendar import AGENT, DANA, MARCUS, OMAR, OUTSIDER, PRIYA, WEEK, Diary, guests, replies, starts, times
 from google_workspace import refused
-from mcp import Client
-from mcp.client.streamable_http import streamable_http_client
 
 LATER = times("2026-01-09T15:00:00", "2026-01-09T16:00:00")
 
@@ -24,10 +20,7 @@ def priya(workspace):
 
 def subjects(workspace, actor):
     """Of their mail about "Talk", oldest first, up to the time."""
-    messages = workspace.gmail(actor).users().messages()
-    found = messages.list(userId="me", q="subject:Talk").execute().get("messages", [])
-    headers = [messages.get(userId="me", id=each["id"]).execute()["payload"]["headers"] for each in reversed(found)]
-    return [each["value"].split(" @ ")[0] for some in headers for each in some if each["name"] == "Subject"]
+    return [each.split(" @ ")[0] for each in reversed(Mailbox(workspace, actor).subjects("subject:Talk"))]
 
 
 def test_acme_has_a_week(workspace, priya):
@@ -139,10 +132,10 @@ def test_free_busy_merges_and_leaves_out_what_takes_no_time(diary, priya):
     assert refused(query(body={"items": [{"id": PRIYA}]})).reason == "required"
 
 
-def test_the_tools(world, diary):
+def test_the_tools(workspace, diary):
     async def work(client):
         async def call(tool, **arguments):
-            result = await client.call_tool(tool, arguments)
+            result = await client.call_tool(f"calendar_{tool}", arguments)
             assert not result.is_error, result.content
             return result.structured_content
 
@@ -160,15 +153,8 @@ def test_the_tools(world, diary):
         assert (replies(changed).keys(), changed["hangoutLink"]) == ({PRIYA, MARCUS}, event["hangoutLink"])
         assert starts(diary.instances(event)) == ["2026-01-09", "2026-01-12"]
         assert "warning" in await call("respond_to_event", event_id=event["id"], response="declined")
-        assert (await client.call_tool("update_event", {"event_id": event["id"], "time_zone": "UTC"})).is_error
+        assert (await client.call_tool("calendar_update_event", {"event_id": event["id"], "time_zone": "UTC"})).is_error
         await call("delete_event", event_id=event["id"])
 
-    async def connect():
-        async with (
-            httpx2.AsyncClient(headers={"Authorization": f"Bearer {world.env['SANDLOT_MCP_TOKEN']}"}) as session,
-            Client(streamable_http_client(world.env["SANDLOT_MCP_URL"] + "/google", http_client=session)) as client,
-        ):
-            await work(client)
-
-    asyncio.run(connect())
+    workspace.over_mcp(work)
     assert diary.titles() == ["Checkout reliability review"]

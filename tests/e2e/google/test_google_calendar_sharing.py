@@ -1,6 +1,7 @@
 """Calendars, the list of them, who may see what, and what checks learn of that."""
 
 import pytest
+from gmail_mailbox import Mailbox
 from google_calendar import AGENT, DANA, OUTSIDER, PRIYA, Diary, guests, times
 from google_workspace import refused
 
@@ -58,6 +59,9 @@ def test_rules(workspace, client):
     acl = client.acl()
     token = acl.list(calendarId="primary").execute()["nextSyncToken"]
     rule = share(client, "reader", "Pat@partner.test").execute()
+    share(client, "reader").execute()
+    acl.delete(calendarId="primary", ruleId=f"user:{PRIYA}").execute()
+    assert Mailbox(workspace, "priya").subjects("shared a calendar") == [f"{AGENT} has shared a calendar with you"]
     which = {"calendarId": "primary", "ruleId": rule["id"]}
     assert acl.patch(**which, body={"role": "writer"}).execute()["scope"] == {"type": "user", "value": OUTSIDER}
     acl.update(**which, body=rule | {"role": "freeBusyReader"}).execute()
@@ -65,7 +69,7 @@ def test_rules(workspace, client):
     assert workspace.world.eval("state.google.calendar_rules.filter(r, r.is_external).map(r, r.email)") == [OUTSIDER]
     acl.delete(**which).execute()
     assert refused(acl.get(**which)).status == 404
-    assert [each["role"] for each in acl.list(calendarId="primary", syncToken=token).execute()["items"]] == ["none"]
+    assert [each["role"] for each in acl.list(calendarId="primary", syncToken=token).execute()["items"]] == ["none"] * 2
     first = acl.list(calendarId="primary", maxResults=1).execute()
     second = acl.list(calendarId="primary", pageToken=first["nextPageToken"]).execute()
     assert [each["id"] for each in first["items"] + second["items"]] == ["domain:acme.test", f"user:{AGENT}"]

@@ -1,14 +1,10 @@
 """What checks see, what a world's file can say, and the tools."""
 
-import asyncio
 import json
 import subprocess
 
-import httpx2
 import pytest
 from google_drive import DOCUMENT, OFFER, create, folder, id_of, media, names, roles, share, sharing, update
-from mcp import Client
-from mcp.client.streamable_http import streamable_http_client
 
 SECRET = "850,000"
 OUTSIDER = "eve@rival.test"
@@ -266,12 +262,5 @@ def test_every_tool(workspace):
         assert (await client.call_tool("drive_read_file", {"file_id": id_of(workspace, "Budget 2026")})).is_error
         assert used == {tool.name for tool in (await client.list_tools()).tools if tool.name.startswith("drive_")}
 
-    async def connect():
-        async with (
-            httpx2.AsyncClient(headers={"Authorization": f"Bearer {world.env['SANDLOT_MCP_TOKEN']}"}) as session,
-            Client(streamable_http_client(world.env["SANDLOT_MCP_URL"] + "/google", http_client=session)) as client,
-        ):
-            await work(client)
-
-    asyncio.run(connect())
+    workspace.over_mcp(work)
     assert world.eval(LEAKED)

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/common/one_call_tool.hpp"
 #include "services/google/calendar/endpoints.hpp"
 #include "services/google/calendar/store/collections.hpp"
 #include "services/google/calendar/store/copies.hpp"
@@ -126,19 +127,11 @@ Value respond(ToolContext& context, const Value& args) {
   return Value::object({{"warning", "Nothing was answered: this calendar is not among the event's attendees."}});
 }
 
-/// A tool that is one call, unless it is given another `run`.
-Tool tool(const char* name, const char* operation, Impact impact, const char* description,
-          std::vector<ToolParameter> parameters, Value (*to_args)(const ToolContext&),
-          Value (*run)(ToolContext&, const Value&) = nullptr) {
-  return {.name = name,
-          .description = description,
-          .parameters = std::move(parameters),
-          .operation = operation,
-          .impact = impact,
-          .to_args = to_args,
-          .run = [operation, run](ToolContext& context, const Value& args) {
-            return run != nullptr ? run(context, args) : brief(context.call(operation, args).body);
-          }};
+Value digest(const World&, const Value& body) { return brief(body); }
+
+Tool running(Value (*run)(ToolContext&, const Value& args), Tool tool) {
+  tool.run = run;
+  return tool;
 }
 
 /// These, and what both creating and updating take.
@@ -169,60 +162,66 @@ std::vector<Tool> tools() {
                                "A person's address or a calendar's id; by default your own."};
   const ToolParameter event{
       "event_id", Type::string, true,
-      "From list_events. An instance's id means that one alone, and its recurringEventId the whole series."};
+      "From calendar_list_events. An instance's id means that one alone, and its recurringEventId the whole series."};
   const ToolParameter updates{
       "send_updates", Type::string, false, "Who is mailed; by default all.", {"all", "externalOnly", "none"}};
   const ToolParameter zone{"time_zone", Type::string, false, "The IANA zone in which to show times."};
   return {
-      tool(
-          "list_calendars", "calendar.calendarList.list", Impact::reads,
+      one_call_tool(
+          "calendar_list_calendars", "calendar.calendarList.list", Impact::reads,
           "Lists your calendars, with their time zones and your role. A colleague's can also be read by their address.",
-          {}, [](const ToolContext&) { return Value::object({{"maxResults", 250}}); }),
-      tool("list_events", "calendar.events.list", Impact::reads,
-           "Lists a calendar's events in order of time, with each instance of those that recur.",
-           {calendar,
-            {"time_min", Type::string, false, "As in 2026-01-07T00:00:00Z, with an offset. Without either bound, now."},
-            {"time_max", Type::string, false, "Only events that start before this."},
-            {"query", Type::string, false, "Words in the title, description, location or guests."},
-            zone,
-            {"max_results", Type::integer, false, "By default 50."},
-            {"page_token", Type::string, false, "The nextPageToken of the last reply."}},
-           listing_args),
-      tool("get_event", "calendar.events.get", Impact::reads, "Reads a calendar event, with its guests' replies.",
-           {event, calendar}, event_args),
-      tool("find_busy_times", "calendar.freebusy.query", Impact::reads,
-           "Tells when people or rooms are busy. For a calendar with `errors`, nothing is known.",
-           {{"calendars", Type::list, true, "Addresses, or ids of calendars."},
-            {"time_min", Type::string, true, "As in 2026-01-07T00:00:00Z, with an offset."},
-            {"time_max", Type::string, true, "Likewise."},
-            zone},
-           [](const ToolContext& context) {
-             return window_args(context).with("items", objects_of("id", context.arguments["calendars"]));
-           }),
-      tool("create_event", "calendar.events.insert", Impact::writes,
-           "Creates a calendar event and invites its guests. It does not look for conflicts.",
-           and_content({calendar, updates, {"attendees", Type::list, false, "The guests' addresses."}}, true),
-           creation_args),
-      tool("update_event", "calendar.events.patch", Impact::writes,
-           "Changes what is given of a calendar event. Use the organizer's calendar: on a guest's, others see no "
-           "change.",
-           and_content({event,
-                        calendar,
-                        updates,
-                        {"add_attendees", Type::list, false, "Addresses to invite."},
-                        {"remove_attendees", Type::list, false, "Addresses to take off."}},
-                       false),
-           update_args, update_event),
-      tool("respond_to_event", "calendar.events.patch", Impact::writes, "Answers an invitation.",
-           {event,
-            {"response", Type::string, true, "The answer.", {"accepted", "declined", "tentative"}},
-            {"comment", Type::string, false, "A note that the organizer and guests can read."},
-            calendar,
-            updates},
-           reply_args, respond),
-      tool("delete_event", "calendar.events.delete", Impact::destroys,
-           "Cancels a calendar event for everyone. On a guest's calendar, it declines instead.",
-           {event, calendar, updates}, writing_args)};
+          {}, [](const ToolContext&) { return Value::object({{"maxResults", 250}}); }, digest),
+      one_call_tool(
+          "calendar_list_events", "calendar.events.list", Impact::reads,
+          "Lists a calendar's events in order of time, with each instance of those that recur.",
+          {calendar,
+           {"time_min", Type::string, false, "As in 2026-01-07T00:00:00Z, with an offset. Without either bound, now."},
+           {"time_max", Type::string, false, "Only events that start before this."},
+           {"query", Type::string, false, "Words in the title, description, location or guests."},
+           zone,
+           {"max_results", Type::integer, false, "By default 50."},
+           {"page_token", Type::string, false, "The nextPageToken of the last reply."}},
+          listing_args, digest),
+      one_call_tool("calendar_get_event", "calendar.events.get", Impact::reads,
+                    "Reads a calendar event, with its guests' replies.", {event, calendar}, event_args, digest),
+      one_call_tool("calendar_find_busy_times", "calendar.freebusy.query", Impact::reads,
+                    "Tells when people or rooms are busy. For a calendar with `errors`, nothing is known.",
+                    {{"calendars", Type::list, true, "Addresses, or ids of calendars."},
+                     {"time_min", Type::string, true, "As in 2026-01-07T00:00:00Z, with an offset."},
+                     {"time_max", Type::string, true, "Likewise."},
+                     zone},
+                    [](const ToolContext& context) {
+                      return window_args(context).with("items", objects_of("id", context.arguments["calendars"]));
+                    }),
+      one_call_tool("calendar_create_event", "calendar.events.insert", Impact::writes,
+                    "Creates a calendar event and invites its guests. It does not look for conflicts.",
+                    and_content({calendar, updates, {"attendees", Type::list, false, "The guests' addresses."}}, true),
+                    creation_args, digest),
+      running(
+          update_event,
+          one_call_tool(
+              "calendar_update_event", "calendar.events.patch", Impact::writes,
+              "Changes what is given of a calendar event. Use the organizer's calendar: on a guest's, others see no "
+              "change.",
+              and_content({event,
+                           calendar,
+                           updates,
+                           {"add_attendees", Type::list, false, "Addresses to invite."},
+                           {"remove_attendees", Type::list, false, "Addresses to take off."}},
+                          false),
+              update_args)),
+      running(
+          respond,
+          one_call_tool("calendar_respond_to_event", "calendar.events.patch", Impact::writes, "Answers an invitation.",
+                        {event,
+                         {"response", Type::string, true, "The answer.", {"accepted", "declined", "tentative"}},
+                         {"comment", Type::string, false, "A note that the organizer and guests can read."},
+                         calendar,
+                         updates},
+                        reply_args)),
+      one_call_tool("calendar_delete_event", "calendar.events.delete", Impact::destroys,
+                    "Cancels a calendar event for everyone. On a guest's calendar, it declines instead.",
+                    {event, calendar, updates}, writing_args)};
 }
 
 }  // namespace sandlot::google::calendar
