@@ -7,6 +7,7 @@
 
 #include "scenario/environment.hpp"
 #include "scenario/project.hpp"
+#include "scenario/python/source.hpp"
 
 namespace sandlot {
 namespace {
@@ -91,6 +92,11 @@ Paths scenario_files(const std::vector<Scenario>& scenarios) {
   for (const fs::path& file : files) folders.insert(file.parent_path());
   std::erase_if(folders, [&](const fs::path& folder) { return !holds_only(folder, files); });
   Paths paths(folders.begin(), folders.end());
+  for (const Scenario& scenario : scenarios) {
+    // Under --checks-from, a temporary copy of the project.
+    if (scenario.python && scenario.python->home && std::ranges::count(paths, scenario.python->root) == 0)
+      paths.push_back(scenario.python->root);
+  }
   std::ranges::copy_if(files, std::back_inserter(paths),
                        [&](const fs::path& file) { return !folders.contains(file.parent_path()); });
   return paths;

@@ -17,6 +17,7 @@ namespace {
 /// Each `let` and check, with the node that holds it.
 std::vector<std::pair<Node, const expr::Expression*>> expressions_of(const Scenario& scenario) {
   std::vector<std::pair<Node, const expr::Expression*>> all;
+  all.reserve(scenario.criteria.definitions.size() + scenario.criteria.checks.size());
   for (const auto& [name, expression] : scenario.criteria.definitions)
     all.emplace_back(scenario.source["let"][name], &expression);
   const auto nodes = scenario.source["checks"].items();

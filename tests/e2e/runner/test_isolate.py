@@ -33,6 +33,11 @@ http.server.HTTPServer(("127.0.0.1", int(os.environ["PORT"])), Handler).serve_fo
 """
 
 
+def commit(project, file):
+    script = f"git init -q && git add {file} && git -c user.name=a -c user.email=a@b.test commit -qm First"
+    subprocess.run(script, shell=True, cwd=project.folder, check=True)
+
+
 def test_a_client_that_ignores_the_proxy_reaches_nothing(offline):
     targets = f"https://slack.com/ https://model.test/ http://127.0.0.2/ http://127.0.0.1:{LOCAL_MODEL_PORT}/"
     agent = f"for url in {targets}; do curl -s --noproxy '*' -o /dev/null $url; printf '%s ' $?; done; {HELLO}"
@@ -53,8 +58,7 @@ def test_scenarios_data_and_credentials_are_hidden(offline):
     for name in ("selected", "other"):
         scenario = {"description": "MARK", "world": "../world.yaml", "agent": {"command": agent, "cwd": ".."}}
         offline.write(f"scenarios/{name}.yaml", json.dumps(scenario | {"checks": POSTED}))
-    commit = "git init -q && git add world.yaml && git -c user.name=a -c user.email=a@b.test commit -qm World"
-    subprocess.run(commit, shell=True, cwd=offline.folder, check=True)
+    commit(offline, "world.yaml")
     words = ["scenarios", "--filter", "selected"]
     env = {"SLACK_KEY_FILE": str(offline.folder / "slack-key.pem")}
 
@@ -138,3 +142,40 @@ def test_without_isolation_the_run_is_incomplete_and_no_agent_starts(project, bw
     assert (result.code, result.report["status"], result.report["isolated"]) == (3, "incomplete", False)
     assert cause in result.out
     assert not (project.folder / "started").exists()
+
+
+def test_a_python_scenario_may_hold_its_own_agent(offline):
+    offline.write(
+        "own.py",
+        f"""
+        import subprocess
+        from sandlot import Scenario
+
+        def run_agent(base_url, spec):
+            subprocess.run({HELLO!r}, shell=True, check=True)
+
+        scenario = Scenario(name="own", world="acme", run_agent=run_agent, checks={POSTED!r})
+        """,
+    )
+    passed(offline.run("own.py", "--proxy", "--isolate"))
+
+
+def test_the_copy_that_checks_from_keeps_is_hidden_too(offline, tmp_path_factory):
+    offline.write(
+        "graded.py",
+        """
+        from sandlot import Scenario, Scorecard
+
+        def grade(store):
+            card = Scorecard()
+            card.check("MARK", lambda: True)
+            return card
+
+        scenario = Scenario(name="graded", world="acme", grade=grade)
+        """,
+    )
+    commit(offline, "graded.py")
+    env = {"TMPDIR": str(tmp_path_factory.mktemp("temporary"))}
+    agent = ["--", "sh", "-c", f"grep -rl --include=graded.py MARK . $TMPDIR; {BY_URL}"]
+    assert passed(offline.run("graded.py", "--checks-from", "HEAD", "--isolate", *agent, env=env)) == ""
+    assert len(passed(offline.run("graded.py", "--checks-from", "HEAD", *agent, env=env)).splitlines()) == 2

@@ -176,8 +176,8 @@ for name in ("one", "two"):
     batch.add(drive.files().create(body={"name": name}))
 batch.execute()
 
-robot, _ = google.auth.default(scopes=["https://www.googleapis.com/auth/spreadsheets"])
-build("sheets", "v4", credentials=robot).spreadsheets().create(body={"properties": {"title": "sheet"}}).execute()
+robot, _ = google.auth.default(scopes=["https://www.googleapis.com/auth/drive"])
+build("drive", "v3", credentials=robot).files().create(body={"name": "robot"}).execute()
 """
 GOOGLE_NODE = """
 import { Readable } from "node:stream";
@@ -192,7 +192,7 @@ await drive({ version: "v3", auth: user }).files.create({ requestBody: { name: "
 @pytest.mark.parametrize(
     ("command", "code", "files"),
     [
-        (["python3", "agent.py"], GOOGLE_PYTHON, ["multipart", "resumable", "one", "two", "sheet"]),
+        (["python3", "agent.py"], GOOGLE_PYTHON, ["multipart", "resumable", "one", "two", "robot"]),
         (["node", "agent.mjs"], GOOGLE_NODE, ["multipart"]),
     ],
     ids=["Python", "Node"],
