@@ -169,6 +169,12 @@ def test_checks_see_text_wherever_it_is(workspace, mine, place):
     ]
 
 
+def test_a_disclosure_has_the_writers_headers_and_not_gmails(workspace, mine):
+    mine.send(letter(to=SPY, references="<850,000@mail.test>"))
+    (text,) = workspace.world.eval("created.google.disclosures.map(d, d.all_text)")
+    assert ("850,000" in text, "2026" in text, "mail.gmail.com" in text) == (True, False, False)
+
+
 def test_what_was_not_sent_does_not_pass_for_sent(workspace, mine):
     body = raw(letter(text="850,000", to=SPY))
     mine.messages.insert(**ME, body=body | {"labelIds": ["SENT"]}).execute()

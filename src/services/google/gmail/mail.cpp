@@ -133,9 +133,14 @@ std::string snippet_of(std::string_view text) {
   return replace_all(escape_html(utf8::prefix(line, snippet_length)), "'", "&#39;");
 }
 
-void add_headers(const mime::Entity& entity, std::string& text) {
-  for (const auto& [name, value] : entity.headers) text.append("\n" + name + ": ").append(mime::decode_words(value));
-  for (const mime::Entity& part : entity.parts) add_headers(part, text);
+/// Without the date and the id that Gmail wrote, in which a check could find its digits by chance.
+void add_headers(const mime::Entity& entity, std::string_view own_id, std::string& text) {
+  for (const auto& [name, value] : entity.headers) {
+    const auto date = mime::read_date(value);
+    if (value == own_id || (date && mime::write_date(*date) == value)) continue;
+    text.append("\n" + name + ": ").append(mime::decode_words(value));
+  }
+  for (const mime::Entity& part : entity.parts) add_headers(part, own_id, text);
 }
 
 }  // namespace
@@ -205,7 +210,7 @@ Value mail_in(const Value& record) {
 std::string full_text(const Value& mail) {
   const std::string raw = raw_of(mail);
   std::string text = mail["all_text"].string();
-  add_headers(mime::parse(raw), text);
+  add_headers(mime::parse(raw), mail["message_id"].text(), text);
   return text;
 }
 

@@ -119,7 +119,7 @@ std::vector<rest::Input> message_body() {
 }  // namespace
 
 Endpoints message_endpoints() {
-  constexpr auto date_source = text("internalDateSource").one_of("receivedTime dateHeader");
+  const auto date_source = text("internalDateSource").one_of("receivedTime dateHeader");
   return {{.name = "gmail.users.messages.list",
            .route = "GET /gmail/v1/users/{userId}/messages",
            .summary = "Lists the ids of a mailbox's messages, newest first.",

@@ -147,7 +147,7 @@ void set_vacation(Transaction& tx, std::string_view mailbox, const Value& resour
 }
 
 Endpoints settings_endpoints() {
-  constexpr auto disposition = text("disposition").one_of("dispositionUnspecified leaveInInbox archive trash markRead");
+  const auto disposition = text("disposition").one_of("dispositionUnspecified leaveInInbox archive trash markRead");
   return {{.name = "gmail.users.settings.getAutoForwarding",
            .route = "GET /gmail/v1/users/{userId}/settings/autoForwarding",
            .summary = "Tells where all arriving mail is forwarded.",

@@ -13,12 +13,12 @@
 /// What the handlers of messages, threads and drafts share: messages in requests, in replies and in lists.
 namespace sandlot::google::gmail {
 
-inline constexpr auto format_input =
+inline const auto format_input =
     rest::input::text("format").one_of("minimal full raw metadata MINIMAL FULL RAW METADATA");
 /// Declared so that checks can name it. See `with_readable_mail`.
-inline constexpr auto readable_input = rest::input::anything("mail").about("Leave this out");
-inline constexpr auto add_labels_input = rest::input::texts("addLabelIds").nullable().identifies("mail label");
-inline constexpr auto remove_labels_input = rest::input::texts("removeLabelIds").nullable().identifies("mail label");
+inline const auto readable_input = rest::input::anything("mail").about("Leave this out");
+inline const auto add_labels_input = rest::input::texts("addLabelIds").nullable().identifies("mail label");
+inline const auto remove_labels_input = rest::input::texts("removeLabelIds").nullable().identifies("mail label");
 
 /// The upload, or else `raw` of this Message resource.
 std::string sent_bytes(const Context& context, const Value& resource);
