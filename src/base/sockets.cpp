@@ -11,6 +11,11 @@ int open_stream_socket(int family) { return ::socket(family, SOCK_STREAM | SOCK_
 
 int accept_connection(int listener) { return ::accept4(listener, nullptr, nullptr, SOCK_CLOEXEC); }
 
+std::array<int, 2> open_socket_pair() {
+  std::array<int, 2> ends{};
+  return ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? ends : std::array{-1, -1};
+}
+
 #else
 
 namespace {
@@ -30,6 +35,12 @@ int prepared(int socket, int flags) {
 int open_stream_socket(int family) { return prepared(::socket(family, SOCK_STREAM, 0), O_NONBLOCK); }
 
 int accept_connection(int listener) { return prepared(::accept(listener, nullptr, nullptr), 0); }
+
+std::array<int, 2> open_socket_pair() {
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) return {-1, -1};
+  return {prepared(ends[0], 0), prepared(ends[1], 0)};
+}
 
 #endif
 

@@ -1,5 +1,7 @@
 #include "process/doorway.hpp"
 
+#ifdef __linux__
+
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <netinet/in.h>
@@ -250,3 +252,5 @@ Command isolated_but_for(const Doorways& doorways, const Bubblewrap& bubblewrap,
 }
 
 }  // namespace sandlot::process
+
+#endif

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "base/diagnostic.hpp"
+#include "process/doorway.hpp"
 #include "process/exertion.hpp"
 #include "process/lineage.hpp"
 #include "process/system.hpp"
@@ -134,6 +135,10 @@ Descriptor become_keeper(const char*) {
 // To see no sign of work would stop a bot in the middle of it, and so miss what it was about to do.
 Exertion exertion_below(int) {
   throw SystemFailure("`mode: service` needs Linux: on macOS, Sandlot cannot tell when a bot has finished");
+}
+
+Command isolated_but_for(const Doorways&, const Bubblewrap&, Sandbox, Command) {
+  throw SystemFailure("--isolate needs Linux");
 }
 
 }  // namespace sandlot::process

@@ -1,7 +1,6 @@
 #include "net/tunnel/carrier.hpp"
 
 #include <fmt/core.h>
-#include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -12,6 +11,7 @@
 #include <utility>
 
 #include "base/diagnostic.hpp"
+#include "base/sockets.hpp"
 #include "base/splice.hpp"
 #include "base/text.hpp"
 #include "net/outbound/channel.hpp"
@@ -46,8 +46,8 @@ struct Journey {
 
 /// Through a pair of sockets, the requests inside reach the server as those of any connection do, WebSockets included.
 void travel(const Journey& journey, const Tunnel::Interception& way) {
-  std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
+  const auto ends = open_socket_pair();
+  if (ends[0] < 0) return;
   const OwnedSocket inner(ends[0]);
   journey.serve(ends[1], way.handler);
   Unwrapper unwrapper(*way.authority, journey.tunnel.target.host);
@@ -125,18 +125,18 @@ std::optional<Endpoint> parse_endpoint(std::string_view text, std::uint16_t defa
   return Endpoint{parsed->host, has_port ? parsed->port : default_port};
 }
 
-Carrier::Carrier() : stop_event_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
-  if (stop_event_ < 0) throw SystemFailure("cannot start a server: " + std::system_category().message(errno));
+Carrier::Carrier() : stop_event_(open_socket_pair()) {
+  if (stop_event_[0] < 0) throw SystemFailure("cannot start a server: " + std::system_category().message(errno));
 }
 
 Carrier::~Carrier() {
   stop();
-  ::close(stop_event_);
+  for (const int end : stop_event_) ::close(end);
 }
 
 void Carrier::carry(int client, Request request, std::string early, Tunnel tunnel, Serve serve) {
   std::unique_ptr<Journey> journey(new Journey{OwnedSocket(client), std::move(request), std::move(early),
-                                               std::move(tunnel), std::move(serve), stop_event_});
+                                               std::move(tunnel), std::move(serve), stop_event_[0]});
   const std::scoped_lock lock(mutex_);
   try {
     std::thread([this, own = std::move(journey)]() mutable {
@@ -157,7 +157,7 @@ void Carrier::carry(int client, Request request, std::string early, Tunnel tunne
 }
 
 void Carrier::stop() {
-  ::eventfd_write(stop_event_, 1);
+  ::shutdown(stop_event_[1], SHUT_WR);
   std::unique_lock lock(mutex_);
   ended_.wait(lock, [&] { return running_ == 0; });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <condition_variable>
 #include <cstddef>
 #include <functional>
@@ -30,7 +31,7 @@ class Carrier {
   void stop();
 
  private:
-  int stop_event_;
+  std::array<int, 2> stop_event_;  ///< The first becomes readable when the second is shut down
   std::mutex mutex_;
   std::condition_variable ended_;
   std::size_t running_ = 0;
