@@ -8,8 +8,8 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-import little_internet
 import pytest
+from runner import little_internet
 
 PRELUDE = """\
 import os, sys, time
