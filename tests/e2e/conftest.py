@@ -16,6 +16,7 @@ import pytest
 from places import BINARY, REFERENCE_DIR
 
 TIMEOUT = 30
+PREFIXES = ("SANDLOT_", "SLACK_", "GITHUB_", "GH_", "JIRA_", "ZENDESK_", "GOOGLE_", "ANTHROPIC_", "GITLAB_", "CI_")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -23,14 +24,7 @@ def clean_environment():
     """Keeps the developer's proxies, servers and credentials from every client and child process."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if (
-                name.startswith(
-                    ("SANDLOT_", "SLACK_", "GITHUB_", "GH_", "JIRA_", "ZENDESK_", "ANTHROPIC_", "GITLAB_", "CI_")
-                )
-                or name.startswith("GOOGLE_")
-                or name.lower().endswith("_proxy")
-                or name == "CI"
-            ):
+            if name.startswith(PREFIXES) or name.lower().endswith("_proxy") or name == "CI":
                 patch.delenv(name)
         yield
 
