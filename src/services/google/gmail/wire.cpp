@@ -182,11 +182,10 @@ Value render_message(const Context& context, const Value& message) {
   if ((format == "full" || format == "raw") && sees_only_metadata(context.actor) && !is_composers) {
     throw forbidden("Metadata scope doesn't allow format " + to_upper(format));
   }
-  const Value rendered =
-      stub_of(message).with(Value::object({{"snippet", message["snippet"]},
-                                           {"sizeEstimate", message["sizeEstimate"]},
-                                           {"historyId", message["historyId"].number_text()},
-                                           {"internalDate", message["internalDate"].number_text()}}));
+  Value rendered = stub_of(message).with(Value::object({{"snippet", message["snippet"]},
+                                                        {"sizeEstimate", message["sizeEstimate"]},
+                                                        {"historyId", message["historyId"].number_text()},
+                                                        {"internalDate", message["internalDate"].number_text()}}));
   if (format == "minimal") return rendered;
   const std::string source = source_of(message);
   if (format == "raw") return rendered.with("raw", to_padded_base64url(source));
