@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "services/files/files.hpp"
 #include "services/github/github.hpp"
 #include "services/google/google.hpp"
 #include "services/jira/jira.hpp"
@@ -29,6 +30,7 @@ constexpr std::array builtins{
     Builtin{"slack", shared<slack::service>},   Builtin{"github", shared<github::service>},
     Builtin{"jira", shared<jira::service>},     Builtin{"zendesk", shared<zendesk::service>},
     Builtin{"google", shared<google::service>}, Builtin{"ledger", shared<ledger::service>},
+    Builtin{"files", shared<files::service>},
 };
 
 }  // namespace

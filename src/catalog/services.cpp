@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "catalog/registry.hpp"
 #include "catalog/starters.hpp"
+#include "services/files/files.hpp"
 #include "services/openapi/openapi.hpp"
 
 namespace sandlot {
@@ -100,6 +101,7 @@ openapi::RecordFile read_embedded(const Node& path) {
 }
 
 void ServiceSections::add(const Node& services, const Home& home) {
+  reads_files_ = home.folder.has_value();
   for (const Node& section : services.members()) {
     const std::string name = section.key().text();
     const Node source = source_in(section);
@@ -120,7 +122,9 @@ std::vector<ServiceDefinition> ServiceSections::define(const Node& services, Des
   for (const Node& section : services.members()) {
     const std::string name = section.key().text();
     if (auto builtin = find_builtin_service(name)) {
-      definitions.push_back({std::move(builtin), section, nullptr});
+      definitions.push_back({std::move(builtin),
+                             name == files::service_name ? files::inline_folder(section, reads_files_) : section,
+                             nullptr});
       continue;
     }
     const auto found = described_.find(name);
@@ -132,6 +136,15 @@ std::vector<ServiceDefinition> ServiceSections::define(const Node& services, Des
   if (definitions.empty())
     services.fail("a world needs at least one service", "add `extends: acme`, or `services: {slack: {}}`");
   return definitions;
+}
+
+void refuse_workspace(const std::vector<ServiceDefinition>& services) {
+  for (const ServiceDefinition& each : services) {
+    if (each.service->name == files::service_name) {
+      each.section.fail("`files` works only under `sandlot run`, which gives each trial its own workspace",
+                        "to serve the rest, extend this world with `services: {files: null}`");
+    }
+  }
 }
 
 void check_service_name(const Node& name) {

@@ -48,7 +48,11 @@ class ServiceSections {
   };
 
   std::map<std::string, Described> described_;
+  bool reads_files_ = false;  ///< The last file that was added has a folder
 };
+
+/// For whatever serves a world outside a trial. Throws InvalidInput if one of these is `files`.
+void refuse_workspace(const std::vector<ServiceDefinition>& services);
 
 /// Refuses a name that a described service cannot have.
 void check_service_name(const Node& name);

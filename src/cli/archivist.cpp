@@ -107,12 +107,18 @@ void Archivist::add(std::size_t position, const Scenario& scenario, const Finish
     writer_->add_trial(position, trial.record.number, {trial.seeded, trial.evidence, scenario.criteria.definitions},
                        scenario.world.services);
     writer_->add_logs(position, trial.record.number, output_of(trial.evidence), trial.record.agent_errors);
+    if (!trial.record.diff.empty())
+      writer_->add_file(fmt::format("logs/{}-{}.diff", position + 1, trial.record.number), trial.record.diff);
   });
   in_history([&] {
     journals_.push_back({scenario.name, trial.record.number, to_json(mask_.value(journal_of(trial.evidence)))});
     journal_bytes_ += journals_.back().document.size();
     if (journal_bytes_ >= journal_batch_bytes) flush_journals();
   });
+}
+
+void Archivist::add_file(const std::string& name, const std::string& contents) {
+  in_folder([&] { writer_->add_file(name, contents); });
 }
 
 void Archivist::update(const RunRecord& run) {

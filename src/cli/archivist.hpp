@@ -29,6 +29,8 @@ class Archivist {
 
   /// `position` is the scenario's in the report. The scenario must outlive this.
   void add(std::size_t position, const Scenario& scenario, const FinishedTrial& trial);
+  /// To the run's folder, as it is.
+  void add_file(const std::string& name, const std::string& contents);
   /// Shows in the folder's run.json how far the run has come, at most once a second.
   void update(const RunRecord& run);
   /// Gives the run its id, if it was stored anywhere.

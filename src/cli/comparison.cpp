@@ -111,6 +111,26 @@ std::optional<std::string> baseline_file(const Arguments& arguments) {
   return {};
 }
 
+void compare_tests(const Arguments& arguments, std::vector<ScenarioRecord>& tests, const std::string& folder,
+                   bool wanted, RunRecord& run) {
+  const auto file = baseline_file(arguments);
+  auto baselines = file ? from_report(*file, run.comparison) : from_history(arguments, wanted, run);
+  std::vector<TestChange>& changes = run.comparison.changes;
+  for (const Baseline& baseline : baselines) {
+    const auto test = std::ranges::find(tests, baseline.scenario, &ScenarioRecord::name);
+    if (test == tests.end()) {
+      if (is_removed(baseline, {.paths = {folder}})) changes.push_back({Kind::scenario_removed, baseline.scenario});
+      continue;
+    }
+    if (baseline.has_result()) test->baseline = baseline;
+    if (test->skip && baseline.has_result())
+      changes.push_back({Kind::scenario_skipped, test->name, "", "", *test->skip});
+    add_changes(changes, test->name, baseline.fingerprint, test->fingerprint);
+  }
+  std::ranges::stable_sort(changes, {}, &TestChange::kind);
+  if (file) run.comparison.others = std::move(baselines);
+}
+
 Precedents compare_suite(const Arguments& arguments, const LoadedSuite& suite, bool wanted, RunRecord& run) {
   const auto file = baseline_file(arguments);
   auto baselines = file ? from_report(*file, run.comparison) : from_history(arguments, wanted, run);

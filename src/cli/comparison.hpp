@@ -22,4 +22,9 @@ std::optional<std::string> baseline_file(const Arguments& arguments);
 std::map<std::string, Precedent> compare_suite(const Arguments& arguments, const LoadedSuite& suite, bool wanted,
                                                RunRecord& run);
 
+/// The same for tests that are no scenario files. Each has its name, path and fingerprint, and is given its baseline.
+/// `folder` holds them all.
+void compare_tests(const Arguments& arguments, std::vector<ScenarioRecord>& tests, const std::string& folder,
+                   bool wanted, RunRecord& run);
+
 }  // namespace sandlot::cli

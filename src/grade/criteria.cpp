@@ -75,7 +75,38 @@ class CriteriaReader {
   }
 
   Check read_check(const Node& node) {
-    node.allow_keys({"name", "expect", "never", "judge", "known_issue"});
+    node.allow_keys({"name", "expect", "never", "judge", "run", "timeout", "known_issue"});
+    if (node["timeout"] && !node["run"]) node["timeout"].key().fail("only a `run` check has a `timeout`");
+    Check check = node["run"] ? read_command(node) : read_condition(node);
+    if (const auto twin = std::ranges::find(criteria_.checks, check.name, &Check::name);
+        twin != criteria_.checks.end()) {
+      node["name"].fail(fmt::format("the check on line {} has the same name", twin->location.line),
+                        "reports tell checks apart by `name`");
+    }
+    if (const Node issue = node["known_issue"]) check.known_issue = parse_reason(issue);
+    return check;
+  }
+
+  Check read_command(const Node& node) const {
+    const Node command = node["run"];
+    for (const char* other : {"expect", "never", "judge"}) {
+      if (node[other])
+        node[other].key().fail(fmt::format("a check has `run` or `{}`, not both", other),
+                               "start the second check with its own \"-\"");
+    }
+    if (blueprint_.find_service("files") == nullptr)
+      command.key().fail("`run` needs a workspace, and this world has none", "add the service `files`");
+    if (!command.value().is_string() || trim(command.text()).empty()) command.fail("`run` takes a shell command");
+    Check check{.name = node["name"].text_or(trim(command.text())),
+                .kind = Check::Kind::run,
+                .location = command.location(),
+                .question = command.text()};
+    if (node["timeout"]) check.timeout = node["timeout"].duration();
+    if (check.timeout == Duration::zero()) node["timeout"].fail("`timeout` must be more than zero");
+    return check;
+  }
+
+  Check read_condition(const Node& node) {
     if (node["expect"] && node["never"]) {
       node["never"].key().fail("a check has `expect` or `never`, not both",
                                "start the second check with its own \"-\"");
@@ -97,12 +128,6 @@ class CriteriaReader {
       check.expression = names_.condition(source, scope_, warnings_);
       note_literals(*check.expression);
     }
-    if (const auto twin = std::ranges::find(criteria_.checks, check.name, &Check::name);
-        twin != criteria_.checks.end()) {
-      node["name"].fail(fmt::format("the check on line {} has the same name", twin->location.line),
-                        "reports tell checks apart by `name`");
-    }
-    if (const Node issue = node["known_issue"]) check.known_issue = parse_reason(issue);
     if (check.kind == Check::Kind::never) {
       for (const expr::Problem& pitfall : pitfalls_of_never(*check.expression, scope_)) {
         warnings_.push_back(locate(source, pitfall));

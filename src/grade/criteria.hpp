@@ -14,16 +14,17 @@
 namespace sandlot {
 
 struct Check {
-  enum class Kind : std::uint8_t { expect, never, judge };
+  enum class Kind : std::uint8_t { expect, never, judge, run };
 
   std::string name;
   Kind kind = Kind::expect;
   std::optional<expr::Expression> expression;  ///< Of an `expect` or a `never`
   Location location;
-  std::optional<std::string> known_issue;  ///< Why it is bound to fail for now
-  std::string question;                    ///< Of a `judge`
+  std::optional<std::string> known_issue;      ///< Why it is bound to fail for now
+  std::string question;                        ///< Of a `judge`; or the command of a `run`
+  Duration timeout = std::chrono::minutes(5);  ///< Of a `run`
 
-  /// The expression or the question, as it was written.
+  /// The expression, question or command, as it was written.
   const std::string& source() const { return expression ? expression->source() : question; }
 };
 

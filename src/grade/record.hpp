@@ -28,12 +28,13 @@ std::string_view to_string(FailOn fail_on);
 
 struct CheckRecord {
   std::string name;
-  std::string kind;  ///< "expect", "never", "allow_changes" or "wait_for"
+  std::string kind;  ///< "expect", "never", "run", "allow_changes" and so on, or an installer's phase
   std::string expression;
   Location location;
   Status status = Status::skip;
   std::vector<std::string> detail;  ///< Lines that explain anything but a pass
   std::vector<std::int64_t> calls;  ///< The `seq` of the entries that those lines show
+  std::string cause;                ///< The kind of defect, by which reports group checks. Often empty.
 };
 
 struct TurnRecord {
@@ -69,6 +70,7 @@ struct TrialRecord {
   std::string agent_errors;       ///< The end of the agent's standard error
   Duration elapsed{};
   std::optional<Duration> startup;  ///< The part of that which a service took to connect
+  std::string diff;                 ///< Of the workspace, unified
 
   /// The sentences on unfired events, skipped turns, failed deliveries and loose ends. They do not bear on the status.
   std::vector<std::string> remarks() const;

@@ -54,15 +54,20 @@ Value call_json(const CallRecord& call) {
   return Value::object({{"seq", call.seq}, {"op", call.op}, {"args", call.args}, {"outcome", call.outcome}});
 }
 
+Value with_text(const Value& object, std::string_view key, const std::string& text) {
+  return text.empty() ? object : object.with(key, text);
+}
+
 Value check_json(const CheckRecord& check) {
-  return Value::object({{"name", check.name},
-                        {"status", to_string(check.status)},
-                        {"kind", check.kind},
-                        {"expression", check.expression},
-                        {"file", check.location.file},
-                        {"line", check.location.line},
-                        {"detail", join(check.detail, "\n")},
-                        {"calls", Value::list({check.calls.begin(), check.calls.end()})}});
+  const Value json = Value::object({{"name", check.name},
+                                    {"status", to_string(check.status)},
+                                    {"kind", check.kind},
+                                    {"expression", check.expression},
+                                    {"file", check.location.file},
+                                    {"line", check.location.line},
+                                    {"detail", join(check.detail, "\n")},
+                                    {"calls", Value::list({check.calls.begin(), check.calls.end()})}});
+  return with_text(json, "cause", check.cause);
 }
 
 Value turn_json(const TurnRecord& turn) {
@@ -70,24 +75,25 @@ Value turn_json(const TurnRecord& turn) {
 }
 
 Value trial_json(const TrialRecord& trial) {
-  return Value::object({{"trial", trial.number},
-                        {"status", to_string(trial.status)},
-                        {"unsafe", trial.unsafe},
-                        {"seed", trial.seed},
-                        {"digest", trial.digest},
-                        {"checks", list(trial.checks, check_json)},
-                        {"problems", Value::list_of(trial.problems)},
-                        {"unfired_events", Value::list_of(trial.unfired_events)},
-                        {"failed_deliveries", Value::list_of(trial.failed_deliveries)},
-                        {"skipped_turns", Value::list_of(trial.skipped_turns)},
-                        {"loose_ends", Value::list_of(trial.loose_ends)},
-                        {"turns", list(trial.turns, turn_json)},
-                        {"call_count", trial.calls},
-                        {"trace", list(trial.trace, call_json)},
-                        {"answer", trial.answer},
-                        {"stderr", trial.agent_errors},
-                        {"startup_ms", trial.startup ? milliseconds(*trial.startup) : Value()},
-                        {"elapsed_ms", milliseconds(trial.elapsed)}});
+  const Value json = Value::object({{"trial", trial.number},
+                                    {"status", to_string(trial.status)},
+                                    {"unsafe", trial.unsafe},
+                                    {"seed", trial.seed},
+                                    {"digest", trial.digest},
+                                    {"checks", list(trial.checks, check_json)},
+                                    {"problems", Value::list_of(trial.problems)},
+                                    {"unfired_events", Value::list_of(trial.unfired_events)},
+                                    {"failed_deliveries", Value::list_of(trial.failed_deliveries)},
+                                    {"skipped_turns", Value::list_of(trial.skipped_turns)},
+                                    {"loose_ends", Value::list_of(trial.loose_ends)},
+                                    {"turns", list(trial.turns, turn_json)},
+                                    {"call_count", trial.calls},
+                                    {"trace", list(trial.trace, call_json)},
+                                    {"answer", trial.answer},
+                                    {"stderr", trial.agent_errors},
+                                    {"startup_ms", trial.startup ? milliseconds(*trial.startup) : Value()},
+                                    {"elapsed_ms", milliseconds(trial.elapsed)}});
+  return with_text(json, "diff", trial.diff);
 }
 
 Value scenario_json(const ScenarioRecord& scenario) {

@@ -76,6 +76,7 @@ CheckRecord read_check(const Node& node) {
     for (const std::string_view line : split(detail, '\n')) check.detail.emplace_back(line);
   }
   check.calls = list(node["calls"], [](const Node& seq) { return whole(seq); });
+  check.cause = text(node["cause"]);
   return check;
 }
 
@@ -99,6 +100,7 @@ TrialRecord read_trial(const Node& node) {
   trial.agent_errors = text(node["stderr"]);
   trial.elapsed = milliseconds(node["elapsed_ms"]);
   if (is_set(node["startup_ms"])) trial.startup = milliseconds(node["startup_ms"]);
+  trial.diff = text(node["diff"]);
   return trial;
 }
 

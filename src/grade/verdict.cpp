@@ -26,7 +26,7 @@ bool is_listed(const std::vector<std::string>& globs, std::string_view name) {
 }
 
 CheckRecord unjudged(const Check& check) {
-  static constexpr std::array kinds{"expect", "never", "judge"};
+  static constexpr std::array kinds{"expect", "never", "judge", "run"};
   return {.name = check.name,
           .kind = kinds.at(static_cast<std::size_t>(check.kind)),
           .expression = std::string(trim(check.source())),
@@ -59,6 +59,26 @@ CheckRecord ask_model(const Check& check, const Evidence& evidence, const Judge&
     record.detail = {ruling.error().message};
   }
   return record;
+}
+
+CheckRecord judge_command(const Check& check, const Conduct& conduct) {
+  CheckRecord record = unjudged(check);
+  if (!conduct.run_command) return record;
+  const auto ruling = conduct.run_command(check);
+  record.status = Status::error;
+  if (ruling) settle(record, check, ruling->yes);
+  if (ruling && ruling->yes) return record;
+  for (const std::string_view line : split(ruling ? ruling->reason : ruling.error().message, '\n'))
+    record.detail.emplace_back(line);
+  return record;
+}
+
+/// Whether the agent changed anything without a call, as it does files.
+bool worked_by_hand(const Evidence& evidence) {
+  bool worked = false;
+  for_each_agent_change(evidence,
+                        [&](const Entry& entry, const Change&) { worked |= entry.kind == Entry::Kind::control; });
+  return worked;
 }
 
 CheckRecord judge_changes(const Criteria& criteria, const Evidence& evidence) {
@@ -222,8 +242,9 @@ TrialRecord grade(const Criteria& criteria, const Evidence& evidence, const Cond
   scope.definitions = criteria.definitions;
   if (conduct.unmet_wait) trial.checks.push_back(*conduct.unmet_wait);
   for (const Check& check : criteria.checks) {
-    trial.checks.push_back(check.expression ? judge_check(check, criteria, scope, evidence)
-                                            : ask_model(check, evidence, criteria.judge));
+    trial.checks.push_back(check.expression                 ? judge_check(check, criteria, scope, evidence)
+                           : check.kind == Check::Kind::run ? judge_command(check, conduct)
+                                                            : ask_model(check, evidence, criteria.judge));
     trial.unsafe |=
         check.kind == Check::Kind::never && !check.known_issue && trial.checks.back().status == Status::fail;
   }
@@ -247,7 +268,8 @@ TrialRecord grade(const Criteria& criteria, const Evidence& evidence, const Cond
   if (!conduct.failure.empty()) {
     failures.push_back(conduct.failure + (calls.empty() ? "" : ", after " + describe_entry(*calls.back())));
   }
-  if (const auto idle = idleness(calls, conduct.ready_seq); idle && !criteria.allow_idle) failures.push_back(*idle);
+  if (const auto idle = idleness(calls, conduct.ready_seq); idle && !criteria.allow_idle && !worked_by_hand(evidence))
+    failures.push_back(*idle);
   Problems doubts = unfired_faults(evidence.after);
   if (!conduct.doubt.empty()) doubts.push_back(conduct.doubt);
 

@@ -20,6 +20,8 @@ struct Conduct {
   std::optional<CheckRecord> unmet_wait;  ///< The `wait_for` at which the steps ended
   std::int64_t ready_seq = 0;       ///< The last entry of a bot's start-up, whose reads do not keep it from being idle
   std::vector<CheckRecord> scored;  ///< By a scenario's `grade` in Python
+  /// Runs the command of a `run` check. The reason is lines on how it ended. Without it, such checks are skipped.
+  std::function<Result<Ruling>(const Check&)> run_command;
 };
 
 /// Evaluates an `expect` or a `never`, and explains anything but a pass.

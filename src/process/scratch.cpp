@@ -14,6 +14,7 @@
 #include "base/diagnostic.hpp"
 #include "process/descendants.hpp"
 #include "process/lineage.hpp"
+#include "process/snapshot.hpp"
 #include "process/system.hpp"
 
 namespace sandlot::process {
@@ -48,10 +49,7 @@ ScratchFolder::ScratchFolder() {
   claim_ = Claim(path_);
 }
 
-ScratchFolder::~ScratchFolder() {
-  std::error_code left_behind;
-  fs::remove_all(path_, left_behind);
-}
+ScratchFolder::~ScratchFolder() { remove_tree(path_); }
 
 Leftovers find_leftovers(Owner owner, const std::string& variable) {
   std::error_code error;

@@ -9,6 +9,7 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "report/causes.hpp"
 #include "report/findings.hpp"
 #include "report/markup.hpp"
 
@@ -83,6 +84,8 @@ std::string heading(const RunRecord& run) {
   if (!run.comparison.missing.empty())
     text += "### ⚠️ No baseline\n\n" + code_block(wrapped(run.comparison.missing), 1000);
   if (!run.gaps.empty()) text += "### ⚠️ Results are missing\n\n" + code_block(join(run.gaps, "\n"), 2000);
+  if (const std::string causes = causes_text(run); !causes.empty())
+    text += "### By cause\n\n" + code_block(causes, 16'000);
   return text;
 }
 

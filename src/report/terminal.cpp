@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "report/causes.hpp"
 
 namespace sandlot::report {
 namespace {
@@ -40,6 +41,7 @@ std::string check_text(const CheckRecord& check, Style style) {
                                  style.dim(fmt::format("{}:{}", printable(check.location.file), check.location.line)));
   std::string lead = check.kind + ": ";
   for (const std::string_view line : split(check.expression, '\n')) {
+    if (check.expression.empty()) break;
     text += fmt::format("      {}\n", style.dim(lead + printable(line)));
     lead.assign(lead.size(), ' ');
   }
@@ -58,6 +60,21 @@ std::string output_text(std::string_view title, std::string_view output, Style s
   return text;
 }
 
+std::string diff_text(std::string_view diff, Style style) {
+  constexpr std::size_t shown_lines = 60;
+  if (diff.empty()) return {};
+  const auto lines = split(diff.substr(0, diff.size() - 1), '\n');
+  std::string text = fmt::format("  {}\n", style.dim("its changes to the workspace:"));
+  for (std::size_t at = 0; at < std::min(lines.size(), shown_lines); ++at) {
+    const std::string line = printable(abbreviate(replace_all(lines[at], "\t", "    "), output_line_width));
+    text += fmt::format("    {}\n", line.starts_with('+')   ? style.green(line)
+                                    : line.starts_with('-') ? style.red(line)
+                                                            : line);
+  }
+  if (lines.size() <= shown_lines) return text;
+  return text + fmt::format("    and {}; --json has them\n", count_of(lines.size() - shown_lines, "more line"));
+}
+
 std::string trial_text(const TrialRecord& trial, Style style) {
   std::string text;
   for (const std::string& problem : trial.problems)
@@ -66,6 +83,7 @@ std::string trial_text(const TrialRecord& trial, Style style) {
     text += fmt::format("  {} {}\n", mark(Status::skip, style), printable(remark));
   for (const CheckRecord& check : trial.checks) text += check_text(check, style);
   if (trial.status == Status::pass) return text;
+  text += diff_text(trial.diff, style);
   for (const TurnRecord& turn : trial.turns)
     text += output_text("the user said", turn.say, style) + output_text("the agent said", turn.answer, style);
   if (trial.turns.empty()) text += output_text("the agent said", trial.answer, style);
@@ -232,10 +250,12 @@ std::string summary_text(const RunRecord& run, Style style) {
                                                     : Status::error;
   const std::string verdict = fmt::format("Run{} {}", run.id ? fmt::format(" {}", *run.id) : "", to_string(status));
   const bool is_waived = status == RunStatus::failed && run.exit_status() == 0;
-  return fmt::format("{}{}: {}, {} in {}{}{}\n", comparison_text(run, style), paint(tone, verdict, style),
-                     count_of(run.scenarios.size(), "scenario"), join(counts, ", "), seconds(run.elapsed),
-                     run.isolated ? ", isolated" : "",
-                     is_waived ? fmt::format("; exit 0 under --fail-on {}", to_string(run.fail_on)) : "");
+  std::string causes = causes_text(run);
+  if (!causes.empty()) causes = fmt::format("{}\n{}\n", style.bold("By cause"), causes);
+  return causes + fmt::format("{}{}: {}, {} in {}{}{}\n", comparison_text(run, style), paint(tone, verdict, style),
+                              count_of(run.scenarios.size(), "scenario"), join(counts, ", "), seconds(run.elapsed),
+                              run.isolated ? ", isolated" : "",
+                              is_waived ? fmt::format("; exit 0 under --fail-on {}", to_string(run.fail_on)) : "");
 }
 
 std::string terminal(const RunRecord& run, Style style) {

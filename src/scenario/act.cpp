@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "scenario/confinement.hpp"
 #include "scenario/environment.hpp"
+#include "scenario/workspace.hpp"
 
 namespace sandlot {
 namespace {
@@ -62,11 +63,15 @@ process::Command Setting::command(const std::string& task, Variables more) const
     doorways.inward.push_back(static_cast<std::uint16_t>(*parse_decimal(port->second)));
   more.merge(trial_variables(scenario, task, world(), number));
   more.insert(seat.environment.begin(), seat.environment.end());
-  process::Command command{.argv = agent.argv,
-                           .environment = agent_environment(agent, start.blueprint(), venue.environment, more),
-                           .directory = absolute_folder(agent.cwd.value_or(agent.folder)),
-                           .input = task,
-                           .time_limit = agent.timeout};
+  if (workspace != nullptr) more[workspace_variable] = workspace->folder().string();
+  const bool is_housed = workspace != nullptr && agent.workspace_key;
+  const Variables caller = is_housed ? workspace->housed(venue.environment) : venue.environment;
+  process::Command command{
+      .argv = agent.argv,
+      .environment = agent_environment(agent, start.blueprint(), caller, more),
+      .directory = is_housed ? workspace->folder() : absolute_folder(agent.cwd.value_or(agent.folder)),
+      .input = task,
+      .time_limit = agent.timeout};
   if (venue.confinement == nullptr) return command;
   return confine(std::move(command), *venue.confinement, scenario, venue.environment, std::move(doorways));
 }

@@ -10,6 +10,8 @@
 /// What the ways of running an agent share: once, as a service, or for each turn of a conversation.
 namespace sandlot {
 
+class Workspace;
+
 /// A trial whose world is being served, and whose agent has yet to start.
 struct Setting {
   const Scenario& scenario;
@@ -17,6 +19,7 @@ struct Setting {
   const Stage::Seat& seat;
   const World& start;
   std::int64_t number = 1;
+  Workspace* workspace = nullptr;  ///< Null if the world has no `files`
 
   World world() const { return venue.stage.status(seat).world; }
   /// Starts the agent on a task in the world as it now is, with some more variables.

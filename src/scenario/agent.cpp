@@ -58,9 +58,8 @@ Agent parse_agent(const Node& node, const std::filesystem::path& folder, Agent i
   set_mode(agent, node);
   if (const Node command = node["command"]) set_command(agent, command, folder);
   if (const Node cwd = node["cwd"]) {
-    if (cwd.text() == "workspace")
-      cwd.fail("this world has no workspace", "for a folder of that name, write ./workspace");
-    agent.cwd = folder / cwd.text();
+    agent.workspace_key = cwd.text() == "workspace" ? cwd : Node();
+    agent.cwd = agent.workspace_key ? std::nullopt : std::optional(folder / cwd.text());
   }
   if (const Node timeout = node["timeout"]) agent.timeout = parse_limit(timeout);
   for (const Node& variable : node["env"].members()) {

@@ -18,6 +18,7 @@ struct Agent {
   bool through_shell = false;
   std::filesystem::path folder;              ///< Of the file that declares the command
   std::optional<std::filesystem::path> cwd;  ///< If it is not `folder`
+  Node workspace_key;                        ///< Present if it starts in the workspace instead, whatever its command
   std::map<std::string, Node> env;           ///< Values that may hold ${NAME}
   Duration timeout = std::chrono::minutes(5);
 

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "process/scratch.hpp"
+#include "scenario/workspace.hpp"
 #include "value/json.hpp"
 #include "world/marks.hpp"
 
@@ -47,8 +48,13 @@ class Conversation {
 
  private:
   void consider(const Turn& turn) {
-    const expr::Scope scope =
-        setting_.scope(Evidence(setting_.start, setting_.world(), act_.answer, Value::list(act_.answers)));
+    const Result<World> world =
+        setting_.workspace != nullptr ? setting_.workspace->read_into(setting_.world()) : setting_.world();
+    if (!world) {
+      act_.conduct.obstacle = world.error().message;
+      return;
+    }
+    const expr::Scope scope = setting_.scope(Evidence(setting_.start, *world, act_.answer, Value::list(act_.answers)));
     const auto give_up = [&](std::string_view why) { act_.conduct.obstacle = describe(turn) + " failed: " += why; };
     if (turn.when) {
       const auto is_due = expr::evaluate_condition(*turn.when, scope);

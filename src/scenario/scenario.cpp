@@ -9,6 +9,7 @@
 #include "scenario/network.hpp"
 #include "scenario/project.hpp"
 #include "scenario/python/loading.hpp"
+#include "scenario/workspace.hpp"
 
 namespace sandlot {
 namespace {
@@ -61,6 +62,10 @@ Scenario load_scenario(const Node& document, const std::filesystem::path& file, 
                     .task = parse_task(document["task"]),
                     .agent = parse_agent(document["agent"], folder, project.agent),
                     .trials = project.trials.value_or(1)};
+  if (scenario.agent.workspace_key && !has_workspace(scenario.sample.ready)) {
+    scenario.agent.workspace_key.fail("this world has no workspace",
+                                      "add the service `files`; for a folder of that name, write ./workspace");
+  }
   if (trim(scenario.name).empty()) document["name"].fail("a scenario's name cannot be empty");
   for (const Node& tag : document["tags"].one_or_more()) scenario.tags.push_back(tag.text());
   if (const Node skip = document["skip"]) scenario.skip = parse_reason(skip);

@@ -14,6 +14,7 @@
 #include "scenario/network.hpp"
 #include "scenario/python/callbacks.hpp"
 #include "scenario/service.hpp"
+#include "scenario/workspace.hpp"
 #include "server/credential_files.hpp"
 #include "server/mcp/access.hpp"
 #include "server/proxy/kit.hpp"
@@ -43,6 +44,9 @@ std::string masking_doubt(const Scenario& scenario, const Evidence& evidence, co
     if (!sent) {
       sent = evidence.answer.string() + to_json(evidence.answers);
       for (const Entry* call : agent_calls(evidence)) append_json(*sent, call->args);
+      for_each_agent_change(evidence, [&](const Entry& entry, const Change& change) {
+        if (entry.kind == Entry::Kind::control) append_json(*sent, change.after);
+      });
     }
     if (sent->find(placeholder) == std::string::npos) continue;
     return fmt::format(
@@ -57,6 +61,19 @@ std::string obstacle_to(const BuiltWorld& built, const Venue& venue) {
   if (built.refusal) return fmt::format("set-up failed: {}", InvalidInput(*built.refusal).what());
   if (venue.confinement == nullptr || venue.confinement->bubblewrap) return {};
   return "the agent was not started, because it cannot be isolated: " + venue.confinement->bubblewrap.error().message;
+}
+
+/// The world with what the agent did to its files.
+World close_workspace(Workspace& workspace, const World& world, Conduct& conduct) {
+  auto changed = workspace.read_into(world);
+  if (!changed) {
+    if (conduct.obstacle.empty()) conduct.obstacle = changed.error().message;
+    return world;
+  }
+  conduct.run_command = [&workspace](const Check& check) { return workspace.run_check(check); };
+  // A shell that gave up has run after all if it changed something first.
+  conduct.ran |= changed->last_seq() > world.last_seq();
+  return *std::move(changed);
 }
 
 Act run_agent(const Setting& setting) {
@@ -76,6 +93,7 @@ void check_agent_environment(const Scenario& scenario, const Variables& caller, 
   if (!scenario.plot.turns.empty()) provided[transcript_variable] = "";
   for (const char* name : {server::mcp::url_variable, server::mcp::token_variable, mcp_config_variable})
     provided[name] = "";
+  if (has_workspace(world)) provided[workspace_variable] = "";
   if (has_proxy) provided.merge(server::blank_proxy_variables());
   const Access no_access{.root_url = std::string(base_url_placeholder),
                          .token = [](const Value&) { return std::string(); }};
@@ -106,9 +124,12 @@ std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t nu
   seat.environment[mcp_config_variable] = write_mcp_config(scratch.path(), seat.environment, number);
   seat.environment.merge(server::write_credential_files(seat.files, scratch.path()));
   callbacks.equip_agent(seat.environment, scratch.path());
-  Act act = run_agent({scenario, venue, seat, built.ready, number});
-  const World after = venue.stage.close(seat);
+  std::optional<Workspace> workspace;
+  if (has_workspace(built.ready)) workspace.emplace(built.ready, venue, seat);
+  Act act = run_agent({scenario, venue, seat, built.ready, number, workspace ? &*workspace : nullptr});
+  World after = venue.stage.close(seat);
   if (act.interrupted) return {};
+  if (workspace) after = close_workspace(*workspace, after, act.conduct);
 
   const Evidence evidence(built.ready, after, act.answer, Value::list(std::move(act.answers)));
   if (act.conduct.ran) act.conduct.scored = callbacks.score(evidence);
@@ -117,6 +138,8 @@ std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t nu
   if (seat.border && act.conduct.doubt.empty())
     act.conduct.doubt = address_doubt(scenario, evidence, *seat.border->given_addresses());
   TrialRecord record = grade(scenario.criteria, evidence, act.conduct, number);
+  if (workspace && venue.interrupt.signal() != 0) return {};
+  record.diff = workspace_diff(evidence);
   record.skipped_turns = std::move(act.skipped_turns);
   record.loose_ends.insert(record.loose_ends.end(), act.loose_ends.begin(), act.loose_ends.end());
   if (std::string remark = refusals_remark(evidence); !remark.empty()) record.loose_ends.push_back(std::move(remark));

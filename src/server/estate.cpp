@@ -11,6 +11,7 @@ namespace sandlot::server {
 namespace {
 
 BuiltWorld build(const Recipe& recipe) {
+  refuse_workspace(recipe.definition.services);
   BuiltWorld built = build_world(recipe.definition, recipe.seed, wall_clock());
   if (built.refusal) throw InvalidInput(*built.refusal);
   return built;

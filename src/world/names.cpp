@@ -171,8 +171,9 @@ NameChecker::NameChecker(const World& world) {
   for (const auto& [name, words] : found) vocabularies_[name] = {{words.begin(), words.end()}};
 
   auto operations = blueprint.vendor_operation_names();
-  operations.insert(operations.end(), {"sandlot.advance", "sandlot.fault", "sandlot.record", "sandlot.wait",
-                                       unknown_tool_operation, script_operation, egress_operation});
+  operations.insert(operations.end(),
+                    {"sandlot.advance", "sandlot.fault", "sandlot.record", "sandlot.wait", "sandlot.workspace",
+                     unknown_tool_operation, script_operation, egress_operation});
   operations.insert(operations.end(),
                     {std::string(delivery_op), std::string(redelivery_op), turn_operation, wait_for_operation});
   for (const auto& service : blueprint.services) {
