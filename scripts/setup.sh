@@ -60,12 +60,12 @@ install_debian_packages() {
 
 # A copy of each list that has been installed tells whether it has changed since.
 install_python_packages() {
-  local venv=${2:-.venv}
+  local venv=${2:-.venv} options=("${@:3}")
   local list=requirements/$1.txt copy=$venv/installed-$1.txt
   [[ -x $venv/bin/pip && -x $venv/bin/python ]] || python3 -m venv --clear "$venv"
   cmp --silent "$list" "$copy" && return
   echo "Installing $list into $venv"
-  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --requirement "$list"
+  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check "${options[@]}" --requirement "$list"
   cp "$list" "$copy"
 }
 
@@ -75,6 +75,20 @@ install_npm_packages() {
   echo "Installing package-lock.json into node_modules"
   npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error
   cp package-lock.json "$copy"
+}
+
+# What examples/lifecycle tests. Git LFS is only unpacked: installing its package would run `git lfs install` here.
+install_installers() {
+  local folder=build/installers
+  install_python_packages installers $folder --no-deps
+  [[ ! -x $folder/bin/git-lfs ]] && command -v dpkg-deb >/dev/null || return 0
+  echo "Unpacking Debian's git-lfs into $folder"
+  (
+    cd $folder
+    apt-get -qq download git-lfs 2>/dev/null || { as_root apt-get -qq update && apt-get -qq download git-lfs; }
+    dpkg-deb --fsys-tarfile git-lfs_*.deb | tar --extract --strip-components=2 ./usr/bin/git-lfs
+    rm git-lfs_*.deb
+  )
 }
 
 # A release that Debian 12's Go can build.
@@ -91,5 +105,6 @@ install_python_packages demo
 [[ $task != demo ]] || exit 0
 [[ $task == package ]] || install_python_packages development
 [[ $task != conformance ]] || install_python_packages schemathesis build/conformance/venv
+[[ $task != test ]] || install_installers
 install_npm_packages
 [[ $task != lint ]] || install_actionlint
