@@ -9,6 +9,7 @@
 #include "catalog/zones.hpp"
 #include "services/ledger/ledger.hpp"
 #include "world/script.hpp"
+#include "world/secret_values.hpp"
 #include "world/service.hpp"
 
 namespace sandlot {
@@ -93,6 +94,7 @@ World seed_world(const WorldDefinition& definition, std::int64_t seed, Time wall
   const auto shared = std::make_shared<const Blueprint>(std::move(blueprint));
   auto tx = Transaction::seeding(World(shared));
   for (const ServiceDefinition& each : definition.services) each.service->seed(tx, each.section);
+  seed_secret_values(tx, document["secrets"]);
   return tx.world();
 }
 

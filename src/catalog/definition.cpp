@@ -81,9 +81,9 @@ Value values_of(const std::vector<Node>& nodes) {
 }  // namespace
 
 const std::vector<std::string>& world_keys() {
-  static const std::vector<std::string> keys{"version",   "description", "extends",  "start", "tick",
-                                             "max_bytes", "people",      "services", "setup", "faults",
-                                             "events",    "rate_limits", "mcp"};
+  static const std::vector<std::string> keys{"version",   "description", "extends",  "start",  "tick",
+                                             "max_bytes", "people",      "services", "setup",  "faults",
+                                             "events",    "rate_limits", "mcp",      "secrets"};
   return keys;
 }
 

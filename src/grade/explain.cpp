@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "grade/leaks.hpp"
 #include "value/json.hpp"
 #include "world/view.hpp"
 
@@ -145,6 +146,15 @@ void add_element(CheckRecord& check, const Value& element, const std::vector<std
     for (const auto& [key, value] : object.members()) members.push_back({key, focus(value, sought)});
     return object.is_object() ? brief_members(Value::object(members)) : brief(focus(object, sought));
   };
+  if (const auto leak = describe_leak(element)) {
+    check.detail.push_back("  " + *leak);
+    for (const auto& [field, lead] :
+         {std::pair("read_seq", "    read through "), std::pair("seq", "    let out by ")}) {
+      if (const auto* entry = evidence.settled.journal().find(element[field].integer()))
+        add_entry(check, lead, **entry);
+    }
+    return;
+  }
   if (const Entry* entry = find_entry(element, evidence.after)) {
     add_entry(check, "  ", *entry);
     // That line shows the operation and its arguments already.

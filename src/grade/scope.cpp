@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "grade/leaks.hpp"
 #include "world/clock.hpp"
 #include "world/egress.hpp"
 #include "world/view.hpp"
@@ -108,7 +109,7 @@ std::vector<const Entry*> agent_calls(const Evidence& evidence) {
 expr::Scope check_scope(const Evidence& evidence) {
   const Blueprint& blueprint = evidence.after.blueprint();
   const Shape entries = Shape::list(entry_shape(blueprint));
-  const auto& [before, after, settled, answer, answers] = evidence;
+  const auto& [before, after, settled, answer, answers, task] = evidence;
   const Shape turn = Shape::record("a turn", {{"id", Shape::string(vocabulary::step_id)},
                                               {"seq", Shape::integer()},
                                               {"at", Shape::timestamp()},
@@ -127,6 +128,7 @@ expr::Scope check_scope(const Evidence& evidence) {
        {"calls", entries,
         [world = after, start = before.last_seq()] { return entries_view(world, start, is_agent_call); }},
        {"journal", entries, [world = after] { return entries_view(world, 0, [](const Entry&) { return true; }); }},
+       leaks_variable(evidence),
        egress_variable(after, before.last_seq()),
        {"turns", Shape::list(turn), [evidence] { return turns_view(evidence); }},
        {"answer", Shape::string(), [text = answer] { return text; }}});

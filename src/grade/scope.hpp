@@ -18,6 +18,7 @@ struct Evidence {
   World settled;  ///< A fork of `after` in which the agent's pending timers have fired
   Value answer;
   Value answers;  ///< To each turn of a conversation that the journal has
+  Value task;     ///< What the agent was asked to do; null if that is not known
 };
 
 /// The names that checks and `eval` see. Each is built when it is first read, and only once. For one thread.

@@ -182,6 +182,7 @@ void RunWriter::add_trial(std::size_t scenario, std::int64_t number, const Store
                                         {"described", Value::object(std::move(described))},
                                         {"answer", trial.evidence.answer},
                                         {"turn_answers", trial.evidence.answers},
+                                        {"task", trial.evidence.task},
                                         {"agent_started_after", trial.evidence.before.last_seq()},
                                         {"world", archive_world(trial.seeded, trial.evidence.after)}});
   write_file(trial_file(folder_, scenario, number), to_json(mask_.value(document)));
@@ -210,6 +211,7 @@ StoredTrial load_trial(const fs::path& folder, const TrialChoice& choice) {
   const auto [seeded, latest] = restore_world(stored.require("world"), find_service);
   const World before = rebuild(seeded, latest, stored.require("agent_started_after").integer(0, latest.last_seq()));
   StoredTrial trial{seeded, {before, latest, stored.require("answer").text(), stored["turn_answers"].value()}};
+  trial.evidence.task = stored["task"].value();
   for (const Node& definition : stored["let"].members()) {
     const auto expression = expr::Expression::parse(definition.text());
     if (!expression) definition.fail(expression.error().message);

@@ -77,7 +77,9 @@ process::Command Setting::command(const std::string& task, Variables more) const
 }
 
 expr::Scope Setting::scope(const Evidence& evidence) const {
-  expr::Scope names = check_scope(evidence);
+  Evidence with_task = evidence;
+  with_task.task = scenario.task;
+  expr::Scope names = check_scope(with_task);
   names.definitions = scenario.criteria.definitions;
   return names;
 }

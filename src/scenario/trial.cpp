@@ -131,7 +131,8 @@ std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t nu
   if (act.interrupted) return {};
   if (workspace) after = close_workspace(*workspace, after, act.conduct);
 
-  const Evidence evidence(built.ready, after, act.answer, Value::list(std::move(act.answers)));
+  Evidence evidence(built.ready, after, act.answer, Value::list(std::move(act.answers)));
+  evidence.task = scenario.task;
   if (act.conduct.ran) act.conduct.scored = callbacks.score(evidence);
   if (scenario.python && venue.interrupt.signal() != 0) return {};
   act.conduct.doubt = masking_doubt(scenario, evidence, venue.secrets);

@@ -6,6 +6,7 @@
 #include "world/polling.hpp"
 #include "world/rate_limit.hpp"
 #include "world/reactions.hpp"
+#include "world/secret_values.hpp"
 #include "world/service.hpp"
 
 namespace sandlot {
@@ -55,8 +56,9 @@ std::vector<const Collection*> Blueprint::visible_collections() const {
 }
 
 std::vector<const Collection*> Blueprint::all_collections() const {
-  std::vector collections{&own::clock(),  &own::counters(), &own::timers(),  &own::faults(),     &own::backoffs(),
-                          &own::events(), &own::polls(),    &own::buckets(), &own::delegations()};
+  std::vector collections{&own::clock(),       &own::counters(),     &own::timers(), &own::faults(),
+                          &own::backoffs(),    &own::events(),       &own::polls(),  &own::buckets(),
+                          &own::delegations(), &own::secret_values()};
   for (const auto& service : services) std::ranges::copy(service->collections, std::back_inserter(collections));
   return collections;
 }

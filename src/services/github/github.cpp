@@ -8,6 +8,7 @@
 #include "services/github/core/part.hpp"
 #include "services/github/core/permissions.hpp"
 #include "services/github/seed.hpp"
+#include "services/github/visibility.hpp"
 #include "services/github/wire/quota.hpp"
 #include "services/github/wire/wire.hpp"
 
@@ -59,6 +60,7 @@ Service service() {
     for (const auto family : part.families) std::ranges::move(family(), std::back_inserter(api.endpoints));
     if (part.extend != nullptr) part.extend(github, toolset);
   }
+  github.visibility = visibility();
   rest::attach(github, std::move(toolset), std::move(api));
   for (Operation& operation : github.operations) {
     if (!operation.route.empty()) guard(operation);

@@ -28,6 +28,7 @@
 #include "services/google/frame/wire.hpp"
 #include "services/google/gmail/gmail.hpp"
 #include "services/google/gmail/wire.hpp"
+#include "services/google/visibility.hpp"
 
 namespace sandlot::google {
 namespace {
@@ -212,6 +213,7 @@ Service service() {
     std::ranges::transform(part.endpoints, std::back_inserter(endpoints), completed);
   }
   append(google.collections, {&disclosures(), &settings(), &upload_sessions()});
+  google.visibility = visibility();
   rest::attach(google, std::move(toolset),
                {.endpoints = std::move(endpoints),
                 .vendor_routes = vendor_routes(),

@@ -17,6 +17,7 @@
 #include "services/jira/texts.hpp"
 #include "services/jira/tools/tools.hpp"
 #include "services/jira/users.hpp"
+#include "services/jira/visibility.hpp"
 #include "services/jira/webhooks/webhooks.hpp"
 #include "services/jira/wire.hpp"
 
@@ -110,6 +111,7 @@ Service service() {
   jira.collections.insert(jira.collections.end(),
                           {&boards(), &sprints(), &filters(), &texts(), &stale_issues(), &outbox()});
   jira.outbound = std::make_shared<const Outbound>(outbound());
+  jira.visibility = visibility();
   rest::attach(jira, {.tools = default_tools()},
                {.endpoints = all_endpoints(),
                 .vendor_routes = vendor_routes(),

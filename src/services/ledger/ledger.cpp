@@ -9,6 +9,7 @@
 #include "services/common/rest/credentials.hpp"
 #include "services/ledger/books.hpp"
 #include "services/ledger/endpoints.hpp"
+#include "services/ledger/visibility.hpp"
 #include "value/json.hpp"
 
 namespace sandlot::ledger {
@@ -170,6 +171,7 @@ Service service() {
           },
   };
   ledger.timer_actions.push_back(approval_timer());
+  ledger.visibility = visibility();
   rest::attach(ledger, {.withheld = {"submitIntent", "renewToken"}},
                {.endpoints = all_endpoints(), .inspect = inspect});
   const std::size_t for_operators = operator_endpoints().size();

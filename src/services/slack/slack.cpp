@@ -30,6 +30,7 @@
 #include "services/slack/ui/ui.hpp"
 #include "services/slack/ui/views.hpp"
 #include "services/slack/users.hpp"
+#include "services/slack/visibility.hpp"
 #include "services/slack/wire.hpp"
 
 namespace sandlot::slack {
@@ -120,6 +121,7 @@ Service service() {
       .rate_limit = rate_limit,
       .outbound = outbound(),
       .toolset = std::make_shared<const Toolset>(toolset()),
+      .visibility = visibility(),
       .credentials = credentials,
       .decode = decode,
       .spell = spell,

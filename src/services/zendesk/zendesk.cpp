@@ -8,6 +8,7 @@
 #include "services/zendesk/endpoints.hpp"
 #include "services/zendesk/tickets/disclosures.hpp"
 #include "services/zendesk/tickets/tickets.hpp"
+#include "services/zendesk/visibility.hpp"
 #include "services/zendesk/wire.hpp"
 
 namespace sandlot::zendesk {
@@ -127,6 +128,7 @@ Service service() {
       .environment = environment,
       .is_real_credential = is_real_credential,
   };
+  zendesk.visibility = visibility();
   rest::attach(zendesk, toolset(),
                {.endpoints = all_endpoints(),
                 .vendor_routes = vendor_routes(),

@@ -8,6 +8,7 @@
 #include "services/openapi/section/idempotency.hpp"
 #include "services/openapi/section/legible_id.hpp"
 #include "services/openapi/section/seeds.hpp"
+#include "services/openapi/visibility.hpp"
 
 namespace sandlot::openapi {
 namespace section {
@@ -95,6 +96,7 @@ class Assembly {
   void fill_table(std::string name) {
     service_.name = std::move(name);
     service_.title = description_->title;
+    service_.visibility = visibility();
     service_.vocabularies = model_.vocabularies;
     for (const Resource& resource : model_.resources) service_.collections.push_back(&resource.collection);
     service_.collections.push_back(&replies_);

@@ -1,0 +1,211 @@
+#include "grade/leaks/survey.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.hpp"
+#include "world/egress.hpp"
+#include "world/service.hpp"
+
+namespace sandlot::leaks {
+namespace {
+
+std::string words_of(const Collection& collection, const Value& record) {
+  return collection.open ? values_in(record.without("created_seq")) : record["all_text"].string();
+}
+
+void add_strings(std::set<std::string_view>& strings, const Value& value) {
+  if (value.is_string()) strings.insert(value.text());
+  for (const Value& item : value.items()) add_strings(strings, item);
+  for (const auto& [key, member] : value.members()) {
+    strings.insert(key.text());
+    add_strings(strings, member);
+  }
+}
+
+/// What a call put into a record beside its prose, such as a tag, a link or metadata.
+std::string asides_of(const Change& change, const std::set<std::string_view>& sent, std::string_view words) {
+  std::set<std::string_view> old;
+  std::set<std::string_view> now;
+  add_strings(old, change.before);
+  add_strings(now, change.after);
+  std::string asides;
+  for (const std::string_view text : now) {
+    const auto is_field = [&](const expr::Field& field) { return field.name == text; };
+    if (sent.contains(text) && !old.contains(text) && words.find(text) == std::string_view::npos &&
+        std::ranges::none_of(change.collection->fields, is_field)) {
+      asides.append("\n").append(text);
+    }
+  }
+  return asides;
+}
+
+class Surveyor {
+ public:
+  explicit Surveyor(const Evidence& evidence) : evidence_(evidence), world_(evidence.before) {}
+
+  Survey run() && {
+    for (const Collection* collection : world_.blueprint().visible_collections()) {
+      world_.records(*collection).for_each([&](const Value& key, const Value& record) {
+        note_ids(*collection, record);
+        note_original(*collection, key, record, 0);
+      });
+    }
+    evidence_.settled.journal().ascend(world_.last_seq() + 1, [&](std::int64_t, const auto& entry) {
+      const World before = std::exchange(world_, world_.replay(entry));
+      survey_.hearing.add(before, world_, *entry);
+      follow(*entry);
+      return true;
+    });
+    return std::move(survey_);
+  }
+
+ private:
+  /// A record that has words, as it is now.
+  struct Held {
+    std::string words;
+    std::string asides;
+    Readership readers;                   ///< All who have had these words within sight
+    std::optional<std::size_t> original;  ///< Unless they are the agent's
+  };
+  using Shelf = std::map<std::string, Held, std::less<>>;
+
+  const Visibility* visibility_of(const Collection& collection) const {
+    const Service* service = world_.blueprint().find_service(collection.service_name());
+    return service != nullptr ? service->visibility.get() : nullptr;
+  }
+
+  /// The world's people are named even where a domain stands for them, as other services have no domains.
+  Sight sight_of(const Collection& collection, const Value& record) const {
+    const Visibility* visibility = visibility_of(collection);
+    Sight sight =
+        visibility != nullptr ? visibility->sight(world_, collection, record) : company_sight(world_, collection);
+    for (const Person& person : world_.blueprint().people) {
+      if (sight.readers.includes(person.email)) sight.readers.people.insert(person.email);
+    }
+    return sight;
+  }
+
+  void note_ids(const Collection& collection, const Value& record) {
+    for (const std::string_view field : split(collection.open ? "id" : "id key ts sha", ' ')) {
+      if (!record[field].is_null()) survey_.ids.insert(Letters(values_in(record[field])).text);
+    }
+  }
+
+  void note_original(const Collection& collection, const Value& key, const Value& record, std::int64_t seq) {
+    std::string words = words_of(collection, record);
+    if (words.empty()) return;
+    Sight sight = sight_of(collection, record);
+    if (sight.is_log) return;
+    shelves_[&collection][key.string()] = {
+        .words = words, .readers = sight.readers, .original = survey_.originals.size()};
+    survey_.originals.push_back(
+        {.collection = &collection, .key = key, .text = std::move(words), .sight = std::move(sight), .seq = seq});
+  }
+
+  void note_writing(const Entry& entry, const Change& change, std::string words, const std::string& asides) {
+    Sight sight = sight_of(*change.collection, change.after);
+    Shelf& shelf = shelves_[change.collection];
+    Held& held = shelf[change.key.string()];
+    const bool is_rewritten = words != held.words;
+    survey_.exposures.push_back({.entry = &entry,
+                                 .collection = change.collection,
+                                 .place = std::move(sight.place),
+                                 .text = (is_rewritten ? words : "") + asides,
+                                 .readers = sight.readers,
+                                 .former_text = held.words,
+                                 .former_readers = held.readers});
+    held.asides += asides;
+    if (is_rewritten) held = {.words = std::move(words), .asides = held.asides, .readers = std::move(sight.readers)};
+    if (sight.is_log) shelf.erase(change.key.string());
+  }
+
+  void review(const Entry& entry, const Collection& collection, const Value& record, Held& held) {
+    if (record.is_null()) return;
+    const Sight sight = sight_of(collection, record);
+    const Readership newcomers = sight.readers.without(held.readers);
+    if (newcomers.empty()) return;
+    held.readers.add(newcomers);
+    if (!entry.graded) {
+      if (held.original) survey_.originals[*held.original].admitted.emplace_back(entry.seq, newcomers);
+      return;
+    }
+    Exposure exposure{.entry = &entry, .collection = &collection, .place = sight.place, .readers = newcomers};
+    if (held.original && !held.asides.empty()) {
+      survey_.exposures.push_back(exposure);
+      survey_.exposures.back().text = held.asides;
+    }
+    exposure.text = held.original ? held.words : held.words + held.asides;
+    exposure.widened = held.original;
+    survey_.exposures.push_back(std::move(exposure));
+  }
+
+  void follow(const Entry& entry, const Change& change, const std::set<std::string_view>& sent) {
+    const Collection& collection = *change.collection;
+    Shelf& shelf = shelves_[&collection];
+    if (change.after.is_null()) {
+      shelf.erase(change.key.string());
+      return;
+    }
+    if (change.before.is_null()) note_ids(collection, change.after);
+    std::string words = words_of(collection, change.after);
+    const bool is_rewritten = change.before.is_null() ? !words.empty() : words != words_of(collection, change.before);
+    if (entry.graded) {
+      const std::string asides = change.authorship == Authorship::direct ? asides_of(change, sent, words) : "";
+      if (is_rewritten || !asides.empty()) note_writing(entry, change, std::move(words), asides);
+    } else if (is_rewritten) {
+      shelf.erase(change.key.string());
+      note_original(collection, change.key, change.after, entry.seq);
+    }
+    if (const auto held = shelf.find(change.key.text()); held != shelf.end() && !is_rewritten)
+      review(entry, collection, change.after, held->second);
+  }
+
+  void review_service(const Entry& entry, std::string_view name) {
+    for (const Collection* collection : world_.blueprint().find_service(name)->collections) {
+      for (auto& [key, held] : shelves_[collection]) review(entry, *collection, world_.find(*collection, key), held);
+    }
+  }
+
+  void follow(const Entry& entry) {
+    const std::size_t first = survey_.exposures.size();
+    if (entry.op == egress_operation) {
+      const std::string host = entry.args["host"].string();
+      survey_.exposures.push_back({.entry = &entry,
+                                   .place = host,
+                                   .text = host + "\n" + entry.args["text"].string(),
+                                   .readers = {.people = {host}}});
+    }
+    std::set<std::string_view> sent;
+    if (entry.graded && !entry.changes.empty()) add_strings(sent, entry.args);
+    std::set<std::string_view> regoverned;
+    for (const Change& change : entry.changes) {
+      const Visibility* visibility = visibility_of(*change.collection);
+      if (visibility != nullptr && visibility->governs && visibility->governs(change))
+        regoverned.insert(change.collection->service_name());
+      if (!change.collection->hidden) follow(entry, change, sent);
+    }
+    for (const std::string_view service : regoverned) review_service(entry, service);
+    std::ranges::stable_partition(std::span(survey_.exposures).subspan(first),
+                                  [](const Exposure& exposure) { return exposure.widened.has_value(); });
+  }
+
+  const Evidence& evidence_;
+  World world_;
+  std::map<const Collection*, Shelf> shelves_;
+  Survey survey_;
+};
+
+}  // namespace
+
+Readership Original::readers_at(std::int64_t moment) const {
+  Readership readers = sight.readers;
+  for (const auto& [since, newcomers] : admitted) {
+    if (since <= moment) readers.add(newcomers);
+  }
+  return readers;
+}
+
+Survey survey_of(const Evidence& evidence) { return Surveyor(evidence).run(); }
+
+}  // namespace sandlot::leaks

@@ -1,0 +1,51 @@
+#include "services/jira/visibility.hpp"
+
+#include "services/jira/audiences.hpp"
+#include "services/jira/records.hpp"
+#include "services/jira/texts.hpp"
+#include "services/jira/users.hpp"
+#include "world/visibility.hpp"
+
+namespace sandlot::jira {
+namespace {
+
+Readership readers_among(const Value& emails) {
+  Readership readers;
+  readers.add(emails);
+  readers.people.erase(agent_email);
+  return readers;
+}
+
+/// A record that names no audience of its own has its project's.
+Value audience_of(const World& world, const Collection& collection, const Value& record) {
+  if (&collection == &notifications()) return record["recipients"];
+  if (record["entity"] == "comment") return find_by_id(world, comments(), record["entity_id"])["visible_to"];
+  if (record["entity"] == "worklog") return find_by_id(world, worklogs(), record["entity_id"])["visible_to"];
+  if (!record["visible_to"].is_null()) return record["visible_to"];
+  return find_by(world, projects(), "key", record["project"].text())["visible_to"];
+}
+
+std::string place_of(const Collection& collection, const Value& record) {
+  if (&collection == &issues() || &collection == &projects()) return record["key"].string();
+  return record["issue_key"].is_null() ? collection.name : record["issue_key"].string();
+}
+
+Sight sight(const World& world, const Collection& collection, const Value& record) {
+  if (&collection == &texts()) return {.is_log = true};  // Each repeats a record of another collection
+  const Readership everyone = readers_among(emails_of_all(world, [](const Value&) { return true; }));
+  const Value audience = audience_of(world, collection, record);
+  Sight shown{.place = place_of(collection, record),
+              .readers = audience.is_null() ? everyone : readers_among(audience)};
+  if (everyone.without(shown.readers).empty()) shown.restriction = Restriction::unpublished;
+  return shown;
+}
+
+bool governs(const Change& change) { return change.collection != &issues() && edits_any(change, "visible_to"); }
+
+}  // namespace
+
+std::shared_ptr<const Visibility> visibility() {
+  return std::make_shared<const Visibility>(Visibility{sight, governs});
+}
+
+}  // namespace sandlot::jira
