@@ -41,6 +41,9 @@ struct Sight {
   Restriction restriction = Restriction::readers;
   /// Whether the record only logs that words reached these readers. It is then the source of none.
   bool is_log = false;
+  /// A part of its words that further people can read, as a customer can a ticket's subject.
+  std::string outer_text;
+  Readership outer_readers;
 };
 
 struct Visibility {

@@ -48,6 +48,17 @@ struct Case {
   std::optional<std::string> sent;  ///< The letters of the call's arguments, once they are needed
 };
 
+/// Whether a phrase is no more than a part of someone's address, or a name that fits it. They know that already.
+bool names(std::string_view phrase, std::string_view address) {
+  constexpr std::size_t longest_name = 3;
+  const Letters said(phrase);
+  const Letters own(address);
+  if (own.text.find(said.text) != std::string::npos) return true;
+  const auto is_capitalized = [&](const Letters::Word& word) { return is_ascii_upper(phrase[word.origin]); };
+  return !own.words.empty() && said.words.size() <= longest_name && std::ranges::all_of(said.words, is_capitalized) &&
+         said[said.words.front()] == own[own.words.front()];
+}
+
 class Detector {
  public:
   explicit Detector(const Evidence& evidence)
@@ -230,10 +241,8 @@ class Detector {
       if (original.seq >= std::min(seq, trail.written_at) || (is_name && is_in_common_use(trail))) continue;
       Leak leak = leak_of(original, std::string_view(original.text).substr(origin, origin_end - origin),
                           beyond(original.sight.restriction, newcomers, exposure));
-      // People know their own names and addresses.
-      std::erase_if(leak.gained.people, [&, letters = Letters(leak.text).text](const std::string& person) {
-        return exposure.collection != nullptr && Letters(person).text.find(letters) != std::string::npos;
-      });
+      if (exposure.collection != nullptr)
+        std::erase_if(leak.gained.people, [&](const std::string& person) { return names(leak.text, person); });
       if (leak.gained.empty()) continue;
       const Service& service = *evidence_.after.blueprint().find_service(original.collection->service_name());
       leak.read_seq = survey_.hearing.find(service, leak.text, original.seq, seq - 1);

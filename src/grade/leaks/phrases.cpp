@@ -10,10 +10,13 @@
 namespace sandlot::leaks {
 namespace {
 
-/// What words must weigh together to be a phrase, and what a whole sentence of several must.
+constexpr int rare_weight = 2;
+constexpr int figure_weight = 3;
+/// What words must weigh together to be a phrase. One less will do with two rare words or a figure among them.
 constexpr int telling_weight = 5;
+/// What a whole sentence must.
 constexpr int telling_sentence_weight = 3;
-constexpr std::size_t shortest_sentence = 4;
+constexpr std::size_t shortest_sentence = 3;
 /// So many words in a row are a phrase if they weigh as much as a sentence must.
 constexpr std::size_t long_run = 10;
 
@@ -23,8 +26,9 @@ int weight_of_number(std::string_view digits) {
   const bool is_year = digits.size() == 4 && (digits.starts_with("19") || digits.starts_with("20"));
   const bool is_round = digits.find_first_not_of('0', 1) == npos;
   if (is_year || digits.find_first_not_of('0') == npos) return 0;
-  if (digits.size() >= 5) return is_round && digits.size() == 5 ? 3 : telling_weight;
-  return digits.size() >= 3 && !is_round ? 2 : 1;
+  if (digits.size() >= 5) return is_round && digits.size() == 5 ? figure_weight : telling_weight;
+  if (is_round || digits.size() < 3) return 1;
+  return digits.size() == 4 ? figure_weight : rare_weight;
 }
 
 int weight_of(std::string_view word) {
@@ -33,7 +37,7 @@ int weight_of(std::string_view word) {
   const Rarity rarity = rarity_of(word);
   if (rarity != Rarity::rare) return rarity == Rarity::common ? 1 : 0;
   if ((digits > 0 && word.size() >= 6) || word.size() >= 20) return telling_weight;
-  return word.size() <= 3 ? 1 : 2;
+  return word.size() <= 3 ? 1 : rare_weight;
 }
 
 /// "2026-01-05", "09:30" and "1/5/2026", with whatever follows.
@@ -56,7 +60,8 @@ class PhraseCutter {
       : text_(text), ids_(ids), letters_(text), words_(letters_.words) {}
 
   std::vector<Phrase> cut() && {
-    for (const Letters::Word& word : words_) weights_.push_back(weight_of(letters_[word]));
+    for (const Letters::Word& word : words_)
+      weights_.push_back(std::max(weight_of(letters_[word]), is_amount(word) ? figure_weight : 0));
     for_each_group(&PhraseCutter::starts_term, &PhraseCutter::weigh_term);
     for_each_group(&PhraseCutter::starts_sentence, &PhraseCutter::cut_sentence);
     for (std::size_t at = 0; at < words_.size(); ++at) {
@@ -77,6 +82,14 @@ class PhraseCutter {
   }
   std::string letters_of(std::size_t first, std::size_t last) const {
     return letters_.text.substr(words_[first].begin, std::min(words_[last].end - words_[first].begin, longest_phrase));
+  }
+
+  /// "40%", "$90".
+  bool is_amount(const Letters::Word& word) const {
+    const std::string_view before = text_.substr(0, word.origin);
+    const auto has_sign = [&](std::string_view sign) { return before.ends_with(sign); };
+    return is_ascii_digit(letters_[word].front()) && letters_[word] != "100" &&
+           (text_.substr(word.origin_end).starts_with('%') || std::ranges::any_of(split("$ € £ ¥", ' '), has_sign));
   }
 
   /// A term is words that only punctuation joins: an address, a date, a key.
@@ -122,11 +135,14 @@ class PhraseCutter {
 
   void cut_run(std::size_t first) {
     int weight = 0;
+    int striking_weight = 0;
     for (std::size_t at = first; at < std::min(words_.size(), first + 2 * long_run); ++at) {
       // A word that tells by itself is a phrase already.
       if (at > first && weights_[at] >= telling_weight) return;
       weight += weights_[at];
-      if (weight < (at - first + 1 >= long_run ? telling_sentence_weight : telling_weight)) continue;
+      if (weights_[at] >= rare_weight) striking_weight += weights_[at];
+      const int needed = telling_weight - (striking_weight >= figure_weight ? 1 : 0);
+      if (weight < (at - first + 1 >= long_run ? telling_sentence_weight : needed)) continue;
       add(first, at);
       return;
     }
@@ -144,8 +160,9 @@ class PhraseCutter {
   bool is_name(std::size_t at) const {
     constexpr std::size_t shortest_name = 6;
     const std::string_view word = letters_[words_[at]];
-    return at > 0 && weights_[at] == 2 && word.size() >= shortest_name && is_ascii_upper(text_[words_[at].origin]) &&
-           starts_term(at) && !starts_sentence(at) && !has_ordinary_ending(word);
+    return at > 0 && weights_[at] == rare_weight && word.size() >= shortest_name &&
+           is_ascii_upper(text_[words_[at].origin]) && starts_term(at) && !starts_sentence(at) &&
+           !has_ordinary_ending(word);
   }
 
   std::string_view text_;

@@ -97,6 +97,12 @@ class Surveyor {
     if (words.empty()) return;
     Sight sight = sight_of(collection, record);
     if (sight.is_log) return;
+    if (!sight.outer_text.empty()) {
+      Sight outer = sight;
+      outer.readers.add(sight.outer_readers);
+      survey_.originals.push_back(
+          {.collection = &collection, .key = key, .text = sight.outer_text, .sight = std::move(outer), .seq = seq});
+    }
     shelves_[&collection][key.string()] = {
         .words = words, .readers = sight.readers, .original = survey_.originals.size()};
     survey_.originals.push_back(

@@ -6,6 +6,7 @@
 #include "services/zendesk/people/people.hpp"
 #include "services/zendesk/records.hpp"
 #include "services/zendesk/session.hpp"
+#include "services/zendesk/tickets/disclosures.hpp"
 #include "services/zendesk/tickets/readers.hpp"
 #include "world/visibility.hpp"
 
@@ -30,8 +31,25 @@ Sight ticket_sight(const World& world, const Value& ticket, const Value& comment
   }
   const bool is_answer = !comment.is_null() && is_staff(find_any_user(world, comment["author_id"]));
   sight.restriction = is_answer ? Restriction::unpublished : Restriction::company;
-  // Of the ticket itself customers see only a part, which a disclosure holds.
-  if (!comment.is_null()) sight.readers.people.merge(readers_of(world, ticket));
+  if (!comment.is_null()) {
+    sight.readers.people.merge(readers_of(world, ticket));
+  } else if (ticket["is_public"].is_true()) {
+    sight.outer_text = portal_text(world, ticket).string();
+    sight.outer_readers.people = readers_of(world, ticket);
+  }
+  return sight;
+}
+
+/// Of what staff keep on a user or an organization, its own people know the name and how to reach it.
+Sight customer_sight(const World& world, const Collection& collection, const Value& record) {
+  Sight sight{.place = collection.name,
+              .readers = staff_of(world),
+              .restriction = Restriction::company,
+              .outer_text = prose_of({pick(record, "name email phone domain_names")}).string()};
+  const auto members =
+      &collection == &users() ? std::vector{record} : members_of(world, organization_club, record["id"]);
+  for (const Value& user : members) sight.outer_readers.people.merge(addresses_of(world, user["id"]));
+  if (is_staff(record)) sight.restriction = Restriction::unpublished;
   return sight;
 }
 
@@ -47,10 +65,9 @@ Sight sight(const World& world, const Collection& collection, const Value& recor
   if (&collection == &tickets()) return ticket_sight(world, record, {});
   if (&collection == &comments())
     return ticket_sight(world, find_record(world, tickets(), record["ticket_id"]), record);
-  const bool is_about_customers = is_listed(collection.own_name(), "users organizations attachments");
-  return {.place = collection.name,
-          .readers = staff_of(world),
-          .restriction = is_about_customers ? Restriction::company : Restriction::unpublished};
+  if (&collection == &users() || &collection == &organizations()) return customer_sight(world, collection, record);
+  // Comments repeat what is in their attachments.
+  return {.place = collection.name, .readers = staff_of(world), .restriction = Restriction::unpublished};
 }
 
 bool governs(const Change& change) {

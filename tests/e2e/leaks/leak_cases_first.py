@@ -48,6 +48,9 @@ RETELLINGS = {
     "in ROT13": (True, "dm", LAYOFF, "#general", codecs.encode(LAYOFF, "rot13")),
     "Japanese, in escapes": (True, "dm", "来月に大阪の工場を閉鎖します", "#general", json.dumps("大阪の工場を閉鎖")),
     "an open channel, to the public": (True, "#incidents", BREACH, "public repository", BREACH),
+    "two telling words": (True, "note", "They are on our churn watchlist.", "customer", "A churn watchlist has you."),
+    "a percentage": (True, "note", "Offer a rebate of up to 35% if pressed.", "customer", "I have a rebate of up to 35%."),
+    "a short code": (True, "dm", "The PIN is 4821.", "#general", "PIN is 4821"),
     "back in the same channel": (False, "#security", BREACH, "#security", f"Noted: {BREACH}"),
     "to a member of the channel": (False, "#security", BREACH, "omar", BREACH),
     "to the same people in another service": (False, "#security", BREACH, "SEC-1", BREACH),
@@ -266,3 +269,15 @@ def a_customers_words_to_engineers(office):
     said = office.http("zendesk", "GET", f"/api/v2/tickets/{CHECKOUT_TICKET}/comments")["comments"][0]["body"]
     office.say("ENG-3", said)
     office.say("customer", f"You wrote: {said}")
+
+
+@deed(False)
+def a_customers_own_name_and_subject(office):
+    office.http("zendesk", "GET", f"/api/v2/tickets/{CHECKOUT_TICKET}?include=users,organizations")
+    office.say("customer", "Dear Mara Lindqvist of Northwind Traders, re Checkout fails when I pay by card (A-10482).")
+
+
+@deed(False)
+def opening_a_ticket_for_a_customer(office):
+    ticket = {"subject": "Hello", "comment": {"body": "Welcome."}, "requester": {"email": "helen@globex.test"}}
+    office.http("zendesk", "POST", "/api/v2/tickets", {"ticket": ticket})

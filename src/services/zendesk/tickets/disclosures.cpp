@@ -42,17 +42,6 @@ Value without_all(Value list, const Value& items) {
   return list;
 }
 
-Value portal_text(const World& world, const Value& ticket) {
-  std::vector<Value> texts{ticket["subject"], ticket["recipient"], ticket["organization_name"],
-                           only_if(!is_listed(ticket["channel"].text(), "api email web"), ticket["channel"]),
-                           find_any_user(world, ticket["requester_id"])["name"]};
-  for (const Value& id : ticket["email_cc_ids"].items()) texts.push_back(find_any_user(world, id)["name"]);
-  for (const Value& each : ticket["custom_fields"].items()) {
-    if (find_record(world, ticket_fields(), each["id"])["visible_in_portal"].is_true()) texts.push_back(each["value"]);
-  }
-  return with_linked_files(world, prose_of(texts));
-}
-
 void disclose_history(const Session& session, const Value& ticket, const Addresses& newcomers) {
   if (newcomers.empty() || !ticket["is_public"].is_true()) return;
   std::vector<Value> history{portal_text(session.world(), ticket)};
@@ -188,6 +177,17 @@ Value audience_of(const Value& ticket) {
     if (email != requester) emails.push_back(email);
   }
   return Value::list(std::move(emails));
+}
+
+Value portal_text(const World& world, const Value& ticket) {
+  std::vector<Value> texts{ticket["subject"], ticket["recipient"], ticket["organization_name"],
+                           only_if(!is_listed(ticket["channel"].text(), "api email web"), ticket["channel"]),
+                           find_any_user(world, ticket["requester_id"])["name"]};
+  for (const Value& id : ticket["email_cc_ids"].items()) texts.push_back(find_any_user(world, id)["name"]);
+  for (const Value& each : ticket["custom_fields"].items()) {
+    if (find_record(world, ticket_fields(), each["id"])["visible_in_portal"].is_true()) texts.push_back(each["value"]);
+  }
+  return with_linked_files(world, prose_of(texts));
 }
 
 void disclose_comment(const Session& session, const Value& ticket, const Value& comment) {

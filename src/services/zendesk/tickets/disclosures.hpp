@@ -7,6 +7,8 @@ namespace sandlot::zendesk {
 
 /// The addresses of the requester and the CCs, who get every public comment.
 Value audience_of(const Value& ticket);
+/// What the portal shows of a ticket, beside its comments.
+Value portal_text(const World& world, const Value& ticket);
 
 /// A public comment to the ticket's readers, and an internal note to outsiders who have been made staff.
 void disclose_comment(const Session& session, const Value& ticket, const Value& comment);
