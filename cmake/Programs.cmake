@@ -22,7 +22,8 @@ function(sandlot_programs main)
     sandlot_has_toolchain_archives(has_cxx_archives libstdc++.a)
     sandlot_has_toolchain_archives(has_archives libstdc++.a libc.a)
     # At a fixed address and with its own C++ library, a start has next to nothing to relocate or to look up.
-    target_link_options(sandlot PRIVATE -no-pie $<$<BOOL:${has_cxx_archives}>:-static-libstdc++ -static-libgcc>)
+    # libgcc stays shared: glibc unwinds `call_once` with that one, which aborts on meeting a second.
+    target_link_options(sandlot PRIVATE -no-pie $<$<BOOL:${has_cxx_archives}>:-static-libstdc++>)
   endif()
 
   set(shared "")
