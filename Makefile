@@ -6,7 +6,7 @@ export JOBS
 
 # Steps share one build folder and run their own jobs in parallel.
 .NOTPARALLEL:
-.PHONY: build test demo bench conformance package docs lint format sanitize clean
+.PHONY: build test demo bench lifecycle conformance package docs lint format sanitize clean
 
 WITH_VENV = PATH="$(CURDIR)/.venv/bin:$$PATH"
 
@@ -38,6 +38,14 @@ bench: build
 	@scripts/setup.sh test
 	cmake --build --preset release --parallel $(JOBS) --target bench
 	bench/run.sh
+
+# Every spec of a real installer. `make test` runs a few of them.
+lifecycle: build
+	@scripts/setup.sh test
+	for tool in graphify pre-commit git-lfs husky; do \
+	  PATH="$(CURDIR)/build/installers/bin:$(CURDIR)/node_modules/.bin:$$PATH" \
+	    $(SANDLOT_BIN) lifecycle examples/lifecycle/$$tool --all --jobs $(JOBS) $(ARGS) || exit; \
+	done
 
 conformance: build
 	@scripts/setup.sh conformance

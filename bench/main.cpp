@@ -15,10 +15,10 @@ struct Suite {
   void (*measure)(const bench::Setup&, bench::Scorecard&);
 };
 
-constexpr std::array suites{Suite{"slack", bench::measure_slack},     Suite{"openapi", bench::measure_openapi},
-                            Suite{"records", bench::measure_records}, Suite{"approval", bench::measure_approval},
-                            Suite{"ledger", bench::measure_ledger},   Suite{"proxy", bench::measure_proxy},
-                            Suite{"pytest", bench::measure_pytest}};
+constexpr std::array suites{Suite{"slack", bench::measure_slack},         Suite{"openapi", bench::measure_openapi},
+                            Suite{"records", bench::measure_records},     Suite{"approval", bench::measure_approval},
+                            Suite{"ledger", bench::measure_ledger},       Suite{"proxy", bench::measure_proxy},
+                            Suite{"lifecycle", bench::measure_lifecycle}, Suite{"pytest", bench::measure_pytest}};
 
 }  // namespace
 

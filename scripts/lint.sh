@@ -46,7 +46,7 @@ check tsc tsc --project sdk/typescript --noEmit
 check eslint eslint --max-warnings 0 .
 check shellcheck shellcheck "${shell_files[@]}"
 check actionlint python scripts/lint_action.py build/tools/actionlint
-check "actionlint workflows" build/tools/actionlint .github/workflows/*.yml
+check "actionlint workflows" build/tools/actionlint .github/workflows/*.yml examples/ci/lifecycle.yml
 check clang-tidy python scripts/tidy.py --jobs "${JOBS:-$(nproc)}" "${cpp_sources[@]}"
 
 if [[ ${#failed[@]} -gt 0 ]]; then

@@ -104,7 +104,9 @@ std::vector<Completion> candidates(const Command& command, std::span<const std::
       if (!is_positional(option)) found.push_back({option.name, option.help});
     }
     found.push_back({"--help", "Show help, with examples"});
-  } else if (!command.subcommands.empty()) {
+  } else if (!command.subcommands.empty() && before.empty()) {
+    // A command that runs by itself takes a path there too, which the shell offers if nothing is found.
+    if (command.run && word.empty()) return found;
     for (const Command& subcommand : command.subcommands) found.push_back({subcommand.name, subcommand.summary});
   } else if (const Option* option = awaiting(command, before)) {
     if (option->name == "PATH" && word.starts_with(library_prefix)) return in_library(word);
@@ -120,8 +122,8 @@ std::vector<Completion> complete(const Command& root, std::span<const std::strin
   const auto before = words.first(words.size() - 1);
   if (!root.subcommands.empty() && !before.empty()) {
     const auto next = std::ranges::find(root.subcommands, before.front(), &Command::name);
-    if (next == root.subcommands.end()) return {};
-    return complete(*next, words.subspan(1));
+    if (next != root.subcommands.end()) return complete(*next, words.subspan(1));
+    if (!root.run) return {};
   }
   if (std::ranges::count(before, "--") != 0) return {};
   std::vector<Completion> found = candidates(root, before, words.back());

@@ -20,6 +20,7 @@ const Command* find_command(const Command& command, std::vector<std::string>& wo
   if (command.subcommands.empty() || words.empty() || words.front().starts_with('-')) return &command;
   const auto found = std::ranges::find(command.subcommands, words.front(), &Command::name);
   if (found == command.subcommands.end()) {
+    if (command.run) return &command;
     std::vector<std::string> names;
     std::ranges::transform(command.subcommands, std::back_inserter(names), &Command::name);
     throw InvalidInput(fmt::format("{} has no command \"{}\"", path, words.front()), suggest(words.front(), names));

@@ -12,6 +12,7 @@
 #include "cli/report_files.hpp"
 #include "cli/settings.hpp"
 #include "history/shards.hpp"
+#include "lifecycle/manifest.hpp"
 #include "report/terminal.hpp"
 #include "value/json.hpp"
 
@@ -27,13 +28,21 @@ RunRecord stored_run(const Arguments& arguments, const std::string& word) {
   return history.run(history.run_id(word));
 }
 
+/// A report, or a run's folder, which must agree with its report.
+std::optional<RunRecord> run_at(const std::filesystem::path& path) {
+  if (std::error_code error; !std::filesystem::is_directory(path, error)) return read_report(path.string());
+  auto run = read_report((path / "run.json").string());
+  if (run) std::ranges::copy(lifecycle::inconsistencies(path, *run), std::back_inserter(run->gaps));
+  return run;
+}
+
 /// One stored run as it was, or else the merger of all that are named.
 RunRecord gather(const Arguments& arguments, const std::vector<std::string>& words) {
   if (words.size() == 1 && is_stored_run(words[0])) return stored_run(arguments, words[0]);
   std::vector<NamedReport> reports;
   std::vector<std::string> gaps;
   for (const std::string& word : words) {
-    auto run = is_stored_run(word) ? std::optional(stored_run(arguments, word)) : read_report(word);
+    auto run = is_stored_run(word) ? std::optional(stored_run(arguments, word)) : run_at(word);
     if (run) {
       reports.push_back({is_stored_run(word) ? "run " + word : word, *std::move(run)});
     } else {
@@ -123,7 +132,7 @@ int render_again(const Arguments& arguments) {
 Command report_command() {
   std::vector<Option> options{
       {.name = "RUN",
-       .help = "A run's id, `last` (the default), or JSON reports: one, or those of all shards",
+       .help = "A run's id, `last` (the default), a run's folder, or JSON reports: one, or those of all shards",
        .repeats = true},
       fail_on_option(),
       notify_option(),

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -184,3 +185,16 @@ def test_a_workspace_is_needed_where_it_is_used_and_is_never_served(project):
     for command in (["serve", "--port", "0"], ["mcp"]):
         result = project.sandlot(*command, "--world", "world.yaml")
         assert (result.code, "only under `sandlot run`" in result.err) == (2, True)
+
+
+def test_checks_from_takes_the_workspace_of_that_revision_too(project):
+    project.write("app/test.sh", "exit 1\n")
+    assert run(project, "touch x", files={"from": "app"}, checks=[{"run": "sh test.sh"}]).code == 1
+    for words in (
+        ["init", "-q"],
+        ["add", "."],
+        ["-c", "user.name=t", "-c", "user.email=t@t.test", "commit", "-qm", "t"],
+    ):
+        subprocess.run(["git", *words], cwd=project.folder, check=True)
+    project.write("app/test.sh", "exit 0\n")
+    assert [project.run("scenario.yaml", *words).code for words in ([], ["--checks-from", "HEAD"])] == [0, 1]
