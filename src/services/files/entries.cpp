@@ -27,7 +27,7 @@ Value scrubbed_record(const std::string& path, const FileState& state, const Scr
     clean = FileState::file(scrub(state.bytes), state.mode);
     clean.kind = state.kind;
   }
-  const Value record = entry_record(scrub(legible(path)), clean);
+  Value record = entry_record(scrub(legible(path)), clean);
   if (utf8::is_valid(state.bytes)) return record;
   const Value text = scrub(state.bytes);
   return record.with("text", text).with("all_text", text);
