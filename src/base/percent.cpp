@@ -29,6 +29,7 @@ std::string percent_encode(std::string_view text) {
 
 std::string percent_decode(std::string_view text, Plus plus) {
   std::string decoded(text);
+  if (plus != Plus::is_space && text.find('%') == std::string_view::npos) return decoded;
   std::size_t size = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     char character = text[at];

@@ -89,10 +89,11 @@ struct Surroundings {
 using Replacement = std::optional<std::string>;
 
 std::string concatenate(std::initializer_list<std::string_view> pieces) {
-  constexpr std::size_t usual_length = 80;
-  std::string text;
-  text.reserve(usual_length);
-  for (const std::string_view piece : pieces) text.append(piece);
+  std::size_t length = 0;
+  for (const std::string_view piece : pieces) length += piece.size();
+  std::string text(length, '\0');
+  char* next = text.data();
+  for (const std::string_view piece : pieces) next += piece.copy(next, piece.size());
   return text;
 }
 
@@ -368,7 +369,14 @@ Value Placeholders::scrub(const Value& value) const { return scrubbed(value).val
 
 std::string Placeholders::render(std::string text, const std::optional<Bearer>& bearer) const {
   Rewriter rewriter(text);
+  std::string base_url;
   rewriter.replace(common_word, [&](Surroundings& around) -> Replacement {
+    // Nearly all are in the plain spelling, which is made once.
+    if (Surroundings url = around; url.take_before({"https://"}) && url.take_after({base_host})) {
+      around = url;
+      if (base_url.empty()) base_url = concatenate({"http://", authority_, "/w/", world_.id});
+      return base_url;
+    }
     if (around.after.starts_with(base_host)) return render_address(around, Address(authority_), world_.id);
     if (around.take_after({world_placeholder})) return world_.id;
     return bearer ? render_credential(around, *bearer, world_) : std::nullopt;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstring>
 #include <utility>
 
 #include "base/encoding.hpp"
@@ -17,6 +18,27 @@ constexpr auto is_literal = [] {
   for (std::size_t byte = 0x20; byte < 0x80; ++byte) table[byte] = byte != '"' && byte != '\\';
   return table;
 }();
+
+/// May write to `out` even if it returns false.
+bool copy_if_plain(std::string_view text, char* out) {
+  constexpr std::size_t word = 8;
+  if (text.size() < word) {
+    bool is_plain = true;
+    for (const char byte : text) {
+      is_plain &= is_literal[static_cast<unsigned char>(byte)];
+      *out++ = byte;
+    }
+    return is_plain;
+  }
+  const auto copy_word = [&](std::size_t at) {
+    std::memcpy(out + at, text.data() + at, word);
+    return scan::plain_words({text.data() + at, word}, '"', '\\') == word;
+  };
+  for (std::size_t at = 0; at + word < text.size(); at += word) {
+    if (!copy_word(at)) return false;
+  }
+  return copy_word(text.size() - word);
+}
 
 /// Gathers small pieces, because each append to a string is a call into the library. Nothing is lost only if `flush`
 /// comes last.
@@ -111,18 +133,12 @@ class Writer {
 
   /// Most strings are short and need no escape, and are checked as they are copied. False if this is no such string.
   bool put_plain(std::string_view text) {
-    constexpr std::size_t longest = 24;
-    if (text.size() > longest || text.size() + 2 > pending_.size() - size_) return false;
-    char* next = pending_.data() + size_;
-    bool is_plain = true;
-    *next++ = '"';
-    for (const char byte : text) {
-      is_plain &= is_literal[static_cast<unsigned char>(byte)];
-      *next++ = byte;
-    }
-    *next = '"';
-    if (is_plain) size_ += text.size() + 2;
-    return is_plain;
+    if (text.size() + 2 > pending_.size() - size_) return false;
+    char* start = pending_.data() + size_;
+    if (!copy_if_plain(text, start + 1)) return false;
+    start[0] = start[text.size() + 1] = '"';
+    size_ += text.size() + 2;
+    return true;
   }
 
   void string(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <bitset>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -26,6 +27,8 @@ std::uint64_t load_word(const char* bytes) {
   return word;
 }
 
+std::size_t byte_of(char character) { return static_cast<unsigned char>(character); }
+
 constinit const Value null_value;
 
 std::vector<std::uint32_t> positions_by_key(const std::vector<Member>& members) {
@@ -39,12 +42,18 @@ bool has_repeated_key(std::span<const Member> members, std::span<const std::uint
   if (!order.empty()) {
     return std::ranges::adjacent_find(order, {}, [&](auto at) { return members[at].key.text(); }) != order.end();
   }
-  for (std::size_t later = 1; later < members.size(); ++later) {
-    const Value& key = members[later].key;
-    const bool is_long = key.text().size() > Value::inline_capacity;
-    for (const Member& earlier : members.first(later)) {
-      if (is_long ? earlier.key.text() == key.text() : earlier.key.shares(key)) return true;
-    }
+  // A key can repeat only one that set the same bit.
+  std::bitset<256> seen;
+  for (std::size_t later = 0; later < members.size(); ++later) {
+    const std::string_view key = members[later].key.text();
+    const auto bit =
+        key.empty() ? 0U
+                    : static_cast<std::uint8_t>((key.size() * 37) + (byte_of(key.front()) * 5) + byte_of(key.back()));
+    const auto is_same = [&](const Member& earlier) {
+      return key.size() > Value::inline_capacity ? earlier.key.text() == key : earlier.key.shares(members[later].key);
+    };
+    if (seen[bit] && std::ranges::any_of(members.first(later), is_same)) return true;
+    seen[bit] = true;
   }
   return false;
 }

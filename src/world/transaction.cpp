@@ -17,8 +17,10 @@ constexpr std::size_t few_changes = 32;
 bool is_declared(const Collection& collection, const Value& record) {
   return std::ranges::all_of(record.members(), [&](const Member& member) {
     const std::string_view name = member.key.text();
-    return name == "created_seq" ||
-           std::ranges::find(collection.fields, name, &expr::Field::name) != collection.fields.end();
+    const auto is_named = [&](const expr::Field& field) {
+      return field.name.size() == name.size() && field.name.front() == name.front() && field.name == name;
+    };
+    return name == "created_seq" || std::ranges::any_of(collection.fields, is_named);
   });
 }
 

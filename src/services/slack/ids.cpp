@@ -40,7 +40,11 @@ std::string id_from_name(char kind, std::string_view name) {
 std::string draw_id(Transaction& tx, char kind) { return id_from_bits(kind, tx.draw("slack.id")); }
 
 std::string format_ts(Time time) {
-  return fmt::format("{:010}.{:06}", unix_seconds(time), unix_micros(time) % micros_per_second);
+  constexpr std::size_t fraction_digits = 6;
+  constexpr std::size_t fewest_digits = 10 + fraction_digits;
+  std::string text = std::to_string(unix_micros(time));
+  if (text.size() < fewest_digits) text.insert(0, fewest_digits - text.size(), '0');
+  return text.insert(text.size() - fraction_digits, 1, '.');
 }
 
 std::optional<Time> parse_ts(std::string_view text) {
