@@ -1,13 +1,29 @@
 #include "world/compare.hpp"
 
+#include <algorithm>
+
 #include "base/encoding.hpp"
 #include "base/hash.hpp"
 #include "value/json.hpp"
 #include "world/archive.hpp"
 #include "world/minted_ids.hpp"
+#include "world/polling.hpp"
 #include "world/view.hpp"
 
 namespace sandlot {
+namespace {
+
+/// A minted id cannot be numbered inside a hash or a signature. Two things may hold one so, and both follow from the
+/// rest of the world: the counts of polls, and the reply to a read that names such an id.
+Entry without_hidden_ids(Entry entry) {
+  std::erase_if(entry.changes, [](const Change& change) { return change.collection == &own::polls(); });
+  const bool only_reads =
+      std::ranges::all_of(entry.changes, [](const Change& each) { return each.collection->hidden; });
+  if (only_reads && MintedIds().numbered(to_json(entry.args))) entry.reply_hash = 0;
+  return entry;
+}
+
+}  // namespace
 
 std::vector<Change> diff(const World& from, const World& to) {
   std::vector<Change> changes;
@@ -49,11 +65,12 @@ std::string digest(const World& world) {
   };
   add(format_time(world.now()));
   for (const Collection* collection : world.blueprint().all_collections()) {
+    if (collection == &own::polls()) continue;
     world.records(*collection).for_each([&](const Value& key, const Value& record) {
       add(Value::list({collection->name, key, record}));
     });
   }
-  world.for_each_entry_after(0, [&](const Entry& entry) { add(archive_entry(entry)); });
+  world.for_each_entry_after(0, [&](const Entry& entry) { add(archive_entry(without_hidden_ids(entry))); });
   return to_hex(hash.finish());
 }
 
