@@ -309,8 +309,21 @@ std::optional<std::vector<Element>> changed_copy(std::span<const Element> elemen
 
 }  // namespace
 
+Placeholders::Placeholders(const Site& site, const Identity& world, std::string_view authority, const Bearer* caller)
+    : site_(site),
+      world_(world),
+      authority_(authority),
+      caller_(caller),
+      shortest_(std::min(world_id_length, authority.size())) {
+  for (const std::string& other : site.authorities) shortest_ = std::min(shortest_, other.size());
+  if (!site.redactions.empty() || world.border) shortest_ = std::min(shortest_, min_secret_bytes);
+}
+
 std::optional<std::string> Placeholders::scrubbed_text(std::string_view text) const {
-  if (text.size() < std::min(min_secret_bytes, authority_.size())) return {};
+  if (text.size() < shortest_) return {};
+  if (caller_ != nullptr && text == caller_->token) {
+    return concatenate({text.substr(0, text.rfind(token_marker)), token_placeholder(caller_->claims)});
+  }
   Rewriter rewriter(text);
   for (const auto& [secret, placeholder] : site_.redactions) rewriter.replace_literal(secret, placeholder);
   rewriter.replace(token_marker, [&](Surroundings& around) { return scrub_token(around, site_.secret, world_.id); });

@@ -26,8 +26,8 @@ inline constexpr std::string_view server_url_placeholder = "http://server.sandlo
 /// It is a view for one request: its arguments must outlive it.
 class Placeholders {
  public:
-  Placeholders(const Site& site, const Identity& world, std::string_view authority)
-      : site_(site), world_(world), authority_(authority) {}
+  /// `caller` has a token of this world's, which is then not verified again where the request repeats it.
+  Placeholders(const Site& site, const Identity& world, std::string_view authority, const Bearer* caller = nullptr);
 
   std::string scrub_text(std::string text) const;
   /// In every string and key. A value with nothing to replace is returned as it is.
@@ -45,6 +45,8 @@ class Placeholders {
   const Site& site_;
   const Identity& world_;
   std::string_view authority_;
+  const Bearer* caller_;
+  std::size_t shortest_;  ///< No shorter text has anything to replace
 };
 
 }  // namespace sandlot::server
