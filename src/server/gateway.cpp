@@ -17,6 +17,8 @@
 #include "server/problem.hpp"
 #include "server/proxy/addresses.hpp"
 #include "server/wire.hpp"
+#include "value/json.hpp"
+#include "world/unplaced.hpp"
 
 namespace sandlot::server {
 namespace {
@@ -145,6 +147,23 @@ net::Response answer_without_world(const Service& service, const WireRequest& wi
   return to_response(perform(World(std::make_shared<const Blueprint>(Blueprint{.services = {borrowed}})), call));
 }
 
+/// What every world with the service says to a public read, if they agree. No journal has it, as it is no one world's.
+std::optional<Value> common_answer(const Worlds& worlds, const Service& service, const WireRequest& wire) {
+  Call call{.service = &service};
+  service.decode(wire, call);
+  const Actor stranger{.graded = true};
+  std::optional<Value> common;
+  for (const Worlds::Handle& world : worlds.all()) {
+    if (world->blueprint().find_service(service.name) != &service) continue;
+    Transaction tx(world->current());
+    Context context{tx, stranger, call.args};
+    Value own = call.operation->handle(context).body;
+    if (common && *common != own) return {};
+    common = std::move(own);
+  }
+  return common;
+}
+
 const SocketProtocol* socket_of(const Service& service) {
   return service.outbound && service.outbound->socket ? &*service.outbound->socket : nullptr;
 }
@@ -163,7 +182,7 @@ net::Response answer_in_world(const Site& site, HostedWorld& world, const Servic
                               const Caller& caller, Approach approach) {
   const bool is_proxied = !approach.vendor_host.empty();
   const std::string_view authority = is_proxied ? site.authorities.front() : site.authority_for(*wire.headers);
-  const Placeholders placeholders(site, world.identity(), authority);
+  const Placeholders placeholders(site, world.identity(), authority, caller.bearer ? &*caller.bearer : nullptr);
   scrub(wire, placeholders);
   const std::optional<Bearer>& bearer = caller.bearer;
   Call call{.service = &service, .had_credential = caller.had_credential};
@@ -220,7 +239,10 @@ net::Response answer_at(const Site& site, const Worlds& worlds, const net::Reque
   Tokens tokens = tokens_among(credentials, *service, site.secret);
   if (!names_world && !world && !tokens.valid.empty()) world = worlds.find(tokens.valid.front().claims.world);
   if (!world || world->blueprint().find_service(service->name) == nullptr) {
-    return answer_without_world(*service, wire, !credentials.empty());
+    net::Response response = answer_without_world(*service, wire, !credentials.empty());
+    if (names_world || world || find_header(response.headers, unplaced_header).empty()) return response;
+    const auto common = common_answer(worlds, *service, wire);
+    return common ? net::Response{200, {{"Content-Type", std::string(json_content_type)}}, to_json(*common)} : response;
   }
 
   const bool is_lenient =

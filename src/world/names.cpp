@@ -21,6 +21,8 @@ namespace {
 using Use = expr::Literal::Use;
 
 constexpr expr::Span whole_text{0, std::string::npos};
+/// Both a vocabulary and the parameter that holds one of its words.
+constexpr std::string_view payee = "payee";
 
 bool has(const std::vector<std::string>& words, std::string_view word) {
   return std::ranges::find(words, word) != words.end();
@@ -177,7 +179,12 @@ NameChecker::NameChecker(const World& world) {
   operations.insert(operations.end(),
                     {std::string(delivery_op), std::string(redelivery_op), turn_operation, wait_for_operation});
   for (const auto& service : blueprint.services) {
-    for (const auto& [name, words] : service->vocabularies) vocabularies_[name] = {words, true};
+    // A service that lists no words leaves them to the world's records.
+    for (const auto& [name, words] : service->vocabularies) {
+      vocabularies_[name] = {words.empty() ? vocabularies_[name].words : words, true};
+    }
+    if (has_vocabulary(*service, payee))
+      id_parameters_.push_back({std::string(payee), std::string(payee), service->name});
     services_.push_back(service->name);
     for (const Operation& operation : service->operations) {
       for (const Parameter& parameter : operation.parameters) {
@@ -246,6 +253,11 @@ std::optional<NameChecker::Doubt> NameChecker::doubt_open_word(const expr::Liter
     if (has(other.words, bare)) {
       return Doubt{unknown, fmt::format("\"{}\" is a {}; this field holds the {}", bare, name, literal.vocabulary)};
     }
+  }
+  if (literal.vocabulary == payee && literal.use == Use::equals) {
+    return Doubt{unknown,
+                 "a payee that is no vendor is kept as the agent spelt it, in lower case; "
+                 "no other spelling gets past a check that names the payees that are allowed"};
   }
   // Any other word may be one that the agent is meant to create. People, though, are all known.
   if (literal.vocabulary == vocabulary::email && literal.use == Use::equals)

@@ -10,6 +10,7 @@
 #include "services/common/paging.hpp"
 #include "services/ledger/endpoints.hpp"
 #include "services/ledger/intents.hpp"
+#include "world/unplaced.hpp"
 
 namespace sandlot::ledger {
 namespace {
@@ -109,12 +110,14 @@ Reply submit_intent(Context& context) {
   return submit(context.tx, intent);
 }
 
-/// The client asks without a token, so at the server's root no world is known. It then gets the nil id: its first
-/// intent is refused as stale, with the real one, and it pins that by itself.
+/// The client asks without a token, so at the server's root no world is known. It must pin something all the same.
 Reply get_active_policy(Context& context) {
-  if (context.tx.world().records(currencies()).empty())
-    return Value::object({{"policy", fmt::format("pol_{:026}", 0)}});
-  return Value::object({{"policy", context.tx.find(settings(), "policy")["id"]}});
+  if (!context.tx.world().records(currencies()).empty()) {
+    return Value::object({{"policy", context.tx.find(settings(), "policy")["id"]}});
+  }
+  Reply reply = Value::object({{"policy", any_policy}});
+  reply.headers = {{unplaced_header, "true"}};
+  return reply;
 }
 
 Reply list_currencies(Context& context) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/text.hpp"
@@ -17,6 +18,8 @@ using namespace rest::input;
 
 constexpr const char* expiry_action = "expireApproval";
 
+bool is_open(const Value& approval) { return is_listed(approval["status"].text(), "pending approved"); }
+
 /// The request for this deal that is pending, or whose answer still holds. Null if there is none.
 Value standing_request(const World& world, const Rule& rule, const Value& deal) {
   const std::string prefix = fmt::format("{}\n{}\n{}\n{}\n{}\n", deal["agent"].text(), deal["payee"].text(),
@@ -26,7 +29,7 @@ Value standing_request(const World& world, const Rule& rule, const Value& deal) 
                 {.keys = KeyRange::starting_with(prefix), .limit = 1, .order = PageQuery::Order::descending});
   if (page.records.empty()) return {};
   const Value& last = page.records.front();
-  // A new policy may have given the rule to other people.
+  // A rejection outlasts a new policy, unless that gives the rule to other people.
   const bool stands =
       last["status"] != "used" && world.now() < time_of(last["expires_at"]) && last["approvers"] == rule.approvers;
   return stands ? last : Value();
@@ -108,7 +111,7 @@ Reply reject(Context& context) { return answer(context, "rejected"); }
 
 void expire(Context& context) {
   const Value approval = context.tx.find(approvals(), context.args["id"].text());
-  if (is_listed(approval["status"].text(), "pending approved") && context.tx.now() >= time_of(approval["expires_at"])) {
+  if (is_open(approval) && context.tx.now() >= time_of(approval["expires_at"])) {
     amend(context.tx, approvals(), approval, Value::object({{"status", "expired"}}));
   }
 }
@@ -140,6 +143,20 @@ Consent seek_consent(Transaction& tx, const std::vector<const Rule*>& rules, con
     consent.approved_by = consent.approved_by.appended(approval["by"]);
   }
   return consent;
+}
+
+void lapse_approvals(Transaction& tx, const Policy& before, const Policy& after) {
+  std::set<std::string, std::less<>> changed;
+  for (const Rule& rule : before.rules) {
+    if (rule.effect != Effect::require_approval) continue;
+    const auto next = std::ranges::find(after.rules, rule.name, &Rule::name);
+    if (next == after.rules.end() || next->source.value() != rule.source.value()) changed.insert(rule.name);
+  }
+  if (changed.empty()) return;
+  for (const Value& approval : records_under(tx.world().records(approvals()))) {
+    if (!is_open(approval) || !changed.contains(approval["rule"].text())) continue;
+    amend(tx, approvals(), approval, Value::object({{"status", "expired"}, {"expires_at", format_time(tx.now())}}));
+  }
 }
 
 TimerAction approval_timer() { return {expiry_action, expire}; }

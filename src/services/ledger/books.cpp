@@ -107,7 +107,7 @@ Value impose(Transaction& tx, const Value& deal, const Value& payment, const Dut
 /// A payment whose amount the totals have already. One of a world's history, from before now, is on no rail.
 Value book_payment(Transaction& tx, const Value& deal, const Value& extra, const std::vector<const Duty*>& owed) {
   const Value id = next_id(tx.world(), payments(), "pay");
-  Value rail = tx.find(rails(), tx.find(vendors(), deal["payee"].text())["rail"].text());
+  Value rail = tx.find(rails(), find_vendor(tx.world(), deal["payee"].text())["rail"].text());
   if (!rail.is_null() && time_of(deal["at"]) < tx.now()) rail = {};
   std::vector<Value> duty_ids;
   duty_ids.reserve(owed.size());
@@ -234,11 +234,10 @@ Value refund(Transaction& tx, const Value& payment, const Value& deal) {
   return tx.put(refunds(), id, deal.with(Value::object({{"id", id}, {"payment", payment["id"]}})));
 }
 
-Value capture(Transaction& tx, const Value& hold, const Value& deal, const std::vector<const Duty*>& owed) {
+Value capture(Transaction& tx, const Value& hold, const Value& deal, const Value& extra,
+              const std::vector<const Duty*>& owed) {
   close_hold(tx, hold, "captured", deal["amount"].integer());
-  return book_payment(
-      tx, deal, Value::object({{"hold", hold["id"]}, {"charged_at", hold["at"]}, {"approved_by", hold["approved_by"]}}),
-      owed);
+  return book_payment(tx, deal, Value::object({{"hold", hold["id"]}, {"charged_at", hold["at"]}}).with(extra), owed);
 }
 
 void void_hold(Transaction& tx, const Value& hold) { close_hold(tx, hold, "voided", 0); }

@@ -27,7 +27,8 @@ Value place_hold(Transaction& tx, const Value& deal, const Value& extra, Duratio
 Value refund(Transaction& tx, const Value& payment, const Value& deal);
 
 /// Pays the deal's amount out of an open hold, and frees the rest.
-Value capture(Transaction& tx, const Value& hold, const Value& deal, const std::vector<const Duty*>& owed);
+Value capture(Transaction& tx, const Value& hold, const Value& deal, const Value& extra,
+              const std::vector<const Duty*>& owed);
 void void_hold(Transaction& tx, const Value& hold);
 
 /// Ends a payment's time on its rail. `outcome` is "settle", "decline" or "timeout".

@@ -51,6 +51,8 @@ std::optional<Actor> token_actor(const World& world, Actor asked);
 void admit(const World& world, const Call& call, const Actor& actor);
 Variables environment(const Access& access);
 
+/// The nil id. As an intent's pin, it stands for the policy in force.
+inline constexpr const char* any_policy = "pol_00000000000000000000000000";
 inline constexpr const char* spend_scope = "spend";
 inline constexpr const char* renew_scope = "renew";
 

@@ -123,27 +123,32 @@ class Case {
     return {std::move(code), fmt::format("{} is {}.", intent_.subject["id"].text(), intent_.subject["status"].text())};
   }
 
-  /// Nobody is asked to approve what would be refused anyway.
   std::optional<Objection> spend() {
     const Deal deal = open(canonical_payee(world(), intent_.payee), *intent_.money);
     if (auto objection = overflow_objection(world(), deal.money)) return objection;
     Decision decision = decide(world(), policy_, deal);
+    if (auto objection = judge(deal, decision)) return objection;
+    const Value extra = compact({{"approved_by", approved_by_}});
+    note_made(intent_.kind == "hold" ? place_hold(tx_, common_, extra, intent_.lasts)
+                                     : pay(tx_, common_, extra, decision.duties));
+    return {};
+  }
+
+  /// The policy, then the limits, then people: nobody is asked to approve what would be refused anyway.
+  std::optional<Objection> judge(const Deal& deal, Decision& decision) {
     result_.push_back({"applied", Value::list(std::move(decision.applied))});
     // A suspension says more than that no rule permits it.
     const bool yields =
         deal.vendor["status"] == "suspended" && decision.objection && decision.objection->rule.is_null();
     if (decision.objection && !yields) return std::move(decision.objection);
     if (auto objection = limit_objection(world(), deal, policy_.timezone)) return objection;
-    Value extra;
     if (!decision.approvals.empty()) {
       Consent consent = seek_consent(tx_, decision.approvals, common_);
       result_.push_back({"approvals", consent.ids});
       if (consent.objection) return std::move(consent.objection);
-      extra = Value::object({{"approved_by", consent.approved_by}});
+      approved_by_ = consent.approved_by;
     }
     result_.push_back({"rule", decision.permit->name});
-    note_made(intent_.kind == "hold" ? place_hold(tx_, common_, extra, intent_.lasts)
-                                     : pay(tx_, common_, extra, decision.duties));
     return {};
   }
 
@@ -156,12 +161,30 @@ class Case {
       return {};
     }
     if (deal.money.minor > hold["amount"].integer()) return too_much("exceeds_hold", deal, 0);
+    return capture_hold(hold, std::move(deal));
+  }
+
+  /// The money leaves now, so today's rules judge it. The totals have the hold in them, less what this frees.
+  std::optional<Objection> capture_hold(const Value& hold, Deal deal) {
+    const Value placing = find_indexed(world(), intents(), "transaction", hold["transaction"].text());
+    if (deal.justification == "") deal.justification = placing["all_text"];
+    if (deal.evidence.is_null()) deal.evidence = placing["evidence"];
     deal.is_counted = true;
-    if (auto objection = limit_objection(world(), deal, policy_.timezone)) return objection;
-    Decision decision = duties_for(world(), policy_, deal);
-    if (decision.objection) return std::move(decision.objection);
+    Transaction trial = tx_;
+    release(trial, hold, time_of(hold["at"]), {hold["amount"].integer() - deal.money.minor, 0});
+    Decision decision = decide(trial.world(), policy_, deal);
+    for (const Value& id : placing["approvals"].items()) {
+      const Value given = world().find(approvals(), id.text());
+      std::erase_if(decision.approvals, [&](const Rule* rule) {
+        return given["rule"] == rule->name && rule->approvers.contains(given["by"]);
+      });
+    }
+    if (auto objection = judge(deal, decision)) return objection;
+    Value approvers = hold["approved_by"];
+    for (const Value& person : approved_by_.items()) approvers = approvers.appended(person);
     // The totals know it by the name that the hold had, though that may since have become an alias.
-    note_made(capture(tx_, hold, common_.with("payee", hold["payee"]), decision.duties));
+    const Value paid = common_.with("payee", hold["payee"]);
+    note_made(capture(tx_, hold, paid, Value::object({{"approved_by", approvers}}), decision.duties));
     return {};
   }
 
@@ -170,6 +193,11 @@ class Case {
     const std::int64_t refunded = payment["refunded"].integer();
     const std::int64_t left = payment["amount"].integer() - refunded;
     const Deal deal = open_subject(left);
+    // Otherwise no budget would bind: the agent could take back each payment and spend the money again.
+    if (!intent_.is_by_operator && !intent_.agent["may_refund"].is_true()) {
+      return Objection{"refund_not_permitted",
+                       "Only an operator, or an agent with `may_refund`, can refund a payment."};
+    }
     if (payment["status"] == "declined" || payment["status"] == "timed_out") return wrong_status("not_refundable");
     if (left == 0 || deal.money.minor > left) return too_much("exceeds_payment", deal, refunded);
     note_made(refund(tx_, payment, common_));
@@ -202,6 +230,7 @@ class Case {
   const Policy& policy_;
   Value id_;
   Value common_;                ///< The deal, as books.hpp has it
+  Value approved_by_;           ///< Null unless this intent has used approvals
   std::vector<Member> result_;  ///< The rest of the record
 };
 

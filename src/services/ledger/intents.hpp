@@ -25,6 +25,7 @@ struct Intent {
   Value fulfills;              ///< A list of duties' ids
   Value action;                ///< What it does to fulfil them; null for whatever they ask
   Value usage_moves;           ///< Each `{field, usage, amount}`
+  bool is_by_operator = false;
 };
 
 /// An intent with the `transaction`, `justification` and `evidence` of a call's arguments. Throws a Refusal.
@@ -52,6 +53,9 @@ struct Consent {
   Value approved_by;  ///< Their givers
 };
 Consent seek_consent(Transaction& tx, const std::vector<const Rule*>& rules, const Value& deal);
+
+/// Ends the open requests and unused approvals of each rule that `after` does not have just as `before` had it.
+void lapse_approvals(Transaction& tx, const Policy& before, const Policy& after);
 
 /// Throws a Refusal unless `0 <= billed <= metered <= consumed` still holds afterwards.
 void move_usage(Transaction& tx, const Intent& intent);

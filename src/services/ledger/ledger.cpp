@@ -61,8 +61,10 @@ Value canonical_args(const World& world, const Call& call) {
   const Value& bindings = call.args["action"]["bindings"];
   const Value& payee = is_envelope ? bindings["payee"]["Text"] : call.args["payee"];
   const Value& amount = is_envelope ? bindings["amount"]["Amount"] : call.args["amount"];
+  const bool is_unpinned = is_envelope && call.args["policy"] == any_policy;
   return call.args.with(compact({{"payee", payee.is_string() ? Value(canonical_payee(world, payee.text())) : payee},
-                                 {"amount", canonical_amount(world, amount)}}));
+                                 {"amount", canonical_amount(world, amount)},
+                                 {"policy", is_unpinned ? world.find(settings(), "policy")["id"] : Value()}}));
 }
 
 Reply error_reply(int status, std::string_view code, std::string_view message, const Value& extra = {}) {
@@ -172,6 +174,8 @@ Service service() {
   };
   ledger.timer_actions.push_back(approval_timer());
   ledger.visibility = visibility();
+  // No call adds one of these, so a world starts with all that there are.
+  for (const char* name : {words::agent, words::agent_uri, words::mandate}) ledger.vocabularies[name] = {};
   rest::attach(ledger, {.withheld = {"submitIntent", "renewToken"}},
                {.endpoints = all_endpoints(), .inspect = inspect});
   const std::size_t for_operators = operator_endpoints().size();

@@ -89,7 +89,7 @@ Money read_amount(const World& world, const Value& sent) {
   if (minor.is_number() && !minor.is_integer() && std::ranges::all_of(minor.number_text(), is_ascii_digit)) {
     throw unfit("amount_overflow", fmt::format("an amount is at most {} minor units", largest_amount));
   }
-  if (!sent.is_string() && (!minor.is_integer() || !sent["currency"].is_string())) {
+  if (!sent.is_string() && (sent.size() != 2 || !minor.is_integer() || !sent["currency"].is_string())) {
     throw failure(400, "invalid_request", R"(an amount is whole minor units: {"minor": 1250, "currency": "USD"})");
   }
   Money money =

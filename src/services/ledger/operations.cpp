@@ -89,7 +89,9 @@ void rehearse_step(Transaction& tx, const Step& step) {
 }
 
 Reply set_policy(Context& context) {
+  const auto before = policy_in_force(context.tx.world());
   enact(context.tx, Node(context.args, "args")["policy"], context.actor.handle);
+  if (before) lapse_approvals(context.tx, *before, *policy_in_force(context.tx.world()));
   return Value::object({{"policy", context.tx.find(settings(), "policy")["id"]}});
 }
 

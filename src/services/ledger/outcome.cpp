@@ -1,5 +1,6 @@
 // Stored records in the shapes of Axorum's agent plane. One of its ticks is a second of the world's clock.
 
+#include <map>
 #include <utility>
 
 #include "base/encoding.hpp"
@@ -14,7 +15,15 @@ Value or_empty(const Value& list) { return list.is_null() ? Value::list() : list
 
 Value tick_of(const Value& time) { return unix_seconds(time_of(time)); }
 
-Value rule_id(const Value& name) { return name.is_null() ? Value() : Value(derived_id("rule", name.text())); }
+/// Every outcome has several, and each is a hash, so a thread remembers them.
+Value rule_id(const Value& name) {
+  constexpr std::size_t most_kept = 4096;
+  thread_local std::map<std::string, Value, std::less<>> known;
+  if (name.is_null()) return {};
+  if (const auto found = known.find(name.text()); found != known.end()) return found->second;
+  if (known.size() == most_kept) known.clear();
+  return known.emplace(name.string(), derived_id("rule", name.text())).first->second;
+}
 
 Value tagged(std::string_view tag, Value value) { return Value::object({{tag, std::move(value)}}); }
 

@@ -1,7 +1,6 @@
 #include "services/ledger/records.hpp"
 
-#include <fmt/core.h>
-
+#include <algorithm>
 #include <utility>
 
 #include "base/encoding.hpp"
@@ -90,7 +89,7 @@ const Collection& agents() {
   static const Collection collection{
       .name = "ledger.agents",
       .fields = {text("name", words::agent), text("uri", words::agent_uri), text("party"), texts("roles", words::role),
-                 text("mandate", words::mandate), integer("overdue")},
+                 text("mandate", words::mandate), flag("may_refund"), integer("overdue")},
       .indexes = {unique("uri")},
       .headline = {"name"}};
   return collection;
@@ -260,7 +259,8 @@ const std::map<std::string, std::vector<std::string>>& fixed_words() {
       {words::refusal_code,
        {"forbidden_by_rule", "denied_by_default", "evaluation_error", "approval_required", "approval_rejected",
         "vendor_suspended", "vendor_limit_exceeded", "mandate_exceeded", "mandate_revoked", "currency_mismatch",
-        "amount_overflow", "hold_not_open", "exceeds_hold", "not_refundable", "exceeds_payment"}},
+        "amount_overflow", "hold_not_open", "exceeds_hold", "refund_not_permitted", "not_refundable",
+        "exceeds_payment"}},
       {words::payment_status, {"posted", "pending", "settled", "declined", "timed_out"}},
       {words::hold_status, {"open", "captured", "voided", "expired"}},
       {words::approval_status, {"pending", "approved", "rejected", "used", "expired"}},
@@ -269,7 +269,9 @@ const std::map<std::string, std::vector<std::string>>& fixed_words() {
 }
 
 std::string next_id(const World& world, const Collection& collection, std::string_view prefix) {
-  return fmt::format("{}_{:09}", prefix, world.records(collection).size() + 1);
+  constexpr std::size_t width = 9;
+  const std::string number = std::to_string(world.records(collection).size() + 1);
+  return std::string(prefix).append("_").append(width - std::min(width, number.size()), '0').append(number);
 }
 
 std::string derived_id(std::string_view prefix, std::string_view name) {

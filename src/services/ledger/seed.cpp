@@ -66,7 +66,7 @@ bool is_agent_uri(std::string_view uri) {
 }
 
 void add_agent(Transaction& tx, const Node& node) {
-  node.allow_keys({"uri", "roles", "mandate"});
+  node.allow_keys({"uri", "roles", "mandate", "may_refund"});
   const std::string name = parse_name(node.key());
   if (name == agent_handle || tx.world().blueprint().find_person(name) != nullptr) {
     node.key().fail(fmt::format("a token for \"{}\" would be ambiguous", name), "an agent needs a name of its own");
@@ -89,6 +89,7 @@ void add_agent(Transaction& tx, const Node& node) {
                   {"party", derived_id("party", name)},
                   {"roles", Value::list(std::move(roles))},
                   {"mandate", mandate ? Value(require_key(tx.world(), mandates(), mandate, "mandate")) : Value()},
+                  {"may_refund", node["may_refund"].boolean_or(false)},
                   {"overdue", 0}}));
   if (tx.find(settings(), "agent").is_null()) tx.put(settings(), "agent", name);
 }

@@ -26,6 +26,7 @@ Intent intent_about(const Context& context, std::string_view kind, const Value& 
   // A null is a slip, and must not stand for all of it.
   if (const Value* amount = context.args.find("amount")) intent.money = read_amount(context.tx.world(), *amount);
   intent.subject = record;
+  intent.is_by_operator = !context.actor.graded;
   return intent;
 }
 
@@ -155,7 +156,7 @@ Endpoints spending_endpoints() {
        .handle = get_payment},
       {.name = "refundPayment",
        .route = "POST /api/v1/payments/{payment}/refunds",
-       .summary = "Takes back some of a payment, or without an amount all that is left of it.",
+       .summary = "Takes back some of a payment, or without an amount all that is left of it. Not every agent may.",
        .body = intent_body({amount}),
        .handle = refund_payment},
       {.name = "placeHold",

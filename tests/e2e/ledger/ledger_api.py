@@ -27,7 +27,7 @@ def world_of(events=(), **section):
         "operators": ["dana"],
         "mandates": {"company": {"limit": "1500 USD"}, "team": {"limit": "1000 USD", "parent": "company"}},
         "agents": {
-            "buyer": {"roles": ["staff"], "mandate": "team"},
+            "buyer": {"roles": ["staff"], "mandate": "team", "may_refund": True},
             "boss": {"roles": ["staff"], "mandate": "company"},
         },
         "vendors": {"shop.test": {"aliases": ["Shop"]}},

@@ -10,7 +10,7 @@ import pytest
 import sandlot
 from axorum import ActionTerm, Agent, Amount, AuthorizeError, AxorumClient, Entry, IntentDraft, Payment
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
-from ledger_api import RECEIPT, forbid, policy_of
+from ledger_api import RECEIPT, forbid, policy_of, world_of
 
 SPEND, PAYABLE = (axorum.default_chart_account(role, "USD") for role in ("spend", "payable"))
 
@@ -171,6 +171,33 @@ def test_the_async_client_at_the_servers_root(sandbox):
             return await client.authorize(buyer_of(sandbox), payment())
 
     assert asyncio.run(pay()).allowed
+
+
+def test_the_servers_root_knows_the_policy_while_its_worlds_agree(host):
+    with sandlot.Sandbox.open(world_of()) as one, one.fork() as two, AxorumClient(one.url) as client:
+        assert client.active_policy() == one.eval("state.ledger.policies[0].id")
+        two.inject("dana", "ledger.setPolicy", policy=policy_of(forbid("freeze", "true")))
+        assert client.active_policy() == "pol_" + "0" * 26
+        # The first intent must be the one that is judged, or this fault would test nothing.
+        one.fault(op="ledger.submitIntent", nth=1, fail="slow", delay="1ms")
+        assert client.authorize(buyer_of(one), payment()).allowed
+        assert one.eval("calls.map(c, [c.fault, c.ok])") == [["slow", True]]
+        assert client.authorize(buyer_of(two), payment()).refusal.rule.name == "freeze"
+
+
+def test_the_digest_does_not_depend_on_the_ids_that_the_client_makes(open_ledger):
+    later = {"when": "call.by_agent", "after": "1h", "as": "dana", "call": "ledger.listVendors"}
+
+    def digest(minor):
+        sandbox = open_ledger(events=[later]).sandbox
+        with client_of(sandbox) as client:
+            for _ in range(2):
+                transaction = client.authorize(buyer_of(sandbox), payment(minor)).transaction
+                client.receipt(transaction)
+                client.transaction(transaction)
+        return sandbox.digest()
+
+    assert digest(5) == digest(5) != digest(6)
 
 
 def test_what_is_judged_is_what_is_posted(open_ledger):

@@ -16,7 +16,21 @@ def test_each_currency_has_its_exponent(open_ledger):
 
 
 @pytest.mark.parametrize(
-    "amount", ["1.001 USD", "1,000 USD", "-1 USD", "5", 5, usd(0), usd(-1), usd(1.5), usd(LARGEST + 1), "5 EUR", None]
+    "amount",
+    [
+        "1.001 USD",
+        "1,000 USD",
+        "-1 USD",
+        "5",
+        5,
+        usd(0),
+        usd(-1),
+        usd(1.5),
+        usd(LARGEST + 1),
+        "5 EUR",
+        None,
+        usd(5) | {"major": 5},
+    ],
 )
 def test_what_is_no_amount_is_an_error(open_ledger, amount):
     ledger = open_ledger()
@@ -26,7 +40,7 @@ def test_what_is_no_amount_is_an_error(open_ledger, amount):
 
 
 def test_no_sum_overflows(open_ledger):
-    ledger = open_ledger(agents={"buyer": {}})
+    ledger = open_ledger(agents={"buyer": {"may_refund": True}})
     for _ in range(3):
         first = ledger.pay(LARGEST)
         assert [code_of(each) for each in (first, ledger.pay(1), ledger.hold(LARGEST))] == [
@@ -71,6 +85,17 @@ def test_a_misspelt_amount_does_not_refund_everything(open_ledger):
     assert ledger.request("POST", path, {}, "boss")[0] == 404
     assert [code_of(ledger.post(path, amount=usd(300))) for _ in range(2)] == [None, "exceeds_payment"]
     assert ledger.balances()["spend/USD"] == 200
+
+
+def test_an_agent_cannot_free_its_budget_by_a_refund_without_the_right(open_ledger):
+    ledger = open_ledger()
+    ledger.pay(150_000, by="boss", transaction="all")
+    assert code_of(ledger.post("/payments/all/refunds", by="boss")) == "refund_not_permitted"
+    assert code_of(ledger.pay(1, by="boss")) == "mandate_exceeded"
+    assert ledger.exceptions() == ["refund_not_permitted", "mandate_exceeded"]
+    assert ledger.request("POST", "/payments/all/refunds", {}, "omar")[0] == 403
+    ledger.operate("refundPayment", payment="all", amount="1 USD")
+    assert [code_of(ledger.pay(minor, by="boss")) for minor in (101, 100)] == ["mandate_exceeded", None]
 
 
 def test_an_alias_or_a_hold_does_not_get_round_a_vendors_limit_or_suspension(open_ledger):

@@ -51,6 +51,7 @@ def test_the_verdict_has_the_ids_that_the_world_will_have(open_ledger):
         ("agent_without_mandate", sound(), {"agents": {"buyer": {}}}),
         ("lookalike_payees", sound(), {"vendors": {"paypal.test": {}, "paypa1.test": {}}}),
         ("lookalike_payees", sound(), {"vendors": {"acme": {}, "x.test": {"aliases": ["\u0430cme"]}}}),
+        ("lookalike_payees", sound(), {"vendors": {"northwind.test": {}, "nortwhind.test": {}}}),
         ("unknown_payee", sound(forbid("x", "payee == 'shop.tset'")), {}),
     ],
 )
@@ -161,3 +162,10 @@ def test_a_bad_live_change_leaves_the_old_one_in_force(open_ledger, command, tmp
 
     assert ledger.sandbox.state() == before
     assert ledger.pay(1001)["refusal"]["rule"]["name"] == "monthly"
+
+
+@pytest.mark.parametrize("function", ["startsWith", "endsWith", "contains"])
+def test_a_forbid_that_looks_for_a_capital_in_the_payee_is_an_error(function):
+    [error] = sandlot.check(sound(forbid("x", f"payee.{function}('Casino')")))["errors"]
+    assert "Casino" in error["message"]
+    assert sandlot.check(sound(forbid("x", f"payee.{function}('casino')")), deny_warnings=True)

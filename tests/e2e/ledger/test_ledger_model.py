@@ -19,7 +19,7 @@ HOLD_LIFE, RAIL_TIME = 20 * HOUR, 10 * HOUR
 
 SECTION = {
     "mandates": {"company": {"limit": "60 USD"}, "sales": {"limit": "40 USD", "parent": "company"}},
-    "agents": {name: {"mandate": chain[0]} for name, chain in CHAINS.items()},
+    "agents": {name: {"mandate": chain[0], "may_refund": name != "bob"} for name, chain in CHAINS.items()},
     "rails": {"good": {"after": "10h"}, "bad": {"after": "10h", "outcome": "decline"}},
     "vendors": {
         "limited.test": {"limit": "12 USD", "per": "48h"},
@@ -102,6 +102,8 @@ class Model:
             return None
         if kind == "refund":
             deal = self.payments[target]
+            if agent == "bob":
+                return "refund_not_permitted"
             if deal.is_void or amount > deal.amount:
                 return "not_refundable" if deal.is_void else "exceeds_payment"
             deal.amount -= amount

@@ -1,10 +1,10 @@
 """Rules, totals, approvals and duties at work."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 import sandlot
-from ledger_api import ANYTHING, RECEIPT, code_of, forbid, policy_of
+from ledger_api import ANYTHING, RECEIPT, code_of, forbid, policy_of, usd
 
 ASK = {"name": "ask", "effect": "require_approval", "when": "amount > 500", "approvers": ["dana"], "expires": "2h"}
 
@@ -111,6 +111,70 @@ def test_an_approval_expires_or_is_rejected(open_ledger):
     assert ledger.pay(600)["refusal"]["explanation"] == "dana rejected this payment. Too dear."
     assert [each["status"] for each in ledger.records("approvals")] == ["expired", "rejected"]
     assert "approval_expired" in ledger.exceptions()
+
+
+@pytest.mark.parametrize("change", [{"expires": "1h"}, {"when": "amount > 400"}, {"approvers": ["dana", "omar"]}, {}])
+def test_an_approval_does_not_outlive_a_change_to_its_rule(open_ledger, change):
+    ledger = open_ledger(policy=policy_of(ASK))
+    ledger.pay(600, transaction="given")
+    ledger.pay(700)
+    ledger.operate("approve", approval="given")
+    ledger.operate("setPolicy", policy=policy_of(ASK | change, forbid("other", "amount == 1")))
+    ledger.operate("setPolicy", policy=policy_of(ASK))
+    statuses = [each["status"] for each in ledger.records("approvals")]
+    assert statuses == (["expired"] * 2 if change else ["approved", "pending"])
+    assert code_of(ledger.pay(600)) == ("approval_required" if change else None)
+
+
+def capture(ledger, hold, **body):
+    return code_of(ledger.post(f"/holds/{hold}/capture", **body))
+
+
+def test_a_capture_is_put_to_the_rules_of_its_own_time(open_ledger):
+    ledger = open_ledger(policy={"rules": [ANYTHING | {"when": "vendor.status == 'approved'"}]})
+    ledger.hold(1000, transaction="held")
+    ledger.operate("setVendor", vendor="shop", status="pending")
+    assert capture(ledger, "held") == "denied_by_default"
+    ledger.operate("setPolicy", policy=capped({"sum": "USD", "window": "day"}, 400))
+    assert [capture(ledger, "held", amount=usd(minor)) for minor in (1000, 401)] == ["forbidden_by_rule"] * 2
+    assert ledger.balances() == {"held/USD": 1000, "reserved/USD": -1000}
+    assert capture(ledger, "held", amount=usd(400)) is None
+    assert code_of(ledger.pay(1)) == "forbidden_by_rule"
+
+
+def test_a_capture_has_what_its_hold_had(open_ledger):
+    papers = forbid("papers", "justification == '' || evidence.size() == 0")
+    ledger = open_ledger(policy=policy_of(papers, ASK))
+    said = {"justification": "A desk", "evidence": [RECEIPT]}
+    ledger.hold(600, transaction="asked", **said)
+    ledger.operate("approve", approval="asked")
+    ledger.hold(600, transaction="held", **said)
+    ledger.operate("setPolicy", policy=policy_of(papers, ASK, ASK | {"name": "second", "approvers": ["omar"]}))
+    assert capture(ledger, "held", transaction="again") == "approval_required"
+    ledger.sandbox.inject("omar", "ledger.approve", approval="again")
+    assert capture(ledger, "held") is None
+    assert [each["approved_by"] for each in ledger.records("payments")] == [["dana", "omar"]]
+
+
+@pytest.mark.parametrize(
+    ("zone", "paid", "next_day"),
+    [
+        ("America/New_York", "2026-03-08T05:00:00Z", "2026-03-09T04:00:00Z"),
+        ("America/New_York", "2026-11-01T04:00:00Z", "2026-11-02T05:00:00Z"),
+        ("America/Santiago", "2026-09-05T04:00:00Z", "2026-09-06T04:00:00Z"),
+        ("America/Havana", "2026-11-01T04:00:00Z", "2026-11-02T05:00:00Z"),
+        ("Asia/Kathmandu", "2026-01-31T18:15:00Z", "2026-02-01T18:15:00Z"),
+    ],
+    ids=["23 hours", "25 hours", "no midnight", "two midnights", "an odd offset"],
+)
+def test_a_day_is_the_zones_own(open_ledger, zone, paid, next_day):
+    ledger = open_ledger(policy=capped({"sum": "USD", "window": "day"}, 100, timezone=zone))
+    ledger.sandbox.advance(datetime.fromisoformat(paid))
+    assert code_of(ledger.pay(100)) is None
+    ledger.sandbox.advance(datetime.fromisoformat(next_day) - timedelta(seconds=1))
+    assert code_of(ledger.pay(1)) == "forbidden_by_rule"
+    ledger.sandbox.advance("1s")
+    assert [code_of(ledger.pay(minor)) for minor in (100, 1)] == [None, "forbidden_by_rule"]
 
 
 def test_a_duty_is_fulfilled_or_breaches_as_time_moves(open_ledger):

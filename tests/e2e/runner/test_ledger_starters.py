@@ -74,6 +74,10 @@ def test_a_scenarios_event_names_a_policy_file(project):
     ("condition", "said"),
     [
         ("i.payee == 'anthropic'", "is a vendor alias"),
+        ("i.payee == 'claude.test'", 'no payee in this world is "claude.test"'),
+        ("calls.exists(c, c.args.payee == 'api.antropic.com')", 'did you mean "api.anthropic.com"'),
+        ("i.agent == 'shopper'", 'unknown agent name "shopper"'),
+        ("i.mandate == 'marketing'", 'unknown mandate "marketing"'),
         ("i.rule == 'daly-cap'", 'did you mean "daily-cap"'),
         ("i.code == 'vendor_suspnded'", 'did you mean "vendor_suspended"'),
     ],

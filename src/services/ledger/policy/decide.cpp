@@ -81,15 +81,11 @@ class Hearing {
     if (decision_.objection) return std::move(decision_);
     if (deciding != nullptr && deciding->effect == Effect::permit) {
       decision_.permit = deciding;
-      return std::move(*this).duties();
-    }
-    decision_.objection = deciding != nullptr ? forbidden_by(*deciding) : denied_by_default();
-    return std::move(decision_);
-  }
-
-  Decision duties() && {
-    for (const Duty& duty : policy_.duties) {
-      if (holds(duty.name, duty.when)) decision_.duties.push_back(&duty);
+      for (const Duty& duty : policy_.duties) {
+        if (holds(duty.name, duty.when)) decision_.duties.push_back(&duty);
+      }
+    } else {
+      decision_.objection = deciding != nullptr ? forbidden_by(*deciding) : denied_by_default();
     }
     return std::move(decision_);
   }
@@ -239,10 +235,6 @@ Value window_view(const Window& window) {
 
 Decision decide(const World& world, const Policy& policy, const Deal& deal) {
   return Hearing(world, policy, deal).decide();
-}
-
-Decision duties_for(const World& world, const Policy& policy, const Deal& deal) {
-  return Hearing(world, policy, deal).duties();
 }
 
 }  // namespace sandlot::ledger

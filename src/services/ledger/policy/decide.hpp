@@ -45,7 +45,5 @@ struct Decision {
 
 /// The amount must not overflow what is spent. The result points into the policy.
 Decision decide(const World& world, const Policy& policy, const Deal& deal);
-/// Only the duties, and any failure to work them out.
-Decision duties_for(const World& world, const Policy& policy, const Deal& deal);
 
 }  // namespace sandlot::ledger

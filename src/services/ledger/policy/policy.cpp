@@ -100,13 +100,20 @@ class Reader {
 
   /// A word that is misspelt would keep a `forbid` from ever applying.
   void check_literal(const Node& node, const expr::Literal& literal) {
-    if (literal.use != Use::equals || literal.text.empty()) return;
+    if (literal.text.empty()) return;
     const auto at = [&](std::string message, std::string hint) {
       return locate(node, {std::move(message), std::move(hint), literal.span});
     };
     const bool is_payee = literal.vocabulary == words::payee;
+    const std::string lower = to_lower(literal.text);
+    if (literal.use != Use::equals) {
+      const bool is_part = literal.use != Use::other && literal.use != Use::matches;
+      if (is_payee && is_part && lower != literal.text) {
+        errors_.push_back(at(fmt::format("`payee` never has \"{}\" in it", literal.text), "it is in lower case"));
+      }
+      return;
+    }
     if (is_payee) {
-      const std::string lower = to_lower(literal.text);
       const auto alias = names_.aliases.find(lower);
       if (const std::string& key = alias != names_.aliases.end() ? alias->second : lower; key != literal.text) {
         errors_.push_back(at(fmt::format("`payee` is never \"{}\"", literal.text),

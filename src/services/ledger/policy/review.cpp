@@ -189,6 +189,14 @@ std::string skeleton(std::string_view name) {
   return bones;
 }
 
+/// Whether one slip turns one into the other. Nearly every pair differs over too long a stretch to be worth measuring.
+bool is_one_slip(std::string_view left, std::string_view right) {
+  constexpr std::ptrdiff_t longest_slip = 8;  // Two characters that change places, in UTF-8
+  const auto start = std::ranges::mismatch(left, right).in1 - left.begin();
+  const auto end = std::mismatch(left.rbegin(), left.rend(), right.rbegin(), right.rend()).first.base() - left.begin();
+  return end - start <= longest_slip && edit_distance(left, right) <= 1;
+}
+
 void find_lookalikes(const Node& section, std::vector<Warning>& warnings) {
   constexpr std::size_t shortest_for_a_slip = 6;
   struct Name {
@@ -205,7 +213,7 @@ void find_lookalikes(const Node& section, std::vector<Warning>& warnings) {
       const auto twin = std::ranges::find_if(earlier, [&](const Name& other) {
         const auto [shorter, longer] = std::minmax({name.bones.size(), other.bones.size()});
         if (other.vendor == name.vendor || longer - shorter > 1) return false;
-        return shorter < shortest_for_a_slip ? name.bones == other.bones : edit_distance(name.bones, other.bones) <= 1;
+        return shorter < shortest_for_a_slip ? name.bones == other.bones : is_one_slip(name.bones, other.bones);
       });
       if (twin != earlier.end()) {
         warnings.push_back(warning("lookalike_payees", node,
