@@ -193,7 +193,8 @@ std::string skeleton(std::string_view name) {
 bool is_one_slip(std::string_view left, std::string_view right) {
   constexpr std::ptrdiff_t longest_slip = 8;  // Two characters that change places, in UTF-8
   const auto start = std::ranges::mismatch(left, right).in1 - left.begin();
-  const auto end = std::mismatch(left.rbegin(), left.rend(), right.rbegin(), right.rend()).first.base() - left.begin();
+  const auto end =
+      std::ranges::mismatch(left.rbegin(), left.rend(), right.rbegin(), right.rend()).in1.base() - left.begin();
   return end - start <= longest_slip && edit_distance(left, right) <= 1;
 }
 
