@@ -200,6 +200,10 @@ fs::path find_run_folder(const fs::path& data, std::optional<std::int64_t> id) {
 
 StoredTrial load_trial(const fs::path& folder, const TrialChoice& choice) {
   const Value scenarios = read_stored(folder / report_file).value()["scenarios"];
+  if (std::error_code error; fs::is_directory(folder / "results", error)) {
+    throw InvalidInput(fmt::format("{} is a lifecycle run, which has no world to evaluate over", folder.string()),
+                       "its snapshots/ folder has the state after each phase");
+  }
   const std::size_t scenario = choose_scenario(scenarios, choice.scenario);
   const Node stored =
       read_stored(trial_file(folder, scenario, choose_trial(scenarios.items()[scenario], choice.trial)));

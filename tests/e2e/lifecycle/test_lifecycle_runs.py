@@ -131,6 +131,7 @@ def test_the_folder_has_everything_and_report_classifies_it(shop):
     assert entries["home/empty"] == {"kind": "folder", "mode": "755"}
     assert "home/link/passwd" not in entries
     assert [shop.sandlot("report", "out", "--fail-on", what).code for what in ("never", "failure")] == [0, 1]
+    assert "is a lifecycle run" in shop.sandlot("eval", "calls", "--run", "out").err
 
     for damaged in ("results/1-tool-user.json", "manifest.json"):
         shutil.copytree(out, shop.folder / "copy", dirs_exist_ok=True)
