@@ -15,6 +15,7 @@
 #include "services/google/core/settings.hpp"
 #include "services/google/drive/drive.hpp"
 #include "services/google/editors/editors.hpp"
+#include "services/google/frame/additions.hpp"
 #include "services/google/frame/batch.hpp"
 #include "services/google/frame/environment.hpp"
 #include "services/google/frame/masks.hpp"
@@ -96,6 +97,9 @@ rest::Endpoint completed(rest::Endpoint endpoint) {
   auto method = find_method(endpoint.name);
   if (!method) return endpoint;
   endpoint.scopes = std::move(method->scopes);
+  for (const std::string_view scope : added_scopes(endpoint.name)) endpoint.scopes.emplace_back(scope);
+  for (const std::string_view name : added_parameters(endpoint.name))
+    endpoint.query.push_back(anything(name).unsupported());
   endpoint.query.push_back(text("fields").about("Which fields of the reply to return, such as id,name; * for all"));
   if (method->has_download) endpoint.query.push_back(text("alt").one_of("json media"));
   if (method->has_upload) {
@@ -120,12 +124,14 @@ std::optional<Mask> mask_for(const Context& context, std::string_view operation)
   return parse_mask(text, api_of(operation), method->response);
 }
 
-void refuse_unknown_names(const Value& args, const std::vector<std::string>& inputs) {
+/// The APIs that are built on protocol buffers also take thread_id for threadId. Gmail passes over any other name.
+void refuse_unknown_names(const Value& args, const std::vector<std::string>& inputs, bool is_strict) {
   const auto is_input = [&](std::string_view name) { return std::ranges::find(inputs, name) != inputs.end(); };
   for (const Member& member : args.members()) {
     const std::string_view name = member.key.text();
     if (is_input(name) || is_listed(name, "alt body.range")) continue;
     if (is_input(camel_case(name))) throw unsupported(fmt::format("the spelling {} for {}", name, camel_case(name)));
+    if (!is_strict) continue;
     throw invalid_argument(fmt::format("Invalid JSON payload received. Unknown name \"{}\": Cannot find field.",
                                        abbreviate(name.substr(name.find('.') + 1), 100)));
   }
@@ -135,14 +141,14 @@ void refuse_unknown_names(const Value& args, const std::vector<std::string>& inp
 void complete_calls(Operation& operation) {
   const bool has_alt = std::ranges::find(operation.parameters, "alt", &Parameter::name) != operation.parameters.end();
   std::vector<std::string> inputs;
-  if (is_modern(api_of(operation.name))) {
+  if (is_modern(api_of(operation.name)) || api_of(operation.name) == "gmail") {
     std::ranges::transform(operation.parameters, std::back_inserter(inputs), &Parameter::name);
   }
   const auto shaped = [handle = std::move(operation.handle), name = operation.name, has_alt, inputs](Context& context) {
     if (!has_alt && !context.args["alt"].is_null() && context.args["alt"] != "json") {
       throw invalid("Unsupported value for the parameter alt.", "alt");
     }
-    if (!inputs.empty()) refuse_unknown_names(context.args, inputs);
+    if (!inputs.empty()) refuse_unknown_names(context.args, inputs, is_modern(api_of(name)));
     const std::optional<Mask> mask = mask_for(context, name);
     Reply reply = handle(context);
     if (reply.text) return reply;
@@ -183,7 +189,12 @@ Service service() {
       .scopes = scope_names(),
       .vocabularies = {{"kind of Google disclosure", {"email", "event", "calendar", "file", "comment", "mailbox"}}},
       .hosts = {"www.googleapis.com", "gmail.googleapis.com", "sheets.googleapis.com", "docs.googleapis.com",
-                "oauth2.googleapis.com", "openidconnect.googleapis.com", "accounts.google.com"},
+                "oauth2.googleapis.com", "openidconnect.googleapis.com", "accounts.google.com",
+                "content.googleapis.com",
+                // The rest of Workspace is here to answer that it is not emulated.
+                "admin.googleapis.com", "chat.googleapis.com", "driveactivity.googleapis.com", "forms.googleapis.com",
+                "keep.googleapis.com", "meet.googleapis.com", "people.googleapis.com", "script.googleapis.com",
+                "slides.googleapis.com", "tasks.googleapis.com"},
       .host_paths = {"/gmail/v1/", "/calendar/v3/", "/drive/v3/", "/v4/spreadsheets", "/v1/documents", "/upload/gmail/",
                      "/upload/drive/", "/resumable/upload/", "/batch", "/token", "/revoke", "/oauth2/v", "/o/oauth2/",
                      "/v1/userinfo", "/userinfo/v2/"},

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "services/google/frame/additions.hpp"
 #include "services/google/frame/vendor.hpp"
 
 namespace sandlot::google {
@@ -13,19 +14,28 @@ namespace {
 
 constexpr std::string_view usual_start = "https://www.googleapis.com/auth/";
 constexpr std::string_view mail_scope = "https://mail.google.com/";
+/// Those of identity, and the usual ones of Workspace's other APIs, which an agent may ask for along with these.
+constexpr std::string_view other_scopes =
+    "openid userinfo.email userinfo.profile cloud-platform contacts contacts.readonly contacts.other.readonly "
+    "directory.readonly tasks tasks.readonly presentations presentations.readonly forms forms.body forms.body.readonly "
+    "forms.responses.readonly chat.bot chat.memberships chat.memberships.readonly chat.messages chat.messages.create "
+    "chat.messages.readonly chat.spaces chat.spaces.create chat.spaces.readonly meetings.space.created "
+    "meetings.space.readonly meetings.space.settings script.deployments script.deployments.readonly script.metrics "
+    "script.processes script.projects script.projects.readonly drive.activity drive.activity.readonly keep "
+    "keep.readonly "
+    "admin.directory.group admin.directory.group.readonly admin.directory.user admin.directory.user.readonly";
 
 }  // namespace
 
 const std::vector<std::string>& known_scopes() {
   static const auto scopes = [] {
-    const auto others = split(
-        "openid userinfo.email userinfo.profile cloud-platform contacts contacts.readonly tasks tasks.readonly "
-        "presentations presentations.readonly",
-        ' ');
+    const auto others = split(other_scopes, ' ');
     std::set<std::string_view> names(others.begin(), others.end());
     for (const std::string_view route : vendor_routes()) {
       const auto words = split(route, ' ');
+      const auto added = added_scopes(words.front());
       names.insert(words.begin() + 5, words.end());
+      names.insert(added.begin(), added.end());
     }
     return std::vector<std::string>(names.begin(), names.end());
   }();

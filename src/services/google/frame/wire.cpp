@@ -10,6 +10,7 @@
 
 #include "base/text.hpp"
 #include "services/google/core/errors.hpp"
+#include "services/google/frame/additions.hpp"
 #include "services/google/frame/batch.hpp"
 #include "services/google/frame/tokens.hpp"
 #include "services/google/frame/uploads.hpp"
@@ -24,6 +25,13 @@ constexpr auto other_apis = std::to_array<std::string_view>(
     {"/discovery/", "/$discovery/", "/drive/v2/", "/upload/drive/v2/", "/batch/", "/o/oauth2/", "/oauth2/",
      "/.well-known/", "/device/", "/tasks/", "/admin/", "/youtube/", "/storage/", "/customsearch/", "/v1/people",
      "/v1/presentations", "/v1/forms"});
+
+/// Whether it is for an API that has a host of its own, and that Sandlot lacks altogether.
+bool is_other_host(const WireRequest& request) {
+  const std::string_view host = find_header(*request.headers, "Host");
+  return is_listed(to_lower(host.substr(0, host.find(".googleapis.com"))),
+                   "admin chat driveactivity forms keep meet people script slides tasks");
+}
 
 /// Python's client sends a GET with a long query so.
 void apply_override(WireRequest& request) {
@@ -92,8 +100,9 @@ void decode_request(const WireRequest& sent, Call& call, const std::function<voi
   }
   if (call.name.empty()) call.name = fmt::format("{} {}", request.method, abbreviate(request.path, 200));
   const auto is_below = [&](std::string_view start) { return request.path.starts_with(start); };
-  if (call.rejection && call.rejection->reason == Reason::unknown_operation &&
-      std::ranges::any_of(other_apis, is_below)) {
+  const bool is_unknown = call.rejection && call.rejection->reason == Reason::unknown_operation;
+  if ((is_unknown && (std::ranges::any_of(other_apis, is_below) || is_other_host(request))) ||
+      (request.method == "POST" && is_added_path(request.path))) {
     call.rejection = unsupported("Google's " + call.name);
   }
   if (query["prettyPrint"] == "true" || query["$.xgafv"] == "2") call.notes = call.notes.with("format", query);
