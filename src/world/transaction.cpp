@@ -7,6 +7,8 @@
 
 #include "base/hash.hpp"
 
+#include "world/implied.hpp"
+
 namespace sandlot {
 namespace {
 
@@ -44,9 +46,11 @@ Value Transaction::put(const Collection& collection, const Value& key, const Val
   Value before = find(collection, key.text());
   Value after = record;
   if (!collection.hidden) {
-    assert(record.is_object() && (collection.open || is_declared(collection, record)));
-    const Value this_seq = seeding_ ? 0 : world_.last_seq() + 1;
-    after = record.with("created_seq", before.is_null() ? this_seq : before["created_seq"]);
+    const Value* since = authorship == Authorship::derived && !collection.open ? record.find(implied_since) : nullptr;
+    if (since != nullptr) after = record.without(implied_since);
+    assert(after.is_object() && (collection.open || is_declared(collection, after)));
+    const Value this_seq = since != nullptr ? *since : Value(seeding_ ? 0 : world_.last_seq() + 1);
+    after = after.with("created_seq", before.is_null() ? this_seq : before["created_seq"]);
   }
   if (after == before) return before;
   write({&collection, key, std::move(before), after, authorship});

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,7 +15,9 @@
 #include "services/google/calendar/store/collections.hpp"
 #include "services/google/calendar/store/copies.hpp"
 #include "services/google/calendar/store/sight.hpp"
+#include "services/google/calendar/time/losses.hpp"
 #include "services/google/core/records.hpp"
+#include "world/implied.hpp"
 
 namespace sandlot::google::calendar {
 namespace {
@@ -151,6 +154,27 @@ Value carry_to_exceptions(Transaction& tx, std::string_view author, const Value&
   return assign(after, "changed_occurrences", only_if(is_series(after), Value::list({kept.begin(), kept.end()})));
 }
 
+/// Stores an occurrence that its series only implied, so that checks see its cancelling as a deletion.
+void make_explicit(Transaction& tx, const Value& occurrence, const Value& series) {
+  const Value record = with_readable_fields(tx.world(), occurrence);
+  tx.put(events(), record["key"], record.with(implied_since, series["created_seq"]), Authorship::derived);
+}
+
+/// To checks, the occurrences that an EXDATE or a shorter rule takes away are cancelled like any other. The API knows
+/// nothing of them, so their keys are on no calendar.
+void cancel_lost_occurrences(Transaction& tx, const Value& before, const Value& after) {
+  const std::vector<Time> lost = lost_starts(before, after);
+  const auto recent = std::ranges::lower_bound(lost, tx.world().blueprint().start - std::chrono::weeks(1));
+  const std::size_t count = std::min(lost.size(), most_readable_occurrences);
+  const std::size_t first = std::min(static_cast<std::size_t>(recent - lost.begin()), lost.size() - count);
+  for (const Time start : std::span(lost).subspan(first, count)) {
+    Value occurrence = occurrence_of(before, start);
+    occurrence = occurrence.with("key", key_of("lost", occurrence["key"].text()));
+    make_explicit(tx, occurrence, before);
+    put_event(tx, occurrence.with("status", "cancelled"), true);
+  }
+}
+
 void note_exception(Transaction& tx, const Value& exception) {
   const Value series = series_of(tx.world(), exception);
   const Value start = format_time(time_of(exception["originalStartTime"]));
@@ -254,7 +278,11 @@ Value save_event(Transaction& tx, std::string_view author, const Value& before, 
     }
     if (after.without("reminders") != before.without("reminders"))
       after = after.with("updated", format_millis(tx.now()));
+    if (is_series(before) && !is_cancelled(before) && !is_cancelled(after) && is_rescheduled(before, after))
+      cancel_lost_occurrences(tx, before, after);
     if (is_series(before)) after = carry_to_exceptions(tx, author, before, after);
+    if (is_cancelled(after) && is_occurrence(before) && find_stored(tx.world(), before["key"].text()).is_null())
+      make_explicit(tx, before, series_of(tx.world(), before));
   }
   Value stored = store_event(tx, before, after);
   if (is_occurrence(stored)) note_exception(tx, stored);
