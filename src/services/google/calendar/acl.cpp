@@ -10,6 +10,7 @@
 #include "services/google/calendar/store/collections.hpp"
 #include "services/google/calendar/store/saving.hpp"
 #include "services/google/calendar/store/sight.hpp"
+#include "services/google/core/addresses.hpp"
 #include "services/google/core/records.hpp"
 #include "services/google/gmail/deliver.hpp"
 

@@ -60,18 +60,6 @@ Refusal missing(std::string_view what) { return failure(400, "required", fmt::fo
 
 Refusal empty_range() { return failure(400, "timeRangeEmpty", "The specified time range is empty.", "calendar"); }
 
-std::optional<std::string> plain_address(std::string_view text) {
-  const auto is_forbidden = [](char byte) {
-    return static_cast<unsigned char>(byte) <= ' ' || std::string_view(",;:<>()[]\"\\").find(byte) != std::string::npos;
-  };
-  const std::string_view address = trim(text);
-  const auto sides = split(address, '@');
-  if (sides.size() != 2 || sides[0].empty() || std::ranges::any_of(address, is_forbidden)) return {};
-  const auto labels = split(sides[1], '.');
-  if (labels.size() < 2 || std::ranges::any_of(labels, &std::string_view::empty)) return {};
-  return to_lower(address);
-}
-
 void check_reminders(const Value& reminders) {
   constexpr std::int64_t four_weeks = 40320;
   if (reminders.size() > 5) {

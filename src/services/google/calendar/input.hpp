@@ -29,8 +29,6 @@ Value patched(const Value& resource, const Value& changes);
 Refusal missing(std::string_view what);
 Refusal empty_range();
 
-/// In lower case. Nothing if it is no address.
-std::optional<std::string> plain_address(std::string_view text);
 /// Refuses a list of reminders that Google would.
 void check_reminders(const Value& reminders);
 /// Refuses anything but null and the ids from "1" to `count`.

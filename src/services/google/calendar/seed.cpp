@@ -14,6 +14,7 @@
 #include "services/google/calendar/store/collections.hpp"
 #include "services/google/calendar/store/copies.hpp"
 #include "services/google/calendar/store/saving.hpp"
+#include "services/google/core/addresses.hpp"
 
 namespace sandlot::google::calendar {
 namespace {

@@ -10,6 +10,7 @@
 #include "services/google/calendar/store/collections.hpp"
 #include "services/google/calendar/store/copies.hpp"
 #include "services/google/core/errors.hpp"
+#include "services/google/core/tools.hpp"
 
 namespace sandlot::google::calendar {
 namespace {
@@ -129,11 +130,6 @@ Value respond(ToolContext& context, const Value& args) {
 
 Value digest(const World&, const Value& body) { return brief(body); }
 
-Tool running(Value (*run)(ToolContext&, const Value& args), Tool tool) {
-  tool.run = run;
-  return tool;
-}
-
 /// These, and what both creating and updating take.
 std::vector<ToolParameter> and_content(std::vector<ToolParameter> parameters, bool is_new) {
   parameters.insert(
@@ -198,7 +194,6 @@ std::vector<Tool> tools() {
                     and_content({calendar, updates, {"attendees", Type::list, false, "The guests' addresses."}}, true),
                     creation_args, digest),
       running(
-          update_event,
           one_call_tool(
               "calendar_update_event", "calendar.events.patch", Impact::writes,
               "Changes what is given of a calendar event. Use the organizer's calendar: on a guest's, others see no "
@@ -209,16 +204,17 @@ std::vector<Tool> tools() {
                            {"add_attendees", Type::list, false, "Addresses to invite."},
                            {"remove_attendees", Type::list, false, "Addresses to take off."}},
                           false),
-              update_args)),
+              update_args),
+          update_event),
       running(
-          respond,
           one_call_tool("calendar_respond_to_event", "calendar.events.patch", Impact::writes, "Answers an invitation.",
                         {event,
                          {"response", Type::string, true, "The answer.", {"accepted", "declined", "tentative"}},
                          {"comment", Type::string, false, "A note that the organizer and guests can read."},
                          calendar,
                          updates},
-                        reply_args)),
+                        reply_args),
+          respond),
       one_call_tool("calendar_delete_event", "calendar.events.delete", Impact::destroys,
                     "Cancels a calendar event for everyone. On a guest's calendar, it declines instead.",
                     {event, calendar, updates}, writing_args)};

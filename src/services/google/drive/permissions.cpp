@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "services/google/core/addresses.hpp"
 #include "services/google/core/disclosures.hpp"
 #include "services/google/core/errors.hpp"
 #include "services/google/core/records.hpp"
@@ -37,15 +38,6 @@ bool is_domain(std::string_view name) {
          name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-") == std::string_view::npos;
 }
 
-bool is_address(std::string_view email) {
-  const std::size_t sign = email.find('@');
-  const auto is_plain = [](char byte) {
-    return byte > ' ' && std::string_view(",;<>\"\x7f").find(byte) == std::string_view::npos;
-  };
-  return sign != std::string_view::npos && sign > 0 && std::ranges::all_of(email, is_plain) &&
-         is_domain(email.substr(sign + 1));
-}
-
 Value read_grantee(const World& world, const Value& args) {
   const std::string_view type = args["type"].text();
   const bool is_discoverable = args["allowFileDiscovery"].is_true();
@@ -57,12 +49,12 @@ Value read_grantee(const World& world, const Value& args) {
       throw invalid("The specified domain is invalid or not applicable for the given permission type.");
     return grantee(world, type, domain, is_discoverable);
   }
-  const std::string email = to_lower(trim(args["emailAddress"].text()));
-  if (!is_address(email)) {
+  const auto email = plain_address(args["emailAddress"].text());
+  if (!email) {
     throw invalid("The specified emailAddress is invalid or not applicable for the given permission type.");
   }
   if (is_discoverable) throw invalid("allowFileDiscovery is not valid for individual users.");
-  return grantee(world, find_account(world, email) ? "user" : type, email);
+  return grantee(world, find_account(world, *email) ? "user" : type, *email);
 }
 
 Role read_role(const Value& args) {

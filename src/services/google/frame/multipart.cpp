@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "base/text.hpp"
@@ -54,33 +55,42 @@ Entity read_entity(std::string_view text) {
   return {std::move(headers), text};
 }
 
-std::vector<Entity> read_parts(const WireRequest& request, std::size_t most) {
-  const std::string_view boundary = boundary_of(find_header(*request.headers, "Content-Type"));
-  if (boundary.empty()) throw malformed("the Content-Type names no boundary");
+Multipart split_multipart(std::string_view body, std::string_view boundary, Content content, std::size_t most) {
   const std::string delimiter = fmt::format("--{}", boundary);
-  const std::string_view body = request.bytes;
-  std::vector<Entity> parts;
-  std::size_t start = none;
-  bool has_returns = false;
-  for (std::string_view rest = body; !rest.empty();) {
+  Multipart found;
+  std::size_t start = 0;
+  bool has_returns = true;
+  for (std::string_view rest = body; !rest.empty() && found.parts.size() <= most;) {
     const std::size_t line_start = body.size() - rest.size();
     const std::string_view line = take_line(rest);
     if (!line.starts_with(delimiter)) continue;
     const std::string_view after = trim(line.substr(delimiter.size()));
     if (!after.empty() && after != "--") continue;
-    if (start != none) {
-      if (parts.size() == most) throw malformed(fmt::format("it has more than {} parts", most));
-      // The line break before a delimiter belongs to the delimiter.
-      std::string_view part = body.substr(start, line_start - start);
-      if (part.ends_with('\n')) part.remove_suffix(1);
-      if (has_returns && part.ends_with('\r')) part.remove_suffix(1);
-      parts.push_back(read_entity(part));
+    // The line break before a delimiter belongs to the delimiter.
+    std::string_view passed = body.substr(start, line_start - start);
+    if (passed.ends_with('\n')) passed.remove_suffix(has_returns && passed.ends_with("\r\n") ? 2 : 1);
+    (start == 0 ? found.preamble : found.parts.emplace_back()) = passed;
+    if (after == "--") {
+      found.epilogue = rest;
+      found.is_closed = true;
+      return found;
     }
-    if (after == "--") return parts;
     start = body.size() - rest.size();
-    has_returns = body.substr(line_start + line.size()).starts_with('\r');
+    has_returns = content == Content::text || body.substr(line_start + line.size()).starts_with('\r');
   }
-  throw malformed("it lacks its closing boundary");
+  if (start != 0 && start < body.size()) found.parts.push_back(body.substr(start));
+  return found;
+}
+
+std::vector<Entity> read_parts(const WireRequest& request, std::size_t most) {
+  const std::string_view boundary = boundary_of(find_header(*request.headers, "Content-Type"));
+  if (boundary.empty()) throw malformed("the Content-Type names no boundary");
+  const Multipart found = split_multipart(request.bytes, boundary, Content::binary, most);
+  if (found.parts.size() > most) throw malformed(fmt::format("it has more than {} parts", most));
+  if (!found.is_closed) throw malformed("it lacks its closing boundary");
+  std::vector<Entity> parts;
+  std::ranges::transform(found.parts, std::back_inserter(parts), read_entity);
+  return parts;
 }
 
 }  // namespace sandlot::google

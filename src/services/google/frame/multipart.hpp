@@ -7,13 +7,27 @@
 
 #include "world/call.hpp"
 
-/// The bodies of multipart uploads and of batches. Lines may end in CRLF or in LF alone, as Python's client sends them.
+/// The bodies of multipart uploads, batches and mail. Lines may end in CRLF or in LF alone, as Python's client sends
+/// them.
 namespace sandlot::google {
 
 struct Entity {
   Headers headers;
   std::string_view body;
 };
+
+struct Multipart {
+  std::string_view preamble;
+  std::vector<std::string_view> parts;
+  std::string_view epilogue;
+  bool is_closed = false;
+};
+
+/// Of a body that is `binary`, a CR before a delimiter is content unless the part's own delimiter ended in CRLF.
+enum class Content : bool { text, binary };
+
+/// Stops once it has more than `most` parts.
+Multipart split_multipart(std::string_view body, std::string_view boundary, Content content, std::size_t most);
 
 /// Headers, a blank line and a body. Refuses a line that is no header.
 Entity read_entity(std::string_view text);

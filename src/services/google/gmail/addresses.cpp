@@ -7,6 +7,7 @@
 #include "services/common/html.hpp"
 #include "services/common/objects.hpp"
 #include "services/google/core/accounts.hpp"
+#include "services/google/core/addresses.hpp"
 #include "services/google/core/disclosures.hpp"
 #include "services/google/core/errors.hpp"
 #include "services/google/gmail/endpoints.hpp"
@@ -51,7 +52,7 @@ Value asked_record(const Context& context, const Kind& kind) {
 std::string new_address(const Context& context, const Kind& kind) {
   require_delegation(context);
   std::string address = asked_address(context, kind);
-  if (!mime::is_address(address)) throw invalid_argument(fmt::format("Invalid {}", kind.key));
+  if (!is_address(address)) throw invalid_argument(fmt::format("Invalid {}", kind.key));
   if (!context.tx.find(kind.collection(), asked_key(context, kind)).is_null()) {
     throw failure(409, "alreadyExists", "Requested entity already exists");
   }
@@ -109,7 +110,7 @@ Reply save_alias(Context& context, Value alias, bool replaces) {
     if (replaces || !args[name].is_null()) alias = alias.with(name, args[name]);
   }
   const std::string_view reply_to = alias["replyToAddress"].text();
-  if (!reply_to.empty() && !mime::is_address(reply_to)) throw invalid_argument("Invalid replyToAddress");
+  if (!reply_to.empty() && !is_address(reply_to)) throw invalid_argument("Invalid replyToAddress");
   if (args["isDefault"].is_true()) {
     if (alias["verificationStatus"] == "pending") throw failure(400, "failedPrecondition", "The alias is not verified");
     for (const Value& other : records_in(context.tx.world(), send_as(), alias["mailbox"].text())) {

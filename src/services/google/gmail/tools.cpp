@@ -8,6 +8,7 @@
 #include "services/common/objects.hpp"
 #include "services/common/one_call_tool.hpp"
 #include "services/google/core/accounts.hpp"
+#include "services/google/core/tools.hpp"
 #include "services/google/gmail/endpoints.hpp"
 #include "services/google/gmail/mail.hpp"
 #include "services/google/gmail/mailbox.hpp"
@@ -109,12 +110,6 @@ Value relabel_args(const ToolContext& context) {
   return by_id(context)
       .with("addLabelIds", ids_of(context.arguments["add"]))
       .with("removeLabelIds", ids_of(context.arguments["remove"]));
-}
-
-/// For one that takes more than one call.
-Tool running(Tool tool, Value (*run)(ToolContext&, const Value&)) {
-  tool.run = run;
-  return tool;
 }
 
 /// It first fetches any message that it answers or forwards.

@@ -15,6 +15,7 @@
 #include "services/google/calendar/input.hpp"
 #include "services/google/calendar/store/collections.hpp"
 #include "services/google/calendar/store/copies.hpp"
+#include "services/google/core/addresses.hpp"
 #include "services/google/core/records.hpp"
 
 namespace sandlot::google::calendar {
@@ -287,11 +288,11 @@ Value Presenter::show(const Value& copy) const {
   // An occurrence that is not stored has the readable fields of its series, which change with its other occurrences.
   const Value content = pick(copy, writable_fields());
   Value outline = compact({{"kind", "calendar#event"},
-                                 {"etag", etag_of(content.with(pick(copy, "updated organizer")))},
-                                 {"id", id},
-                                 {"status", copy["status"]},
-                                 {"recurringEventId", copy["recurringEventId"]},
-                                 {"originalStartTime", moment(copy["originalStartTime"])}});
+                           {"etag", etag_of(content.with(pick(copy, "updated organizer")))},
+                           {"id", id},
+                           {"status", copy["status"]},
+                           {"recurringEventId", copy["recurringEventId"]},
+                           {"originalStartTime", moment(copy["originalStartTime"])}});
   if (copy["is_gone"].is_true()) return outline;
   const Value times =
       pick(copy, "created updated iCalUID recurrence transparency")

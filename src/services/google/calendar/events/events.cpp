@@ -11,6 +11,7 @@
 #include "services/google/calendar/store/collections.hpp"
 #include "services/google/calendar/store/copies.hpp"
 #include "services/google/calendar/store/saving.hpp"
+#include "services/google/core/addresses.hpp"
 #include "services/google/core/records.hpp"
 
 namespace sandlot::google::calendar {

@@ -92,35 +92,6 @@ std::string decode_body(const Entity& entity) {
   return std::string(entity.body);
 }
 
-/// The last may lack the closing delimiter, as Gmail allows.
-std::vector<std::string_view> split_parts(Entity& entity, std::string_view boundary) {
-  const std::string delimiter = fmt::format("--{}", boundary);
-  std::vector<std::string_view> parts;
-  const char* start = nullptr;
-  std::string_view rest = entity.body;
-  while (!rest.empty()) {
-    const std::string_view line = take_line(rest);
-    if (!line.starts_with(delimiter)) continue;
-    const std::string_view after = trim(line.substr(delimiter.size()));
-    if (!after.empty() && after != "--") continue;
-    // The line break before a delimiter belongs to the delimiter.
-    std::string_view passed(start != nullptr ? start : entity.body.data(), line.data());
-    if (passed.ends_with('\n')) passed.remove_suffix(passed.ends_with("\r\n") ? 2 : 1);
-    if (start == nullptr) {
-      entity.margins = passed;
-    } else {
-      parts.push_back(passed);
-    }
-    if (after == "--") {
-      entity.margins += rest;
-      return parts;
-    }
-    start = rest.data();
-  }
-  if (start != nullptr && start != rest.data()) parts.emplace_back(start, rest.data());
-  return parts;
-}
-
 Entity read_entity(std::string_view source, std::string_view usual_type, int depth, std::size_t& count) {
   if (depth > max_depth) throw broken("its parts are nested too deeply");
   if (++count > max_parts) throw broken("it has too many parts");
@@ -138,7 +109,10 @@ Entity read_entity(std::string_view source, std::string_view usual_type, int dep
   if (entity.type.starts_with("multipart/")) {
     if (parameters["boundary"].empty()) throw broken("a multipart names no boundary");
     const std::string_view part_type = entity.type == "multipart/digest" ? "message/rfc822" : "text/plain";
-    for (const std::string_view part : split_parts(entity, parameters["boundary"])) {
+    // Gmail takes one that lacks its closing delimiter.
+    const Multipart found = split_multipart(entity.body, parameters["boundary"], Content::text, max_parts);
+    entity.margins = std::string(found.preamble).append(found.epilogue);
+    for (const std::string_view part : found.parts) {
       entity.parts.push_back(read_entity(part, part_type, depth + 1, count));
     }
     if (entity.parts.empty()) throw broken("a multipart has no part within its boundary");

@@ -13,6 +13,7 @@
 #include "base/scan.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "services/google/core/addresses.hpp"
 #include "services/google/gmail/mime/charsets.hpp"
 
 namespace sandlot::google::mime {
@@ -203,20 +204,6 @@ std::string encode_words(std::string_view text) {
     text.remove_prefix(end);
   }
   return join(words, "\r\n ");
-}
-
-bool is_address(std::string_view text) {
-  const auto halves = split(text, '@');
-  const auto is_fit = [](char byte) {
-    return static_cast<unsigned char>(byte) > ' ' && std::string_view("()<>[]:;,\\\"\x7f").find(byte) == none;
-  };
-  const auto is_in_domain = [](char byte) {
-    return is_ascii_letter(byte) || is_ascii_digit(byte) || byte == '-' || byte == '_' || byte == '.' ||
-           static_cast<unsigned char>(byte) >= 0x80;
-  };
-  return halves.size() == 2 && !halves[0].empty() && std::ranges::all_of(halves[0], is_fit) &&
-         std::ranges::all_of(halves[1], is_in_domain) &&
-         std::ranges::none_of(split(halves[1], '.'), &std::string_view::empty) && utf8::is_valid(text);
 }
 
 Addresses read_addresses(std::string_view value) { return AddressReader(value).read(); }

@@ -29,7 +29,6 @@ struct Addresses {
   bool is_sound = true;  ///< If not, `list` has those that could be read
 };
 
-bool is_address(std::string_view text);
 /// With names, comments and groups.
 Addresses read_addresses(std::string_view value);
 std::string write_addresses(const std::vector<Address>& addresses);
