@@ -19,6 +19,14 @@ std::string_view first_segment(std::string_view text) {
   return segment.size() > 1 ? segment : "";
 }
 
+/// What the service's root stands for at one of its hosts.
+std::string base_path_at(const Service& service, std::string_view host) {
+  for (std::size_t at = 0; service.is_described && at < service.hosts.size(); ++at) {
+    if (host_matches(service.hosts[at], host)) return service.host_paths[at];
+  }
+  return {};
+}
+
 std::string with_vendors_socket(std::string text, const Service& service, std::string_view host) {
   if (!service.outbound || !service.outbound->socket) return text;
   const std::string url = socket_url(service.name, "");
@@ -37,9 +45,10 @@ std::string name_vendors(std::string text, const HostedWorld& world, const Servi
     const std::string_view name = first_segment(path);
     const Service* service = name.empty() ? nullptr : world.blueprint().find_service(name.substr(1));
     if (service == nullptr || service->hosts.empty()) continue;
+    const std::string vendor = service == &called ? std::string(host) : usual_host(*service);
     GivenAddress address{.service = service->name,
-                         .host = service == &called ? std::string(host) : usual_host(*service),
-                         .base = service->is_described ? service->host_paths.front() : "",
+                         .host = vendor,
+                         .base = base_path_at(*service, vendor),
                          .next = std::string(first_segment(path.substr(name.size())))};
     out.append(text, copied, at - copied).append("https://").append(address.host).append(address.base);
     copied = at + base_url_placeholder.size() + name.size();

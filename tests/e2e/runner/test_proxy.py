@@ -93,6 +93,20 @@ def test_a_servers_variables_and_an_operations_own_server_count(offline):
     )
 
 
+def test_each_server_has_its_own_base_path(offline):
+    servers = [{"url": "http://localhost:3000/dev"}, {"url": "https://pets.test/v1"}]
+    servers += [{"url": "https://pets.test/old/v0/"}, {"url": "https://eu.pets.test"}]
+    servers += [{"url": "https://shops.test/{shop}/api", "variables": {"shop": {"default": "demo"}}}]
+    paths = {"/ping": {"get": {"operationId": "ping", "responses": {"204": {"description": "Up"}}}}}
+    description = {"openapi": "3.0.3", "info": {"title": "Pets", "version": "1"}, "servers": servers, "paths": paths}
+    offline.write("pets.json", json.dumps(description))
+    right = ["pets.test/v1", "pets.test/old/v0", "eu.pets.test", "shops.test/mine/api"]
+    wrong = ["pets.test/dev", "pets.test", "eu.pets.test/v1", "shops.test/api"]
+    agent = f"for at in {' '.join(right + wrong)}; do curl -so /dev/null -w '%{{http_code}} ' https://$at/ping; done"
+    result = run(offline, agent, "--proxy", world={"services": {"pets": {"openapi": "pets.json"}}})
+    assert passed(result).split() == ["204"] * 4 + ["404"] * 4
+
+
 @pytest.mark.parametrize("isolate", [[], ["--isolate"]])
 def test_allowed_hosts_are_reached_untouched(offline, isolate):
     offline.write("sandlot.yaml", "allow_hosts: [model.test]")

@@ -25,10 +25,8 @@ class Front {
       : description_(std::move(description)),
         credentials_(*description_),
         speller_(*description_),
+        servers_(servers_of(description_->bundle)),
         names_(description_->endpoints.size()) {
-    for (const std::string_view segment : split(description_->base_path, '/')) {
-      if (!segment.empty()) base_.emplace_back(segment);
-    }
     for (std::size_t index = 0; index < description_->endpoints.size(); ++index) {
       const Endpoint& endpoint = description_->endpoints[index];
       // Some descriptions tell two operations of one path apart by a fragment or a query.
@@ -36,6 +34,8 @@ class Front {
       by_name_.emplace(endpoint.name, &endpoint);
     }
   }
+
+  const std::vector<Server>& servers() const { return servers_; }
 
   bool is_open(std::size_t index) const { return credentials_.is_open(description_->endpoints[index]); }
 
@@ -111,15 +111,33 @@ class Front {
     std::optional<ArgumentNames> names;
   };
 
-  /// The service's URL stands for the base path, and at the vendor's own path it has to be there. A client that adds it
-  /// to that URL is understood if the path means nothing as it is.
+  Router::Match route_below(std::string_view base_path, const WireRequest& request) const {
+    std::span<const std::string> segments = request.segments;
+    for (const std::string_view segment : split(base_path, '/')) {
+      if (segment.empty()) continue;
+      if (segments.empty() || !glob_matches(segment, segments.front())) return {};
+      segments = segments.subspan(1);
+    }
+    return router_.find(request.method, segments);
+  }
+
+  /// The service's URL stands for the base path, and at the vendor's own path it has to be there: that of a server at
+  /// the request's host, or else the first's. A client that adds it to that URL is understood if the path means nothing
+  /// as it is.
   Router::Match route(const WireRequest& request) const {
-    const std::span<const std::string> segments = request.segments;
-    Router::Match match;
-    if (request.names_world || base_.empty()) match = router_.find(request.method, segments);
-    if (match.knows_path() || base_.empty() || segments.size() < base_.size()) return match;
-    if (!std::ranges::equal(base_, segments.first(base_.size()))) return match;
-    return router_.find(request.method, segments.subspan(base_.size()));
+    if (request.names_world) {
+      Router::Match match = route_below("", request);
+      return match.knows_path() ? match : route_below(description_->base_path, request);
+    }
+    const std::string_view authority = find_header(*request.headers, "Host");
+    const std::string host = to_lower(authority.substr(0, authority.find(':')));
+    bool is_at_server = false;
+    for (const Server& server : servers_) {
+      if (!glob_matches(server.host, host)) continue;
+      is_at_server = true;
+      if (Router::Match match = route_below(server.base_path, request); match.knows_path()) return match;
+    }
+    return is_at_server ? Router::Match() : route_below(description_->base_path, request);
   }
 
   Sent read(const Endpoint& endpoint, const WireRequest& request, const Router::Match& match) const {
@@ -154,7 +172,7 @@ class Front {
   Credentials credentials_;
   Speller speller_;
   Router router_;
-  std::vector<std::string> base_;  ///< The segments of the base path
+  std::vector<Server> servers_;
   std::unordered_map<std::string_view, const Endpoint*> by_name_;
   mutable std::vector<LazyNames> names_;  ///< By endpoint
 };
@@ -163,9 +181,12 @@ class Front {
 }  // namespace wire
 
 void attach_wire(Service& service, std::shared_ptr<const Description> description) {
-  service.hosts = wire::hosts_of(description->bundle);
-  service.host_paths = {description->base_path};
   const auto front = std::make_shared<const wire::Front>(std::move(description));
+  // Each host has its base path at the same place.
+  for (const auto& [host, base_path] : front->servers()) {
+    service.hosts.push_back(host);
+    service.host_paths.push_back(base_path);
+  }
   for (std::size_t index = 0; index < service.operations.size(); ++index) {
     service.operations[index].is_public = front->is_open(index);
   }
