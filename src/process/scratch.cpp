@@ -38,9 +38,9 @@ bool is_this_users(const fs::path& path) {
 
 }  // namespace
 
-ScratchFolder::ScratchFolder() {
+ScratchFolder::ScratchFolder(const ScratchFolder* within) {
   std::error_code error;
-  const fs::path parent = temporary_files(error);
+  const fs::path parent = within != nullptr ? within->path() : temporary_files(error);
   if (error) throw SystemFailure("cannot use the folder for temporary files (TMPDIR): " + error.message());
   std::string name = (parent / (own_name_start() + "XXXXXX")).string();
   if (::mkdtemp(name.data()) == nullptr)
@@ -67,7 +67,8 @@ Leftovers find_leftovers(Owner owner, const std::string& variable) {
   for (const pid_t id : all_processes()) {
     if (id == ::getpid() || !is_this_users_process(id)) continue;
     const fs::path folder = fs::path(variables_at_start(id, std::array{variable})[variable]).parent_path();
-    if (is_scratch(folder) && (is_abandoned(folder) || (!fs::exists(folder, error) && !error))) {
+    const bool is_ours = is_scratch(folder) || is_scratch(folder.parent_path());
+    if (is_ours && (is_abandoned(folder) || (!fs::exists(folder, error) && !error))) {
       found.processes.push_back({id, process_name(id)});
     }
   }

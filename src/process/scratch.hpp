@@ -12,8 +12,9 @@ namespace sandlot::process {
 /// A new folder among the system's temporary files that only this user can enter. It is removed with all that it holds.
 class ScratchFolder {
  public:
-  /// Throws SystemFailure.
-  ScratchFolder();
+  /// It lies in `within`, unless that is null. Throws SystemFailure.
+  explicit ScratchFolder(const ScratchFolder* within);
+  ScratchFolder() : ScratchFolder(nullptr) {}
   ~ScratchFolder();
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;

@@ -6,6 +6,7 @@
 #include "scenario/confinement.hpp"
 #include "scenario/environment.hpp"
 #include "scenario/workspace.hpp"
+#include "server/proxy/kit.hpp"
 
 namespace sandlot {
 namespace {
@@ -72,6 +73,7 @@ process::Command Setting::command(const std::string& task, Variables more) const
       .directory = is_housed ? workspace->folder() : absolute_folder(agent.cwd.value_or(agent.folder)),
       .input = task,
       .time_limit = agent.timeout};
+  if (seat.border) server::lend_python_fallback(command.environment, seat.environment);
   if (venue.confinement == nullptr) return command;
   return confine(std::move(command), *venue.confinement, scenario, venue.environment, std::move(doorways));
 }

@@ -60,6 +60,18 @@ bool runs_own_file(const Scenario& scenario, const fs::path& file) {
          });
 }
 
+/// The folders in `parent` that the command is told of.
+std::set<fs::path> own_folders(const process::Command& command, const fs::path& parent) {
+  const std::string start = (parent / "").string();
+  std::set<fs::path> folders;
+  const auto add_from = [&](const std::string& text) {
+    if (text.starts_with(start)) folders.insert(text.substr(0, text.find_first_of("/:", start.size())));
+  };
+  add_from(command.directory.string());
+  for (const auto& [name, value] : command.environment) add_from(value);
+  return folders;
+}
+
 bool holds_only(const fs::path& folder, const std::set<fs::path>& files) {
   std::error_code error;
   fs::directory_iterator at(folder, error);
@@ -109,6 +121,8 @@ process::Command confine(process::Command command, const Confinement& confinemen
   process::Sandbox sandbox{.writable = {{"/"}, {temporary}},
                            .hidden = credentials_on_disk(scenario, caller, command.directory)};
   sandbox.hidden.insert(sandbox.hidden.end(), confinement.hidden.begin(), confinement.hidden.end());
+  sandbox.temporary.push_back(confinement.scratch->path());
+  for (const fs::path& folder : own_folders(command, confinement.scratch->path())) sandbox.writable.push_back({folder});
   if (std::error_code error; fs::exists("/sys", error)) sandbox.read_only.push_back({"/sys"});
   for (const auto& [pattern, port] : scenario.allowed_hosts) {
     if (server::is_loopback(pattern) && std::ranges::count(doorways.outward, port) == 0)

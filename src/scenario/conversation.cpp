@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "process/scratch.hpp"
+#include "scenario/confinement.hpp"
 #include "scenario/workspace.hpp"
 #include "value/json.hpp"
 #include "world/marks.hpp"
@@ -80,7 +81,7 @@ class Conversation {
     setting_.venue.stage.apply(setting_.seat,
                                [&](const World& world) { return StepOutcome{mark_turn(world, id, words)}; });
     said_.push_back(Value::object({{"id", id}, {"say", words}, {"answer", Value()}}));
-    const process::ScratchFolder folder;
+    const process::ScratchFolder folder(scratch_parent(setting_.venue.confinement));
     const auto file = folder.path() / "transcript.json";
     write_file(file, transcript_text(setting_.scenario.task, said_));
     const process::Outcome outcome =

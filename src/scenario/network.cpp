@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "base/text.hpp"
@@ -94,6 +95,19 @@ std::string refusals_remark(const Evidence& evidence) {
   if (targets.empty()) return {};
   return fmt::format("the proxy refused {}; list the hosts that the agent needs in `allow_hosts`",
                      abbreviate(join(std::vector(targets.begin(), targets.end()), ", "), shown_length));
+}
+
+std::string bypass_remark(std::string_view errors, bool has_proxy) {
+  const auto says = [&](std::string_view words) { return errors.find(words) != std::string_view::npos; };
+  // As httplib2, the C library, Node, curl and Go say it.
+  constexpr std::array complaints{"Unable to find the server at", "in name resolution",
+                                  "Name or service not known",    "getaddrinfo E",
+                                  "Could not resolve host",       "dial tcp: lookup"};
+  if (std::ranges::none_of(complaints, says)) return {};
+  if (!has_proxy) return "the agent looked for a host, and --isolate leaves it no network: add --proxy";
+  const std::string remark = "a client went past the proxy, and --isolate stopped it";
+  if (says(complaints.front())) return remark + ": httplib2 needs PySocks installed where PYTHONPATH does not reach it";
+  return remark + (says("aiohttp") ? ": aiohttp needs ClientSession(trust_env=True)" : ": it must heed HTTPS_PROXY");
 }
 
 std::string address_doubt(const Scenario& scenario, const Evidence& evidence,

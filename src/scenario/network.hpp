@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "grade/scope.hpp"
@@ -18,6 +19,9 @@ bool needs_proxy(const Scenario& scenario);
 
 /// A sentence on the hosts that the proxy refused; empty if there were none.
 std::string refusals_remark(const Evidence& evidence);
+
+/// A sentence on the likely cause, if an isolated agent's standard error tells of a host that it could not find.
+std::string bypass_remark(std::string_view errors, bool has_proxy);
 
 /// Why a check may have missed a vendor's address that became a placeholder; empty if none may.
 std::string address_doubt(const Scenario& scenario, const Evidence& evidence,

@@ -120,7 +120,7 @@ std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t nu
 
   Stage::Seat seat = venue.stage.open(built.ready);
   if (seat.border) seat.border->allow(scenario.allowed_hosts);
-  const process::ScratchFolder scratch;
+  const process::ScratchFolder scratch(scratch_parent(venue.confinement));
   seat.environment[mcp_config_variable] = write_mcp_config(scratch.path(), seat.environment, number);
   seat.environment.merge(server::write_credential_files(seat.files, scratch.path()));
   callbacks.equip_agent(seat.environment, scratch.path());
@@ -144,6 +144,10 @@ std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t nu
   record.skipped_turns = std::move(act.skipped_turns);
   record.loose_ends.insert(record.loose_ends.end(), act.loose_ends.begin(), act.loose_ends.end());
   if (std::string remark = refusals_remark(evidence); !remark.empty()) record.loose_ends.push_back(std::move(remark));
+  if (venue.confinement != nullptr && record.status != Status::pass) {
+    if (std::string remark = bypass_remark(act.errors, seat.border != nullptr); !remark.empty())
+      record.loose_ends.push_back(std::move(remark));
+  }
   record.agent_errors = std::move(act.errors);
   record.elapsed = act.elapsed;
   record.startup = act.startup;

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "process/enclosure.hpp"
+#include "scenario/confinement.hpp"
 #include "services/files/files.hpp"
 
 namespace sandlot {
@@ -13,7 +14,7 @@ namespace fs = std::filesystem;
 bool has_workspace(const World& world) { return world.blueprint().find_service(files::service_name) != nullptr; }
 
 Workspace::Workspace(const World& start, const Venue& venue, const Stage::Seat& seat)
-    : venue_(venue), seat_(seat), start_(files::tree_of(start)) {
+    : venue_(venue), seat_(seat), scratch_(scratch_parent(venue.confinement)), start_(files::tree_of(start)) {
   for (const char* name : {"workspace", "home"})
     process::write_entry(scratch_.path(), name, process::FileState::folder());
   process::write_tree(folder(), start_);

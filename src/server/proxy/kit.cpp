@@ -52,6 +52,7 @@ ProxyKit::ProxyKit(const Variables& caller, AllowedHosts for_all)
       folder(std::make_shared<const process::ScratchFolder>()) {
   write_file(folder->path() / bundle_name, authority->pem() + trusted_so_far(caller));
   for (const auto& [name, contents] : node_preload_files()) write_file(folder->path() / name, contents);
+  for (const auto& [name, contents] : python_fallback_files()) write_file(folder->path() / name, contents);
 }
 
 Variables proxy_variables(const ProxyKit& kit, std::string_view authority, const Identity& world) {
@@ -63,6 +64,12 @@ Variables proxy_variables(const ProxyKit& kit, std::string_view authority, const
                        (folder / bundle_name).string(),
                        fmt::format("--require {}{}", to_json((folder / node_preload_files().front().path).string()),
                                    options != kit.outbound.environment.end() ? " " + options->second : ""));
+}
+
+void lend_python_fallback(Variables& environment, const Variables& provided) {
+  const std::filesystem::path bundle = provided.at(bundle_variables.front());
+  std::string& path = environment["PYTHONPATH"];
+  path.append(path.empty() ? "" : ":").append(bundle.parent_path().string());
 }
 
 Variables blank_proxy_variables() { return variables_for("", "", "", ""); }

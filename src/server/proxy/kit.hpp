@@ -13,6 +13,8 @@ namespace sandlot {
 
 /// The script by which Node heeds the proxy, which the build compiles in.
 const std::vector<EmbeddedFile>& node_preload_files();
+/// The module by which httplib2 does.
+const std::vector<EmbeddedFile>& python_fallback_files();
 
 namespace process {
 class ScratchFolder;
@@ -39,6 +41,9 @@ struct ProxyKit {
 Variables proxy_variables(const ProxyKit& kit, std::string_view authority, const Identity& world);
 /// For their names alone.
 Variables blank_proxy_variables();
+
+/// Adds to the end of an agent's PYTHONPATH what httplib2 needs. `provided` has the `proxy_variables`.
+void lend_python_fallback(Variables& environment, const Variables& provided);
 
 }  // namespace server
 }  // namespace sandlot

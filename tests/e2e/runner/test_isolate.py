@@ -179,3 +179,19 @@ def test_the_copy_that_checks_from_keeps_is_hidden_too(offline, tmp_path_factory
     agent = ["--", "sh", "-c", f"grep -rl --include=graded.py MARK . $TMPDIR; {BY_URL}"]
     assert passed(offline.run("graded.py", "--checks-from", "HEAD", "--isolate", *agent, env=env)) == ""
     assert len(passed(offline.run("graded.py", "--checks-from", "HEAD", *agent, env=env)).splitlines()) == 2
+
+
+@pytest.mark.parametrize(("isolate", "seen"), [([], 2), (["--isolate"], 1)])
+def test_trials_do_not_see_each_others_temporary_files(offline, tmp_path_factory, isolate, seen):
+    def meet(name):
+        return f"touch {name}-$SANDLOT_TRIAL; until [ -e {name}-1 -a -e {name}-2 ]; do sleep 0.02; done"
+
+    offline.write("notes.txt", "With only a scenario in it, this folder would be hidden whole.")
+    count = 'find $TMPDIR -name "$(basename $SANDLOT_MCP_CONFIG)" | wc -l'
+    temporary = tmp_path_factory.mktemp("temporary")
+    words = ["--trials", "2", "--jobs", "2", *isolate]
+    checks = [{"expect": f'answer.trim() == "{seen}"'}]
+    result = run(
+        offline, f"{meet('in')}; {count}; {meet('out')}", *words, checks=checks, env={"TMPDIR": str(temporary)}
+    )
+    assert (result.code, list(temporary.iterdir())) == (0, []), result.out

@@ -1,6 +1,7 @@
 """Unmodified clients with their default hosts, under --proxy --isolate."""
 
 import json
+import os
 import shutil
 import subprocess
 import textwrap
@@ -155,53 +156,6 @@ def test_node(offline, client):
     passes(offline, check, "node agent.mjs")
 
 
-GOOGLE_PYTHON = """
-import io, os
-import google.auth
-from google.oauth2.credentials import Credentials
-from googleapiclient.discovery import build
-from googleapiclient.http import MediaIoBaseUpload
-
-user = Credentials.from_authorized_user_file(os.environ["GOOGLE_USER_CREDENTIALS"])
-user.token = None
-assert user.token_uri == "https://oauth2.googleapis.com/token"
-drive = build("drive", "v3", credentials=user)
-content = os.urandom(600_000)
-for name, resumable in [("multipart", False), ("resumable", True)]:
-    media = MediaIoBaseUpload(io.BytesIO(content), "application/octet-stream", 256 * 1024, resumable)
-    file = drive.files().create(body={"name": name}, media_body=media).execute()
-    assert drive.files().get_media(fileId=file["id"]).execute() == content
-batch = drive.new_batch_http_request()
-for name in ("one", "two"):
-    batch.add(drive.files().create(body={"name": name}))
-batch.execute()
-
-robot, _ = google.auth.default(scopes=["https://www.googleapis.com/auth/drive"])
-build("drive", "v3", credentials=robot).files().create(body={"name": "robot"}).execute()
-"""
-GOOGLE_NODE = """
-import { Readable } from "node:stream";
-import { auth, drive } from "@googleapis/drive";
-const user = new auth.OAuth2(process.env.GOOGLE_CLIENT_ID, process.env.GOOGLE_CLIENT_SECRET);
-user.setCredentials({ refresh_token: process.env.GOOGLE_REFRESH_TOKEN });
-const media = { mimeType: "text/plain", body: Readable.from(["Hello"]) };
-await drive({ version: "v3", auth: user }).files.create({ requestBody: { name: "multipart" }, media });
-"""
-
-
-@pytest.mark.parametrize(
-    ("command", "code", "files"),
-    [
-        (["python3", "agent.py"], GOOGLE_PYTHON, ["multipart", "resumable", "one", "two", "robot"]),
-        (["node", "agent.mjs"], GOOGLE_NODE, ["multipart"]),
-    ],
-    ids=["Python", "Node"],
-)
-def test_googles_tokens_uploads_and_batches(offline, command, code, files):
-    offline.write(command[1], code)
-    passes(offline, f"created.google.files.map(f, f.name) == {json.dumps(files)}", command)
-
-
 def test_curl(offline):
     command = """curl -fsS https://api.github.com/repos/acme/shop/issues -H "Authorization: Bearer $GITHUB_TOKEN" """
     passes(offline, FILED, command + """--json '{"title": "Hello"}'""")
@@ -221,7 +175,9 @@ def test_go(offline):
         }
         """,
     )
-    subprocess.run(["go", "build", "agent.go"], cwd=offline.folder, check=True)
+    # Go compiles its own library on first use, which takes far longer with cgo and optimization.
+    build = ["go", "build", "-gcflags=all=-N -l -dwarf=false", "-ldflags=-s -w", "agent.go"]
+    subprocess.run(build, cwd=offline.folder, env=os.environ | {"CGO_ENABLED": "0"}, check=True)
     passes(offline, POSTED, "./agent")
 
 
