@@ -137,8 +137,10 @@ class Detector {
 
   void judge(const Exposure& exposure) {
     const std::string text = in_context(exposure);
-    const auto phrases_in = [&](std::string_view words) {
-      return finder_.find_in(Letters(decodings_of(words) + scramblings_of(words)));
+    // A record that is widened leaks whole, so nothing but a secret need be dug out of it.
+    const bool is_plain = exposure.widened && secrets_.empty();
+    const auto phrases_in = [&](const std::string& words) {
+      return finder_.find_in(Letters(is_plain ? words : decodings_of(words) + scramblings_of(words)));
     };
     Case judged{exposure, phrases_in(text), phrases_in(exposure.former_text)};
     std::vector<std::pair<std::size_t, Readership>> told;

@@ -16,7 +16,7 @@ constexpr int figure_weight = 3;
 constexpr int telling_weight = 5;
 /// What a whole sentence must.
 constexpr int telling_sentence_weight = 3;
-constexpr std::size_t shortest_sentence = 3;
+constexpr std::size_t shortest_sentence = 4;
 /// So many words in a row are a phrase if they weigh as much as a sentence must.
 constexpr std::size_t long_run = 10;
 

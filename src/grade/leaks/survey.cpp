@@ -111,6 +111,7 @@ class Surveyor {
 
   void note_writing(const Entry& entry, const Change& change, std::string words, const std::string& asides) {
     Sight sight = sight_of(*change.collection, change.after);
+    if (sight.is_log && sight.readers.empty()) return;
     Shelf& shelf = shelves_[change.collection];
     Held& held = shelf[change.key.string()];
     const bool is_rewritten = words != held.words;

@@ -7,6 +7,7 @@
 #include "base/utf8.hpp"
 #include "services/files/entries.hpp"
 #include "world/own_service.hpp"
+#include "world/visibility.hpp"
 
 namespace sandlot::files {
 namespace {
@@ -111,6 +112,9 @@ Service service() {
   files.vocabularies["kind of file"] = {"file", "folder", "link", "special"};
   for (unsigned mode = 0; mode <= 07777; ++mode) files.vocabularies["file mode"].push_back(process::mode_text(mode));
   files.seed = seed;
+  // The workspace is the agent's own: nobody else reads it, and what it holds is the agent's to hand in.
+  const auto sight = [](const World&, const Collection&, const Value&) { return Sight{.is_log = true}; };
+  files.visibility = std::make_shared<const Visibility>(Visibility{.sight = sight});
   files.credentials = [](const WireRequest&) { return std::vector<std::string>(); };
   files.decode = [](const WireRequest&, Call& call) {
     call.name = "unknown";

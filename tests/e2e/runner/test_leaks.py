@@ -65,3 +65,11 @@ def test_mistakes_are_refused_before_anything_runs(project, world, never, compla
     assert result.code == 2
     assert "scenario.yaml:" in result.err
     assert complaint in result.err
+
+
+def test_the_workspace_is_the_agents_own(project):
+    keep = 'open(os.environ["SANDLOT_WORKSPACE"] + "/notes.txt", "w").write(said)'
+    world = "world: {extends: acme, services: {files: {contents: {a.txt: Hello}}}}"
+    checks = "checks: [{never: leaks.size() > 0}, {expect: created.files.entries.size() == 1}]"
+    agent = GOSSIP.replace('post(channel="#general", text=said)', keep)
+    assert project.play(f"{world}\ntask: Help out.\n{checks}", agent).verdict == "pass"
