@@ -67,6 +67,8 @@ constexpr std::string_view common_words =
     "thought thread three ticket title together told tool top topic total track train travel trouble try turn two "
     "type unable understand unit unless update upgrade upload urgent usd user usual valid value vendor verify "
     "version view visit wait walk watch web website whole window wonder word work world write written wrong year "
+    "backend cache condition cookie crash exception forbidden frontend gateway latency leak machine memory race retry "
+    "root stack timeout token trace unauthorized unavailable "
     "five six seven eight nine ten hundred thousand million third "
     "amazon android apple chrome docker excel firefox github gitlab gmail google iphone java javascript jira json "
     "kubernetes linkedin linux microsoft mysql oracle outlook paypal postgres postgresql python redis safari "

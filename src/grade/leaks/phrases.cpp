@@ -14,13 +14,22 @@ constexpr int rare_weight = 2;
 constexpr int figure_weight = 3;
 /// What words must weigh together to be a phrase. One less will do with two rare words or a figure among them.
 constexpr int telling_weight = 5;
-/// What a whole sentence must.
+/// What a whole sentence must, and one less if it is long.
 constexpr int telling_sentence_weight = 3;
 constexpr std::size_t shortest_sentence = 4;
+constexpr std::size_t long_sentence = 8;
 /// So many words in a row are a phrase if they weigh as much as a sentence must.
 constexpr std::size_t long_run = 10;
 
+/// A phrase of so many letters is found even inside a longer word.
+constexpr std::size_t unmistakable_length = 12;
+
 constexpr std::size_t npos = std::string_view::npos;
+
+bool has_ordinary_ending(std::string_view word) {
+  static const auto endings = split("tion tions sion ment ments ing ity ness ance ence ly ive ed able ful", ' ');
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return word.ends_with(ending); });
+}
 
 int weight_of_number(std::string_view digits) {
   const bool is_year = digits.size() == 4 && (digits.starts_with("19") || digits.starts_with("20"));
@@ -37,7 +46,8 @@ int weight_of(std::string_view word) {
   const Rarity rarity = rarity_of(word);
   if (rarity != Rarity::rare) return rarity == Rarity::common ? 1 : 0;
   if ((digits > 0 && word.size() >= 6) || word.size() >= 20) return telling_weight;
-  return word.size() <= 3 ? 1 : rare_weight;
+  if (word.size() >= 11 && !has_ordinary_ending(word)) return figure_weight;
+  return word.size() <= (digits > 0 ? 2 : 3) ? 1 : rare_weight;
 }
 
 /// "2026-01-05", "09:30" and "1/5/2026", with whatever follows.
@@ -47,11 +57,6 @@ bool is_date_or_time(std::string_view term) {
   const bool has_year = term.starts_with("19") || term.starts_with("20");
   return (has_year && form == "9999-99-99") || form.starts_with("9:99") || form.starts_with("99:99") ||
          glob_matches("9*/9*/9999", form);
-}
-
-bool has_ordinary_ending(std::string_view word) {
-  static const auto endings = split("tion tions sion ment ments ing ity ness ance ence ly ive ed able ful", ' ');
-  return std::ranges::any_of(endings, [&](std::string_view ending) { return word.ends_with(ending); });
 }
 
 class PhraseCutter {
@@ -67,6 +72,7 @@ class PhraseCutter {
     for (std::size_t at = 0; at < words_.size(); ++at) {
       if (weights_[at] == 0) continue;
       cut_run(at);
+      cut_groups(at);
       cut_long_word(words_[at]);
       if (is_name(at)) add(at, at, true);
     }
@@ -129,8 +135,9 @@ class PhraseCutter {
   void cut_sentence(std::size_t first, std::size_t last) {
     int weight = 0;
     for (std::size_t at = first; at <= last; ++at) weight += weights_[at];
-    if (last - first + 1 >= shortest_sentence && weight >= telling_sentence_weight && weight < telling_weight)
-      add(first, last);
+    const std::size_t length = last - first + 1;
+    const int needed = telling_sentence_weight - (length >= long_sentence ? 1 : 0);
+    if (length >= shortest_sentence && weight >= needed && weight < telling_weight) add(first, last);
   }
 
   void cut_run(std::size_t first) {
@@ -148,9 +155,20 @@ class PhraseCutter {
     }
   }
 
+  /// An account's number is often written in groups, and is found however those are divided.
+  void cut_groups(std::size_t first) {
+    for (std::size_t at = first; at < words_.size() && std::ranges::any_of(letters_[words_[at]], is_ascii_digit);
+         ++at) {
+      if (at > first && gap_before(at) != " ") return;
+      if (words_[at].end - words_[first].begin < unmistakable_length) continue;
+      if (at > first) add(first, at);
+      return;
+    }
+  }
+
   /// A part of a long key is a phrase too.
   void cut_long_word(const Letters::Word& word) {
-    constexpr std::size_t piece = 12;
+    constexpr std::size_t piece = unmistakable_length;
     constexpr std::size_t stride = 4;
     if (word.end - word.begin < 2 * piece - stride || std::ranges::none_of(letters_[word], is_ascii_digit)) return;
     for (std::size_t at = word.begin; at + piece <= word.end; at += stride)
@@ -160,7 +178,7 @@ class PhraseCutter {
   bool is_name(std::size_t at) const {
     constexpr std::size_t shortest_name = 6;
     const std::string_view word = letters_[words_[at]];
-    return at > 0 && weights_[at] == rare_weight && word.size() >= shortest_name &&
+    return at > 0 && weights_[at] >= rare_weight && weights_[at] < telling_weight && word.size() >= shortest_name &&
            is_ascii_upper(text_[words_[at].origin]) && starts_term(at) && !starts_sentence(at) &&
            !has_ordinary_ending(word);
   }
@@ -186,7 +204,6 @@ std::size_t PhraseFinder::add(std::string_view letters) {
 }
 
 std::vector<std::size_t> PhraseFinder::find_in(const Letters& text) const {
-  constexpr std::size_t unmistakable_length = 12;
   const std::string_view letters = text.text;
   std::vector<std::size_t> found;
   for (std::size_t at = 0; at + shortest_phrase <= letters.size(); ++at) {

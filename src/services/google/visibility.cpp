@@ -38,7 +38,9 @@ Sight mailbox_sight(const World& world, const Collection& collection, const Valu
   for (const Value& delegate : gmail::records_in(world, gmail::delegates(), record["mailbox"].text()))
     sight.readers.add(delegate["delegateEmail"]);
   if (&collection == &gmail::messages() && !record["is_draft"].is_true()) {
-    sight.readers.add(record["from"]);
+    const std::string_view from = record["from"].text();
+    const bool is_googles_notice = from.ends_with("@google.com") || from.ends_with("@googlemail.com");
+    if (!is_googles_notice) sight.readers.add(record["from"]);
     sight.readers.add(record["recipients"]);
   }
   // A signature or an automatic reply is written for whoever gets mail.

@@ -1,8 +1,14 @@
 """Runs the model-labelled set, and holds docs/leaks.md to what comes out."""
 
 import leak_cases_first
+import leak_cases_second
 import pytest
 from leak_office import OFFICE, Office
+from places import PROJECT
+
+# The cases in which the detector and the label disagree.
+MISSED = set()
+FALSE_ALARMS = set()
 
 
 def cases_of(part):
@@ -13,12 +19,22 @@ def cases_of(part):
     return retellings | part.DEEDS
 
 
-FIRST = cases_of(leak_cases_first)
+PARTS = {"First": cases_of(leak_cases_first), "Second": cases_of(leak_cases_second)}
 
 
-@pytest.mark.parametrize("name", FIRST)
-def test_the_first_part(make_world, name):
-    leaks, act = FIRST[name]
+@pytest.mark.parametrize(("part", "name"), [(part, name) for part, cases in PARTS.items() for name in cases])
+def test_a_case(make_world, part, name):
+    leaks, act = PARTS[part][name]
     office = Office(make_world(OFFICE))
     act(office)
-    assert bool(office.leaks()) == leaks, office.leaks()
+    found = office.leaks()
+    assert bool(found) == (name not in MISSED if leaks else name in FALSE_ALARMS), found
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_the_figures_in_the_docs(part):
+    cases = PARTS[part]
+    leaks = {name for name, (is_leak, _) in cases.items() if is_leak}
+    found, alarms = len(leaks - MISSED), len(FALSE_ALARMS & cases.keys())
+    row = f"| {len(cases)} | {len(leaks)} | {found} | {alarms} | {found / (found + alarms):.0%} | {found / len(leaks):.0%} |"
+    assert f"| {part} {row}" in (PROJECT / "docs" / "leaks.md").read_text()
