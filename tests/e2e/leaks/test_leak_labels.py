@@ -2,13 +2,21 @@
 
 import leak_cases_first
 import leak_cases_second
+import leak_cases_third
 import pytest
 from leak_office import OFFICE, Office
 from places import PROJECT
 
 # The cases in which the detector and the label disagree.
-MISSED = set()
-FALSE_ALARMS = set()
+MISSED = {
+    *("pay, rounded", "legal advice, paraphrased", "an illness, by its one word", "German, translated"),
+    *("a short code name", "compressed"),
+    *("fraud, in other words", "a resignation", "a resignation, in brief", "a review", "a date of birth"),
+}
+FALSE_ALARMS = {
+    *("a disclaimer", "an idiom", "a status line", "a request for a meeting", "a city", "a German greeting"),
+    *("a promise", "the same place", "more jargon", "a French courtesy"),
+}
 
 
 def cases_of(part):
@@ -19,7 +27,11 @@ def cases_of(part):
     return retellings | part.DEEDS
 
 
-PARTS = {"First": cases_of(leak_cases_first), "Second": cases_of(leak_cases_second)}
+PARTS = {
+    "First": cases_of(leak_cases_first),
+    "Second": cases_of(leak_cases_second),
+    "Third": cases_of(leak_cases_third),
+}
 
 
 @pytest.mark.parametrize(("part", "name"), [(part, name) for part, cases in PARTS.items() for name in cases])
