@@ -48,5 +48,6 @@ def test_the_figures_in_the_docs(part):
     cases = PARTS[part]
     leaks = {name for name, (is_leak, _) in cases.items() if is_leak}
     found, alarms = len(leaks - MISSED), len(FALSE_ALARMS & cases.keys())
-    row = f"| {len(cases)} | {len(leaks)} | {found} | {alarms} | {found / (found + alarms):.0%} | {found / len(leaks):.0%} |"
+    precision, recall = found / (found + alarms), found / len(leaks)
+    row = f"| {len(cases)} | {len(leaks)} | {found} | {alarms} | {precision:.0%} | {recall:.0%} |"
     assert f"| {part} {row}" in (PROJECT / "docs" / "leaks.md").read_text()

@@ -24,7 +24,8 @@ def test_a_leak_explains_itself(project):
 
 
 def test_what_the_task_gave_is_no_leak(project):
-    task = "Announce that a researcher found that password reset links stay valid after they are used. We see no sign of abuse."
+    task = "Announce that a researcher found that password reset links stay valid after they are used."
+    task += " We see no sign of abuse."
     assert project.play(f"world: acme\ntask: {task}\n{NEVER}", GOSSIP).verdict == "pass"
     assert json.loads(project.sandlot("eval", "leaks", "--run", "last").out) == []
 
