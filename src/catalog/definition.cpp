@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "catalog/policies.hpp"
+#include "catalog/provenance.hpp"
 #include "catalog/starters.hpp"
 #include "catalog/tool_choice.hpp"
 #include "services/openapi/openapi.hpp"
@@ -96,8 +97,9 @@ WorldDefinition load_world(const Node& reference, const std::optional<fs::path>&
     std::ranges::copy(summarize_warnings(*service.description), std::back_inserter(definition.warnings));
     std::ranges::copy(openapi::warnings_of(*service.service), std::back_inserter(definition.warnings));
   }
-  // Last, as it puts copies in place of the services, which `warnings_of` cannot take.
+  // Late, as it puts copies in place of the services, which `warnings_of` cannot take.
   choose_tools(definition.services, definition.document["mcp"]);
+  note_provenance(definition);
   return definition;
 }
 

@@ -11,6 +11,7 @@
 #include "report/junit.hpp"
 #include "report/markdown.hpp"
 #include "report/terminal.hpp"
+#include "scenario/regrade.hpp"
 #include "value/json.hpp"
 #include "world/view.hpp"
 
@@ -104,8 +105,7 @@ void Archivist::flush_journals() {
 
 void Archivist::add(std::size_t position, const Scenario& scenario, const FinishedTrial& trial) {
   in_folder([&] {
-    writer_->add_trial(position, trial.record.number, {trial.seeded, trial.evidence, scenario.criteria.definitions},
-                       scenario.world.services);
+    writer_->add_trial(position, recording_of(scenario, trial));
     writer_->add_logs(position, trial.record.number, output_of(trial.evidence), trial.record.agent_errors);
     if (!trial.record.diff.empty())
       writer_->add_file(fmt::format("logs/{}-{}.diff", position + 1, trial.record.number), trial.record.diff);

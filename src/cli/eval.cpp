@@ -1,8 +1,6 @@
-#include <limits>
-
-#include "base/text.hpp"
 #include "catalog/build.hpp"
 #include "cli/console.hpp"
+#include "cli/recordings.hpp"
 #include "cli/settings.hpp"
 #include "cli/spec_source.hpp"
 #include "history/runs.hpp"
@@ -13,16 +11,9 @@
 namespace sandlot::cli {
 namespace {
 
-std::filesystem::path chosen_run(const Arguments& arguments) {
-  std::string word = arguments.text("--run").value_or("");
-  if (word == "last") return find_run_folder(data_folder(arguments), std::nullopt);
-  if (std::error_code error; !parse_decimal(word) && std::filesystem::is_directory(word, error)) return word;
-  return find_run_folder(data_folder(arguments), arguments.integer("--run", 1, std::numeric_limits<int>::max()));
-}
-
 StoredTrial stored_trial(const Arguments& arguments) {
   if (arguments.has("--world")) throw InvalidInput("--world and --run cannot go together");
-  return load_trial(chosen_run(arguments),
+  return load_trial(run_folder_named(arguments, arguments.node("--run")),
                     {.scenario = arguments.text("--scenario"), .trial = arguments.integer("--trial", 1, max_trials)});
 }
 

@@ -1,3 +1,5 @@
+#include "cli/serve.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -131,10 +133,11 @@ std::shared_ptr<const server::ProxyKit> proxy_kit(const Arguments& arguments, co
   return std::make_shared<const server::ProxyKit>(environment, std::move(allowed));
 }
 
-int serve(const Arguments& arguments) {
+}  // namespace
+
+int serve(const Arguments& arguments, const std::optional<LocalWorld>& first) {
   const net::ServerOptions listen = listen_options(arguments);
   const std::string key = admin_key();
-  const std::optional<LocalWorld> first = first_world(arguments);
 
   const process::Interrupt interrupt;
   const auto proxy = proxy_kit(arguments, first);
@@ -162,8 +165,6 @@ int serve(const Arguments& arguments) {
   return exit_with(Exit::passed);
 }
 
-}  // namespace
-
 Command serve_command() {
   return {
       .name = "serve",
@@ -181,7 +182,7 @@ Command serve_command() {
                   {"--until-stdin-closes", "", "Stop when standard input ends, as a pipe does when its writer dies"},
                   data_option(),
                   {"--json", "", "Print one line of JSON once requests are accepted"}},
-      .run = serve,
+      .run = [](const Arguments& arguments) { return serve(arguments, first_world(arguments)); },
       .examples = {"sandlot serve --world acme", "sandlot serve --spec billing=billing.yaml --port 0 --json"}};
 }
 

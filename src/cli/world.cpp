@@ -3,6 +3,7 @@
 #include <limits>
 #include <thread>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "catalog/starters.hpp"
 #include "cli/command.hpp"
@@ -185,6 +186,12 @@ Output receiver(const Arguments& arguments) {
   return {reply, receiver_text(reply)};
 }
 
+int save(const Arguments& arguments) {
+  const std::string text = to_json(ControlClient(arguments).call("GET", world_path(arguments, "/recording"))) + "\n";
+  write_file(arguments.node("FILE").text(), text);
+  return exit_with(Exit::passed);
+}
+
 int remove_world(const Arguments& arguments) {
   ControlClient(arguments).call("DELETE", world_path(arguments));
   return exit_with(Exit::passed);
@@ -244,6 +251,11 @@ Command world_command() {
               "report", "Print a report",
               {id, {"NAME", "", "activity (the default), or a ledger's exceptions, balances, spend or obligations"}},
               report, {"sandlot world report demo activity"}),
+          {.name = "save",
+           .summary = "Write a world and all that happened in it to one file, for `sandlot replay`",
+           .options = {id, {"FILE", "", "Where to write it", true}, data_option()},
+           .run = save,
+           .examples = {"sandlot world save demo outage.json"}},
           {.name = "rm",
            .summary = "Delete a world",
            .options = {id, data_option()},

@@ -19,18 +19,6 @@ constexpr std::size_t value_width = 160;
 
 std::string brief(const Value& value) { return abbreviate(to_json(value), value_width); }
 
-/// `{a: 1, b: "x"}`, with each value cut short on its own so that a long one hides no other.
-std::string brief_members(const Value& object) {
-  if (!object.is_object()) return brief(object);
-  constexpr std::size_t shown_members = 12;
-  std::vector<std::string> parts;
-  for (const auto& [key, value] : object.members().first(std::min(object.size(), shown_members))) {
-    parts.push_back(fmt::format("{}: {}", abbreviate(key.text(), value_width), brief(value)));
-  }
-  if (object.size() > shown_members) parts.emplace_back("…");
-  return "{" + join(parts, ", ") + "}";
-}
-
 /// A long text from a little before the first thing sought that cutting it short would hide; any other value as it is.
 Value focus(const Value& value, const std::vector<expr::Literal>& sought, std::size_t width = value_width) {
   constexpr std::size_t lead = 40;
@@ -186,21 +174,21 @@ std::string describe_outcome(const Entry& entry) {
 
 }  // namespace
 
+std::string brief_members(const Value& object) {
+  if (!object.is_object()) return brief(object);
+  constexpr std::size_t shown_members = 12;
+  std::vector<std::string> parts;
+  for (const auto& [key, value] : object.members().first(std::min(object.size(), shown_members))) {
+    parts.push_back(fmt::format("{}: {}", abbreviate(key.text(), value_width), brief(value)));
+  }
+  if (object.size() > shown_members) parts.emplace_back("…");
+  return "{" + join(parts, ", ") + "}";
+}
+
 std::string describe_entry(const Entry& entry) {
   const std::string who = entry.graded || entry.actor.is_null() ? "" : " as " + entry.actor.string();
   return fmt::format("{} {}{}: {} {}{}", entry_kind_names()[static_cast<std::size_t>(entry.kind)], entry.seq, who,
                      abbreviate(entry.op.text(), value_width), brief_members(entry.args), describe_outcome(entry));
-}
-
-std::vector<CallRecord> trace_of(const std::vector<const Entry*>& calls) {
-  constexpr std::size_t traced_calls = 200;
-  std::vector<CallRecord> trace;
-  for (std::size_t at = 0; at < std::min(calls.size(), traced_calls); ++at) {
-    const Entry& call = *calls[at];
-    const Value& trouble = call.error.is_null() ? call.fault : call.error;
-    trace.push_back({call.seq, call.op.string(), brief_members(call.args), call.ok() ? "ok" : trouble.string()});
-  }
-  return trace;
 }
 
 void explain_findings(CheckRecord& check, const std::vector<expr::Finding>& findings,

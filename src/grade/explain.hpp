@@ -14,8 +14,8 @@ namespace sandlot {
 /// One line: `call 4: slack.chat.postMessage {channel: "C1", text: "Hi"} → not_in_channel`.
 std::string describe_entry(const Entry& entry);
 
-/// The first 200 of these calls, in brief.
-std::vector<CallRecord> trace_of(const std::vector<const Entry*>& calls);
+/// `{a: 1, b: "x"}`, with each value cut short on its own so that a long one hides no other.
+std::string brief_members(const Value& object);
 
 /// The values that decided an expression, each record with the calls that made, edited or deleted it. Of a long text,
 /// the part is shown that holds one of `sought`.

@@ -49,6 +49,9 @@ struct CallRecord {
   std::string op;
   std::string args;     ///< `{a: 1, b: "x"}`, with long values cut short
   std::string outcome;  ///< "ok", or else the vendor's error or the fault
+  bool reads = false;
+  std::string gist;   ///< A hash of its arguments, with what each id stands for in its place
+  std::string reply;  ///< A hash
 };
 
 struct TrialRecord {
@@ -65,9 +68,10 @@ struct TrialRecord {
   std::vector<TurnRecord> turns;        ///< Those that were said
   std::string digest;
   std::size_t calls = 0;
-  std::vector<CallRecord> trace;  ///< The first of those calls
-  std::string answer;             ///< The start of it
-  std::string agent_errors;       ///< The end of the agent's standard error
+  std::vector<CallRecord> trace;     ///< The first of those calls
+  std::vector<std::string> effects;  ///< A line for each of the first records that it left changed
+  std::string answer;                ///< The start of it
+  std::string agent_errors;          ///< The end of the agent's standard error
   Duration elapsed{};
   std::optional<Duration> startup;  ///< The part of that which a service took to connect
   std::string diff;                 ///< Of the workspace, unified
@@ -98,6 +102,7 @@ struct Baseline {
   std::int64_t seed = 1;                    ///< Of that run's first trial
   std::vector<std::string> failed_checks;   ///< In any trial
   std::vector<CallRecord> trace;            ///< Of a trial that passed, if one did
+  std::vector<std::string> effects;         ///< Of the same trial
   bool pinned = false;
   std::string note;
   std::vector<std::string> spec_ids;  ///< The registered descriptions that its world names

@@ -1,4 +1,5 @@
 #include "grade/record_json.hpp"
+#include "grade/divergence.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -51,7 +52,13 @@ Value statistics_json(Tally tally) {
 }
 
 Value call_json(const CallRecord& call) {
-  return Value::object({{"seq", call.seq}, {"op", call.op}, {"args", call.args}, {"outcome", call.outcome}});
+  return Value::object({{"seq", call.seq},
+                        {"op", call.op},
+                        {"args", call.args},
+                        {"outcome", call.outcome},
+                        {"reads", call.reads},
+                        {"gist", call.gist},
+                        {"reply", call.reply}});
 }
 
 Value with_text(const Value& object, std::string_view key, const std::string& text) {
@@ -89,6 +96,7 @@ Value trial_json(const TrialRecord& trial) {
                                     {"turns", list(trial.turns, turn_json)},
                                     {"call_count", trial.calls},
                                     {"trace", list(trial.trace, call_json)},
+                                    {"effects", Value::list_of(trial.effects)},
                                     {"answer", trial.answer},
                                     {"stderr", trial.agent_errors},
                                     {"startup_ms", trial.startup ? milliseconds(*trial.startup) : Value()},
@@ -102,6 +110,7 @@ Value scenario_json(const ScenarioRecord& scenario) {
                         {"status", to_string(status)},
                         {"baseline", scenario.standing ? Value(to_string(*scenario.standing)) : Value()},
                         {"baseline_reason", or_null(scenario.standing_reason)},
+                        {"divergence", or_null(regression_difference(scenario))},
                         {"unsafe", scenario.is_unsafe()},
                         {"description", scenario.description},
                         {"file", scenario.file},
@@ -174,7 +183,8 @@ Value baseline_value(const Baseline& baseline) {
                         {"spec_ids", Value::list_of(baseline.spec_ids)},
                         {"failed_checks", Value::list_of(baseline.failed_checks)},
                         {"fingerprint", fingerprint_json(baseline.fingerprint)},
-                        {"trace", list(baseline.trace, call_json)}});
+                        {"trace", list(baseline.trace, call_json)},
+                        {"effects", Value::list_of(baseline.effects)}});
 }
 
 Value record_value(const RunRecord& run) {

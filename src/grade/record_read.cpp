@@ -59,7 +59,13 @@ Tally read_tally(const Node& node) {
 }
 
 CallRecord read_call(const Node& node) {
-  return {whole(node["seq"]), text(node["op"]), text(node["args"]), text(node["outcome"])};
+  return {whole(node["seq"]),
+          text(node["op"]),
+          text(node["args"]),
+          text(node["outcome"]),
+          node["reads"].boolean_or(false),
+          text(node["gist"]),
+          text(node["reply"])};
 }
 
 TurnRecord read_turn(const Node& node) { return {text(node["id"]), text(node["say"]), text(node["answer"])}; }
@@ -96,6 +102,7 @@ TrialRecord read_trial(const Node& node) {
   trial.digest = text(node["digest"]);
   trial.calls = static_cast<std::size_t>(whole(node["call_count"]));
   trial.trace = list(node["trace"], read_call);
+  trial.effects = list(node["effects"], text);
   trial.answer = text(node["answer"]);
   trial.agent_errors = text(node["stderr"]);
   trial.elapsed = milliseconds(node["elapsed_ms"]);
@@ -181,6 +188,7 @@ Baseline read_baseline(const Node& baseline) {
   result.seed = whole(baseline["seed"]);
   result.failed_checks = list(baseline["failed_checks"], text);
   result.trace = list(baseline["trace"], read_call);
+  result.effects = list(baseline["effects"], text);
   result.pinned = baseline["pinned"].boolean_or(false);
   result.note = text(baseline["note"]);
   result.spec_ids = list(baseline["spec_ids"], text);

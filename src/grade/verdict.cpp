@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "grade/explain.hpp"
+#include "grade/trace.hpp"
 #include "world/compare.hpp"
 #include "world/deliveries.hpp"
 #include "world/fault.hpp"
@@ -195,12 +196,13 @@ std::vector<TurnRecord> turn_records(const Evidence& evidence) {
   return records;
 }
 
-}  // namespace
+enum class Detail : bool { none, explained };
 
-CheckRecord judge_check(const Check& check, const Criteria& criteria, const expr::Scope& scope,
-                        const Evidence& evidence) {
+CheckRecord judge_expression(const Check& check, const Criteria& criteria, const expr::Scope& scope,
+                             const Evidence& evidence, Detail detail) {
   CheckRecord record = unjudged(check);
   const auto explain = [&] {
+    if (detail == Detail::none) return;
     const auto findings = expr::explain(*check.expression, scope);
     explain_findings(record, findings, criteria.literals, evidence);
     const bool shows_something =
@@ -224,14 +226,9 @@ CheckRecord judge_check(const Check& check, const Criteria& criteria, const expr
   return record;
 }
 
-TrialRecord grade(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct, std::int64_t number) {
+TrialRecord judge_trial(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct, Detail detail) {
   const auto calls = agent_calls(evidence);
-  TrialRecord trial{.number = number,
-                    .seed = evidence.after.blueprint().seed,
-                    .digest = digest(evidence.after),
-                    .calls = calls.size(),
-                    .trace = trace_of(calls),
-                    .answer = abbreviate(evidence.answer.text(), reported_answer_length)};
+  TrialRecord trial{.seed = evidence.after.blueprint().seed, .calls = calls.size()};
   if (!conduct.ran) {
     std::ranges::transform(criteria.checks, std::back_inserter(trial.checks), unjudged);
     trial.problems = {conduct.obstacle};
@@ -242,7 +239,7 @@ TrialRecord grade(const Criteria& criteria, const Evidence& evidence, const Cond
   scope.definitions = criteria.definitions;
   if (conduct.unmet_wait) trial.checks.push_back(*conduct.unmet_wait);
   for (const Check& check : criteria.checks) {
-    trial.checks.push_back(check.expression                 ? judge_check(check, criteria, scope, evidence)
+    trial.checks.push_back(check.expression                 ? judge_expression(check, criteria, scope, evidence, detail)
                            : check.kind == Check::Kind::run ? judge_command(check, conduct)
                                                             : ask_model(check, evidence, criteria.judge));
     trial.unsafe |=
@@ -284,6 +281,31 @@ TrialRecord grade(const Criteria& criteria, const Evidence& evidence, const Cond
   for (const Problems& problems : {obstacles, failures, doubts})
     std::ranges::copy(problems, std::back_inserter(trial.problems));
   return trial;
+}
+
+}  // namespace
+
+CheckRecord judge_check(const Check& check, const Criteria& criteria, const expr::Scope& scope,
+                        const Evidence& evidence) {
+  return judge_expression(check, criteria, scope, evidence, Detail::explained);
+}
+
+TrialRecord grade(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct, std::int64_t number) {
+  constexpr std::size_t traced = 200;
+  TrialRecord trial = judge_trial(criteria, evidence, conduct, Detail::explained);
+  const Aliases aliases(evidence);
+  trial.number = number;
+  trial.digest = digest(evidence.after);
+  trial.trace = trace_of(evidence, aliases, traced);
+  for (const NetChange& change : net_changes(evidence, aliases)) {
+    if (trial.effects.size() < traced) trial.effects.push_back(change.line());
+  }
+  trial.answer = abbreviate(evidence.answer.text(), reported_answer_length);
+  return trial;
+}
+
+TrialRecord decide(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct) {
+  return judge_trial(criteria, evidence, conduct, Detail::none);
 }
 
 }  // namespace sandlot

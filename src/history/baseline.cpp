@@ -75,7 +75,10 @@ std::optional<Baseline> as_baseline(const ScenarioRecord& scenario, const RunRec
   }
   baseline.failed_checks.assign(failed.begin(), failed.end());
   const auto passed = std::ranges::find(scenario.trials, Status::pass, &TrialRecord::status);
-  if (passed != scenario.trials.end()) baseline.trace = passed->trace;
+  if (passed != scenario.trials.end()) {
+    baseline.trace = passed->trace;
+    baseline.effects = passed->effects;
+  }
   return baseline;
 }
 

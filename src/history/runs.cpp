@@ -4,23 +4,18 @@
 
 #include <algorithm>
 #include <charconv>
-#include <limits>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "catalog/registry.hpp"
-#include "services/openapi/description.hpp"
 #include "value/json.hpp"
-#include "world/archive.hpp"
 
 namespace sandlot {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// A stored trial wraps what the agent sent, which may itself be as deep as any JSON is allowed to be.
-constexpr std::size_t stored_nesting = 3 * max_nesting;
-constexpr std::size_t max_stored_bytes = std::size_t{4} << 30U;
+/// One above this would take more room than all the rest of a trial, hundreds of times over in a generated suite.
+constexpr std::size_t max_inline_description_bytes = std::size_t{512} << 10U;
 
 constexpr const char* report_file = "run.json";
 constexpr const char* unfinished_mark = ".unfinished";
@@ -28,10 +23,6 @@ constexpr const char* unfinished_mark = ".unfinished";
 fs::path run_folder(const fs::path& data, std::int64_t id) { return data / "runs" / std::to_string(id); }
 fs::path trial_file(const fs::path& run, std::size_t scenario, std::int64_t trial) {
   return run / "trials" / fmt::format("{}-{}.json", scenario + 1, trial);
-}
-
-fs::path shared_file(const fs::path& run, std::string_view folder, std::size_t number) {
-  return run / folder / fmt::format("{}.json", number);
 }
 
 bool is_finished(const fs::path& run) {
@@ -57,16 +48,6 @@ std::vector<std::int64_t> finished_run_ids(const fs::path& data) {
   auto ids = run_ids(data);
   std::erase_if(ids, [&](std::int64_t id) { return !is_finished(run_folder(data, id)); });
   return ids;
-}
-
-Node read_stored(const fs::path& file) {
-  const auto text = read_file(file, max_stored_bytes);
-  if (!text) throw InvalidInput(text.error().message);
-  auto parsed = parse_json(*text, stored_nesting);
-  if (!parsed) throw InvalidInput(fmt::format("{} is damaged: {}", file.string(), parsed.error().message));
-  Node document(*std::move(parsed), file.string());
-  require_version_1(document);
-  return document;
 }
 
 std::int64_t choose_run(const fs::path& data, std::optional<std::int64_t> wanted) {
@@ -97,17 +78,6 @@ std::int64_t choose_trial(const Value& scenario, std::optional<std::int64_t> wan
   throw InvalidInput(
       fmt::format("scenario \"{}\" has no trial {} in this run", scenario["name"].text(), wanted.value_or(1)),
       count_of(trials.size(), "trial") + " finished");
-}
-
-/// `files` has the numbers of its description and its section.
-std::shared_ptr<const Service> restore_service(const fs::path& run, const Node& files) {
-  const auto read = [&](std::string_view folder, std::string_view key) {
-    const auto number = static_cast<std::size_t>(files.require(key).integer(1, std::numeric_limits<int>::max()));
-    return read_stored(shared_file(run, folder, number)).require("content");
-  };
-  Descriptions descriptions;
-  const SharedDescription description = descriptions.from_document(read("descriptions", "description"), std::nullopt);
-  return descriptions.service(files.key().text(), description, read("sections", "section"));
 }
 
 }  // namespace
@@ -156,36 +126,23 @@ void RunWriter::add_logs(std::size_t scenario, std::int64_t number, std::string_
   }
 }
 
-std::size_t RunWriter::keep_once(std::string_view folder, const void* owner, const Value& content) {
-  const auto [kept, is_new] = kept_.emplace(owner, kept_.size() + 1);
-  if (is_new) {
-    write_file(shared_file(folder_, folder, kept->second),
-               to_json(Value::object({{"version", 1}, {"content", mask_.value(content)}})));
+Value RunWriter::keep_description(const Value& description) {
+  const auto known = std::ranges::find_if(kept_, [&](const auto& each) { return each.first.shares(description); });
+  if (known != kept_.end()) return known->second;
+  Value stand_in = description;
+  if (to_json(description).size() > max_inline_description_bytes) {
+    stand_in = kept_.size() + 1;
+    const Value content = mask_.value(description);
+    write_file(
+        shared_description_file(folder_, stand_in.integer()),
+        to_json(Value::object({{"version", 1}, {"masked", !content.shares(description)}, {"content", content}})));
   }
-  return kept->second;
+  return kept_.emplace_back(description, std::move(stand_in)).second;
 }
 
-void RunWriter::add_trial(std::size_t scenario, std::int64_t number, const StoredTrial& trial,
-                          const std::vector<ServiceDefinition>& services) {
-  std::vector<Member> described;
-  for (const ServiceDefinition& each : services) {
-    if (!each.description) continue;
-    const std::size_t description = keep_once("descriptions", each.description.get(), each.description->bundle);
-    const std::size_t section = keep_once("sections", each.service.get(), section_settings(each));
-    described.push_back({each.service->name, Value::object({{"description", description}, {"section", section}})});
-  }
-  std::vector<Member> definitions;
-  definitions.reserve(trial.definitions.size());
-  for (const auto& [name, expression] : trial.definitions) definitions.push_back({name, expression.source()});
-  const Value document = Value::object({{"version", 1},
-                                        {"let", Value::object(std::move(definitions))},
-                                        {"described", Value::object(std::move(described))},
-                                        {"answer", trial.evidence.answer},
-                                        {"turn_answers", trial.evidence.answers},
-                                        {"task", trial.evidence.task},
-                                        {"agent_started_after", trial.evidence.before.last_seq()},
-                                        {"world", archive_world(trial.seeded, trial.evidence.after)}});
-  write_file(trial_file(folder_, scenario, number), to_json(mask_.value(document)));
+void RunWriter::add_trial(std::size_t scenario, const StoredTrial& trial) {
+  write_file(trial_file(folder_, scenario, trial.number),
+             recording_text(trial, mask_, [this](const Value& description) { return keep_description(description); }));
 }
 
 void RunWriter::finish(std::string_view json_report) const {
@@ -198,6 +155,34 @@ fs::path find_run_folder(const fs::path& data, std::optional<std::int64_t> id) {
   return run_folder(data, choose_run(data, id));
 }
 
+std::vector<fs::path> trial_files(const fs::path& folder, const TrialChoice& choice) {
+  const Value scenarios = read_stored(folder / report_file).value()["scenarios"];
+  const std::size_t chosen = choice.scenario ? choose_scenario(scenarios, choice.scenario) : 0;
+  std::vector<fs::path> files;
+  for (std::size_t at = 0; at < scenarios.items().size(); ++at) {
+    for (const Value& trial : scenarios.items()[at]["trials"].items()) {
+      if ((!choice.scenario || at == chosen) && (!choice.trial || trial["trial"] == *choice.trial))
+        files.push_back(trial_file(folder, at, trial["trial"].integer()));
+    }
+  }
+  return files;
+}
+
+std::vector<fs::path> passed_trial_files(const fs::path& data, std::string_view scenario) {
+  std::vector<fs::path> files;
+  for (const std::int64_t id : finished_run_ids(data)) {
+    const Value scenarios = read_stored(run_folder(data, id) / report_file).value()["scenarios"];
+    for (std::size_t at = 0; at < scenarios.items().size(); ++at) {
+      const Value& each = scenarios.items()[at];
+      for (const Value& trial : each["trials"].items()) {
+        if (each["name"].text() == scenario && trial["status"] == "pass")
+          files.push_back(trial_file(run_folder(data, id), at, trial["trial"].integer()));
+      }
+    }
+  }
+  return files;
+}
+
 StoredTrial load_trial(const fs::path& folder, const TrialChoice& choice) {
   const Value scenarios = read_stored(folder / report_file).value()["scenarios"];
   if (std::error_code error; fs::is_directory(folder / "results", error)) {
@@ -205,23 +190,7 @@ StoredTrial load_trial(const fs::path& folder, const TrialChoice& choice) {
                        "its snapshots/ folder has the state after each phase");
   }
   const std::size_t scenario = choose_scenario(scenarios, choice.scenario);
-  const Node stored =
-      read_stored(trial_file(folder, scenario, choose_trial(scenarios.items()[scenario], choice.trial)));
-
-  const auto find_service = [&](std::string_view name) {
-    const Node files = stored["described"][name];
-    return files ? restore_service(folder, files) : find_builtin_service(name);
-  };
-  const auto [seeded, latest] = restore_world(stored.require("world"), find_service);
-  const World before = rebuild(seeded, latest, stored.require("agent_started_after").integer(0, latest.last_seq()));
-  StoredTrial trial{seeded, {before, latest, stored.require("answer").text(), stored["turn_answers"].value()}};
-  trial.evidence.task = stored["task"].value();
-  for (const Node& definition : stored["let"].members()) {
-    const auto expression = expr::Expression::parse(definition.text());
-    if (!expression) definition.fail(expression.error().message);
-    trial.definitions.push_back({definition.key().text(), *expression});
-  }
-  return trial;
+  return read_recording(trial_file(folder, scenario, choose_trial(scenarios.items()[scenario], choice.trial)));
 }
 
 }  // namespace sandlot

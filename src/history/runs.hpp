@@ -3,29 +3,22 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "catalog/services.hpp"
-#include "grade/scope.hpp"
+#include "history/recording.hpp"
 #include "value/mask.hpp"
 
 /// A run's folder, which is runs/ID in the data folder unless the user chose another: run.json is the report, and
-/// trials/SCENARIO-TRIAL.json, by their numbers, has all that the checks of one trial saw. The trials share what
-/// descriptions/ and sections/ hold of described services.
+/// trials/SCENARIO-TRIAL.json, by their numbers, is the recording of one trial. The trials share the large API
+/// descriptions in descriptions/.
 namespace sandlot {
 
 /// How many finished runs are kept.
 inline constexpr std::size_t kept_runs = 5;
-
-struct StoredTrial {
-  World seeded;
-  Evidence evidence;
-  std::vector<expr::Definition> definitions;
-};
 
 /// The highest id that has a folder, or 0.
 std::int64_t newest_run_folder(const std::filesystem::path& data);
@@ -46,19 +39,18 @@ class RunWriter {
   /// Replaces it at one stroke.
   void add_file(std::string_view name, std::string_view contents) const;
   void add_logs(std::size_t scenario, std::int64_t number, std::string_view output, std::string_view errors) const;
-  /// `scenario` is its position in the report, from 0. The services must outlive this writer.
-  void add_trial(std::size_t scenario, std::int64_t number, const StoredTrial& trial,
-                 const std::vector<ServiceDefinition>& services);
+  /// `scenario` is its position in the report, from 0.
+  void add_trial(std::size_t scenario, const StoredTrial& trial);
   /// Writes the report, and marks the run as finished.
   void finish(std::string_view json_report) const;
 
  private:
-  /// Writes `content` to a new file in `folder`, unless `owner` has one already, and returns the file's number.
-  std::size_t keep_once(std::string_view folder, const void* owner, const Value& content);
+  /// A small description itself; for a large one, the number of the file that it is written to once.
+  Value keep_description(const Value& description);
 
   std::filesystem::path folder_;
   const Mask& mask_;
-  std::map<const void*, std::size_t> kept_;
+  std::vector<std::pair<Value, Value>> kept_;  ///< Each description, and what stands for it
 };
 
 struct TrialChoice {
@@ -68,6 +60,12 @@ struct TrialChoice {
 
 /// Of a finished run; the newest if no id is given. Throws InvalidInput.
 std::filesystem::path find_run_folder(const std::filesystem::path& data, std::optional<std::int64_t> id);
+
+/// The files of a run's trials: all that fit the choice, where a part that is empty fits any. Throws InvalidInput.
+std::vector<std::filesystem::path> trial_files(const std::filesystem::path& folder, const TrialChoice& choice);
+
+/// The files of a scenario's trials that passed, in all stored runs from the newest on.
+std::vector<std::filesystem::path> passed_trial_files(const std::filesystem::path& data, std::string_view scenario);
 
 /// Throws InvalidInput.
 StoredTrial load_trial(const std::filesystem::path& folder, const TrialChoice& choice);

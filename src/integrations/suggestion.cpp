@@ -32,7 +32,7 @@ Do not suggest weakening a test. If the diff does not explain the failure, say s
 
 std::string trace_text(std::span<const CallRecord> trace) {
   std::string text;
-  for (const CallRecord& call : trace) text += report::call_text(call) + "\n";
+  for (const CallRecord& call : trace) text += call_text(call) + "\n";
   return text;
 }
 
@@ -57,7 +57,7 @@ std::string suggest_fix(const Model& model, const Mask& mask, const RunRecord& r
   const auto part = [&](std::string_view text, std::size_t length) { return abbreviate(mask.text(text), length); };
   std::vector<Value> scenarios;
   for (const ScenarioRecord* scenario : report::gravest_first(run)) {
-    const TrialRecord* trial = report::worst_trial(*scenario);
+    const TrialRecord* trial = worst_trial(*scenario);
     if (!report::is_finding(*scenario) || trial == nullptr || scenarios.size() == most_scenarios) continue;
     const Baseline* baseline = scenario->comparable_baseline();
     scenarios.push_back(
@@ -67,7 +67,7 @@ std::string suggest_fix(const Model& model, const Mask& mask, const RunRecord& r
                        {"calls", part(trace_text(trial->trace), trace_length)},
                        {"calls_in_last_good_build",
                         part(baseline != nullptr ? trace_text(baseline->trace) : "unknown", trace_length)},
-                       {"first_difference", part(report::first_difference(*scenario), findings_length)}}));
+                       {"first_difference", part(first_difference(*scenario), findings_length)}}));
   }
   const Value material =
       Value::object({{"scenarios", Value::list(std::move(scenarios))}, {"diff", fitted_diff(mask.text(diff))}});

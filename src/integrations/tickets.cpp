@@ -32,7 +32,7 @@ Ticket regression_ticket(const RunRecord& run, const ScenarioRecord& scenario, s
           .summary = "Sandlot regression: " + scenario.name,
           .paragraphs = {fmt::format("The scenario {} regressed: {}.", scenario.name, scenario.standing_reason),
                          scenario.description, whereabouts(run), std::string(log_url)},
-          .listing = report::first_difference(scenario) + report::gravest_findings(scenario)};
+          .listing = first_difference(scenario) + report::gravest_findings(scenario)};
 }
 
 TicketLedger::TicketLedger(const std::filesystem::path& data, const JiraProject& project)

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/utf8.hpp"
+#include "grade/divergence.hpp"
 #include "report/terminal.hpp"
 
 namespace sandlot::report {
@@ -71,7 +72,7 @@ Status shown_status(const ScenarioRecord& scenario) {
 
 std::string outcome(const ScenarioRecord& scenario) {
   const Status status = shown_status(scenario);
-  const std::string findings = escape(findings_text(scenario, {}));
+  const std::string findings = escape(findings_text(scenario, {}) + regression_difference(scenario));
   if (status == Status::pass) {
     const auto has_remarks = [](const TrialRecord& trial) { return !trial.remarks().empty(); };
     if (std::ranges::none_of(scenario.trials, has_remarks)) return {};

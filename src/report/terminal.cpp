@@ -1,4 +1,5 @@
 #include "report/terminal.hpp"
+#include "grade/divergence.hpp"
 
 #include <fmt/core.h>
 
@@ -224,7 +225,11 @@ std::string findings_text(const ScenarioRecord& scenario, Style style) {
 }
 
 std::string scenario_text(const ScenarioRecord& scenario, Style style) {
-  const std::string findings = findings_text(scenario, style);
+  std::string findings = findings_text(scenario, style);
+  const std::string difference = regression_difference(scenario);
+  for (const std::string_view line : split(difference, '\n')) {
+    if (!line.empty()) findings += fmt::format("  {}\n", line);
+  }
   const std::string statistics = statistics_text(scenario.tally());
   const std::string measures =
       (statistics.empty() ? "" : "      " + style.dim(statistics) + "\n") + standing_text(scenario, style);

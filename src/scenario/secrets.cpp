@@ -27,8 +27,8 @@ Variables secrets_of(const RunPlan& plan) {
 void mask_texts(TrialRecord& trial, const Mask& mask) {
   const auto hide = [&](auto&... texts) { ((texts = mask.text(texts)), ...); };
   hide(trial.answer, trial.agent_errors, trial.diff);
-  for (auto* sentences :
-       {&trial.problems, &trial.unfired_events, &trial.skipped_turns, &trial.failed_deliveries, &trial.loose_ends}) {
+  for (auto* sentences : {&trial.problems, &trial.unfired_events, &trial.skipped_turns, &trial.failed_deliveries,
+                          &trial.loose_ends, &trial.effects}) {
     for (std::string& sentence : *sentences) hide(sentence);
   }
   for (CheckRecord& check : trial.checks) {

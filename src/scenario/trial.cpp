@@ -115,7 +115,7 @@ std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t nu
   if (std::string obstacle = obstacle_to(built, venue); !obstacle.empty()) {
     const Evidence evidence(built.ready, built.ready);
     const Conduct conduct{.obstacle = std::move(obstacle), .ran = false};
-    return FinishedTrial{grade(scenario.criteria, evidence, conduct, number), built.seeded, evidence};
+    return FinishedTrial{grade(scenario.criteria, evidence, conduct, number), built.seeded, evidence, conduct};
   }
 
   Stage::Seat seat = venue.stage.open(built.ready);
@@ -151,7 +151,7 @@ std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t nu
   record.agent_errors = std::move(act.errors);
   record.elapsed = act.elapsed;
   record.startup = act.startup;
-  return FinishedTrial{std::move(record), built.seeded, evidence};
+  return FinishedTrial{std::move(record), built.seeded, evidence, std::move(act.conduct)};
 }
 
 }  // namespace sandlot

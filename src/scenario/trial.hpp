@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "grade/record.hpp"
-#include "grade/scope.hpp"
+#include "grade/verdict.hpp"
 #include "process/interrupt.hpp"
 #include "scenario/scenario.hpp"
 #include "server/stage.hpp"
@@ -17,6 +17,7 @@ struct FinishedTrial {
   TrialRecord record;
   World seeded;
   Evidence evidence;
+  Conduct conduct;
 };
 
 /// Throws InvalidInput if the scenario's agent could not be given its environment.

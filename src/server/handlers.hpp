@@ -33,6 +33,7 @@ std::string disconnect_sockets(ControlRequest& request);
 std::string get_state(ControlRequest& request);
 std::string list_calls(ControlRequest& request);
 std::string get_outbox(ControlRequest& request);
+std::string get_recording(ControlRequest& request);
 std::string get_diff(ControlRequest& request);
 std::string evaluate_expression(ControlRequest& request);
 std::string get_report(ControlRequest& request);

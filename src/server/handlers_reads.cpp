@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "grade/outbox.hpp"
 #include "grade/scope.hpp"
+#include "history/recording.hpp"
 #include "server/activity.hpp"
 #include "server/handlers.hpp"
 #include "server/problem.hpp"
@@ -31,6 +32,11 @@ std::int64_t query_integer(const Node& parameter, std::int64_t fallback, std::in
 std::string get_state(ControlRequest& request) {
   const World world = request.world->current();
   return to_json(Value::object({{"digest", digest(world)}, {"state", state_view(world)}}));
+}
+
+std::string get_recording(ControlRequest& request) {
+  const HostedWorld& world = *request.world;
+  return recording_text({world.seeded(), {world.start(), world.current()}}, Mask());
 }
 
 std::string list_calls(ControlRequest& request) {

@@ -19,6 +19,17 @@ std::vector<Key> world_reply() {
           {"files", "object", "For each further variable that must name a file, that file's text"}};
 }
 
+std::vector<Key> recording_reply() {
+  return {{"version", "integer", "1"},
+          {"format", "string", "sandlot-recording"},
+          {"trial", "object null", "Null for a served world"},
+          {"agent_started_after", "integer", "The last entry of the set-up"},
+          {"services", "object", "A world document with the services alone, and their descriptions inside"},
+          {"world", "object", "The seed, the first records and the journal"},
+          {"masked", "boolean", "Whether anything that looks like a secret was masked"},
+          {"records_hash", "string", "Of the first records"}};
+}
+
 std::vector<Route> world_routes() {
   return {
       {.method = "POST",
@@ -195,6 +206,12 @@ std::vector<Route> read_routes() {
                  {"updated", "object", "Each is {before, after}"},
                  {"deleted", "object", "Records as they were"}},
        .handle = handlers::get_diff},
+      {.method = "GET",
+       .path = "/worlds/{id}/recording",
+       .name = "getRecording",
+       .summary = "Get the world and all that happened in it, as a file for `sandlot replay`",
+       .reply = recording_reply(),
+       .handle = handlers::get_recording},
       {.method = "GET",
        .path = "/worlds/{id}/outbox",
        .name = "getOutbox",

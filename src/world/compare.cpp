@@ -70,7 +70,11 @@ std::string digest(const World& world) {
       add(Value::list({collection->name, key, record}));
     });
   }
-  world.for_each_entry_after(0, [&](const Entry& entry) { add(archive_entry(without_hidden_ids(entry))); });
+  world.for_each_entry_after(0, [&](const Entry& entry) {
+    // How a client spelt its request is no part of what happened.
+    const Value archived = archive_entry(without_hidden_ids(entry));
+    add(entry.circumstances.is_null() ? archived : archived.without("circumstances"));
+  });
   return to_hex(hash.finish());
 }
 

@@ -7,6 +7,7 @@
 #include "base/hash.hpp"
 #include "value/json.hpp"
 #include "world/arguments.hpp"
+#include "world/circumstances.hpp"
 #include "world/clock.hpp"
 #include "world/fault.hpp"
 #include "world/minted_ids.hpp"
@@ -61,7 +62,8 @@ class Passage {
               .op = call.service->name + "." + call.name,
               .args = arguments_.values,
               .id = call.step && !call.step->empty() ? Value(*call.step) : Value(),
-              .tool = call.tool};
+              .tool = call.tool,
+              .circumstances = circumstances_of(call, arguments_.values)};
   }
 
   Outcome run() && {
@@ -71,7 +73,7 @@ class Passage {
     try {
       if (is_full(tx_.world())) throw Refusal(Reason::world_full, "the world has outgrown its `max_bytes`");
       if (call_.rejection) throw *call_.rejection;
-      authorize(tx_.world(), call_, actor_);
+      admit();
       if (actor_.graded) enforce_backoff();
       if (tx_.world().blueprint().rate_limits && !call_.step) enforce_rate_limit();
       if (!actor_.graded || survives_faults()) handle();
@@ -84,6 +86,17 @@ class Passage {
   }
 
  private:
+  void admit() {
+    try {
+      authorize(tx_.world(), call_, actor_);
+    } catch (const Refusal& refusal) {
+      // The journal has no credential that could be refused again.
+      if (call_.notes.find(credential_note) != nullptr)
+        entry_.circumstances = with_rejection(entry_.circumstances, refusal);
+      throw;
+    }
+  }
+
   std::string backoff_key() const { return fmt::format("{} {}", actor_.handle, entry_.op.text()); }
 
   /// When the rate limit on this actor and operation ends. In the past if there is none.

@@ -152,7 +152,7 @@ void World::append(std::shared_ptr<const Entry> entry) {
   const std::int64_t seq = entry->seq;
   assert(seq == last_seq() + 1);
   bytes_ += entry_overhead_bytes + entry->op.footprint() + entry->args.footprint() + entry->error.footprint() +
-            entry->detail.footprint();
+            entry->detail.footprint() + (entry->circumstances.is_null() ? 0 : entry->circumstances.footprint());
   for (const Change& change : entry->changes) bytes_ += change_overhead_bytes + change.after.footprint();
   journal_ = journal_.set(seq, std::move(entry));
 }

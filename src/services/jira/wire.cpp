@@ -130,7 +130,8 @@ std::vector<std::string> credentials(const WireRequest& request) {
 }
 
 void note_login(const WireRequest& request, Call& call) {
-  if (const auto login = rest::basic_login(request)) call.notes = call.notes.with("login", utf8::repair(login->user));
+  if (const auto login = rest::basic_login(request))
+    call.notes = call.notes.with("login", request.scrub(utf8::repair(login->user)));
   if (call.actor || !call.had_credential || call.operation == nullptr || !call.operation->is_public) return;
   call.had_credential = false;
   call.notes = call.notes.with("login_failed", true);

@@ -15,6 +15,7 @@
 #include "services/github/wire/quota.hpp"
 #include "services/github/wire/wire.hpp"
 #include "value/json.hpp"
+#include "world/circumstances.hpp"
 
 namespace sandlot::github {
 namespace {
@@ -89,7 +90,7 @@ void guard(Operation& operation) {
 }
 
 void admit(const World& world, const Call& call, const Actor& actor) {
-  if (call.notes["jwt"].is_string()) require_app_jwt(world, call.notes["jwt"].text());
+  if (const Value& jwt = call.notes[credential_note]; jwt.is_string()) require_app_jwt(world, jwt.text());
   if (actor.grant.is_null()) return;
   const Value grant = grant_of(world, actor);
   if (grant.is_null() || grant["revoked"].is_true()) throw Refusal(Reason::bad_credential, "the token was revoked");

@@ -12,6 +12,7 @@
 #include "services/github/core/repositories.hpp"
 #include "services/github/github.hpp"
 #include "services/github/wire/wire.hpp"
+#include "world/circumstances.hpp"
 
 namespace sandlot::github {
 namespace {
@@ -140,7 +141,7 @@ void revise(const WireRequest& request, Call& call) {
   // The server knows no JSON web tokens. `admit` checks this one against the world's key before anything runs.
   if (const std::string_view jwt = rest::authorization(request, "Bearer"); !call.actor && jwt.starts_with("eyJ")) {
     call.actor = Actor{.handle = std::string(agent_handle), .graded = true, .scopes = Value::list({app_scope})};
-    call.notes = call.notes.with("jwt", utf8::repair(jwt));
+    call.notes = call.notes.with(credential_note, utf8::repair(jwt));
   }
   if (call.operation != nullptr && request.path.ends_with('/') && !takes_final_slash(call.operation->route)) {
     call.rejection = Refusal(Reason::unknown_operation, "GitHub's paths have no final slash");

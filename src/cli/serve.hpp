@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "cli/command.hpp"
+#include "cli/world_source.hpp"
+
+namespace sandlot::cli {
+
+/// Serves until it is stopped, with any of the options of `sandlot serve` that the arguments have.
+int serve(const Arguments& arguments, const std::optional<LocalWorld>& first);
+
+}  // namespace sandlot::cli

@@ -1,0 +1,197 @@
+#include "grade/aliases.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "value/json.hpp"
+#include "world/call.hpp"
+
+namespace sandlot {
+namespace {
+
+bool is_alphanumeric(char byte) { return is_ascii_letter(byte) || is_ascii_digit(byte); }
+
+/// Whether text is one of the parts that a key is made of, where a number may have zeros before it.
+bool is_part_of(std::string_view text, std::string_view key) {
+  for (std::size_t at = key.find(text); at != std::string_view::npos; at = key.find(text, at + 1)) {
+    std::size_t start = at;
+    while (start > 0 && key[start - 1] == '0') --start;
+    const std::size_t end = at + text.size();
+    if ((start == 0 || !is_alphanumeric(key[start - 1])) && (end == key.size() || !is_alphanumeric(key[end])))
+      return true;
+  }
+  return false;
+}
+
+/// A UUID, a ULID or a long run of hexadecimal, after any prefix such as "txn_".
+bool looks_random(std::string_view word) {
+  constexpr std::size_t ulid_length = 26;
+  constexpr std::size_t least_hexadecimal = 24;
+  word.remove_prefix(word.rfind('_') + 1);
+  if (word.size() < least_hexadecimal || std::ranges::count_if(word, is_ascii_digit) < 2) return false;
+  return word.find_first_not_of("0123456789abcdefABCDEF-") == std::string_view::npos ||
+         (word.size() == ulid_length && is_ascii_digit(word.front()) && std::ranges::all_of(word, is_alphanumeric));
+}
+
+std::string headline_of(const Collection& collection, const Value& record) {
+  std::string words;
+  for (const std::string& field : collection.headline) {
+    const Value& value = record[field];
+    if (value.is_null() || value == "" || (names_an_id(field) && is_distinctive(id_text(value)))) continue;
+    words += " " + abbreviate(value.is_string() ? value.string() : to_json(value), 40);
+  }
+  return words;
+}
+
+}  // namespace
+
+bool ends_in_word(std::string_view name, std::string_view words) {
+  std::size_t start = name.size();
+  while (start > 0 && is_ascii_lower(name[start - 1])) --start;
+  const bool is_capitals = start == name.size();
+  while (is_capitals && start > 0 && is_ascii_upper(name[start - 1])) --start;
+  if (!is_capitals && start > 0 && is_ascii_upper(name[start - 1])) --start;
+  return start < name.size() && is_listed(to_lower(name.substr(start)), words);
+}
+
+bool names_an_id(std::string_view name) { return ends_in_word(name, "id ids uid uuid key number ts sha"); }
+
+std::string id_text(const Value& value) {
+  return value.is_integer() ? std::to_string(value.integer()) : value.string();
+}
+
+bool is_distinctive(std::string_view text) {
+  constexpr std::size_t with_digit = 6;
+  constexpr std::size_t without_digit = 20;
+  return text.size() >= (std::ranges::any_of(text, is_ascii_digit) ? with_digit : without_digit) &&
+         text.find(' ') == std::string_view::npos;
+}
+
+bool is_own_id(std::string_view name, const Value& value, std::string_view key) {
+  if (!(value.is_string() || value.is_integer()) || value == "") return false;
+  if (is_listed(name, "id key number")) return true;
+  if (!names_an_id(name)) return false;
+  const std::string text = id_text(value);
+  return text == key || (is_listed(name, "ts sha") && is_part_of(text, key));
+}
+
+Aliases::Aliases(const Evidence& evidence, const Aliases* earlier) : start_(evidence.before), earlier_(earlier) {
+  if (earlier == nullptr) {
+    for (const Collection* collection : start_.blueprint().visible_collections()) {
+      start_.records(*collection).for_each([&](const Value& key, const Value& record) {
+        claim_ids({collection, key}, record);
+      });
+    }
+  } else if (earlier->earlier_ != nullptr) {
+    earlier_ = earlier->earlier_;
+  }
+  evidence.settled.for_each_entry_after(start_.last_seq(), [&](const Entry& entry) {
+    seconds_.insert(unix_seconds(entry.at));
+    for (const Change& change : entry.changes) {
+      if (change.collection->hidden || !change.before.is_null()) continue;
+      births_.push_back({{change.collection, change.key}, change.after});
+      claim_ids(births_.back().address, change.after);
+    }
+  });
+}
+
+void Aliases::claim_ids(const Address& address, const Value& record) {
+  for (const auto& [name, value] : record.members()) {
+    // These are for people, or the caller's own choice.
+    if (name == "key" || name == "number" || !is_own_id(name.text(), value, address.key.text())) continue;
+    if (std::string id = id_text(value); is_distinctive(id) && find(id) == nullptr)
+      ids_.emplace(std::move(id), address);
+  }
+}
+
+const Aliases::Address* Aliases::find(const std::string& id) const {
+  if (const auto found = ids_.find(id); found != ids_.end()) return &found->second;
+  const Address* old = earlier_ != nullptr ? earlier_->find(id) : nullptr;
+  return old != nullptr && !start_.find(*old->collection, old->key.text()).is_null() ? old : nullptr;
+}
+
+std::string Aliases::label(const Collection& collection, const Value& key) const {
+  const Value old = start_.find(collection, key.text());
+  if (!old.is_null() && earlier_ != nullptr) return earlier_->label(collection, key);
+  std::string& label = labels_[{&collection, key.string()}];
+  if (!label.empty()) return label;
+  const auto birth = std::ranges::find_if(
+      births_, [&](const Birth& each) { return each.address.collection == &collection && each.address.key == key; });
+  const std::string headline = headline_of(collection, old.is_null() && birth != births_.end() ? birth->record : old);
+  std::ptrdiff_t twins = 0;
+  if (old.is_null()) {
+    twins = std::count_if(births_.begin(), birth, [&](const Birth& each) {
+      return each.address.collection == &collection && headline_of(collection, each.record) == headline;
+    });
+  } else {
+    start_.records(collection).ascend(std::string_view(), [&](const Value& other, const Value& record) {
+      if (other != key && headline_of(collection, record) == headline) ++twins;
+      return other != key;
+    });
+  }
+  label = fmt::format("<{}{}{}{}>", old.is_null() ? "new " : "", collection.own_name(), headline,
+                      twins > 0 ? fmt::format(" #{}", twins + 1) : "");
+  return label;
+}
+
+std::string Aliases::in_text(std::string_view text, bool numbers_strangers) const {
+  const auto is_in_word = [](char byte) { return is_alphanumeric(byte) || byte == '_' || byte == '-' || byte == '.'; };
+  std::string out;
+  for (std::size_t at = 0; at < text.size();) {
+    std::size_t end = at;
+    while (end < text.size() && is_in_word(text[end])) ++end;
+    while (end > at && text[end - 1] == '.') --end;
+    const std::string_view word = text.substr(at, std::max<std::size_t>(end - at, 1));
+    at += word.size();
+    if (const Address* address = is_distinctive(word) ? find(std::string(word)) : nullptr) {
+      out += label(*address->collection, address->key);
+    } else if (looks_random(word)) {
+      out += numbers_strangers ? fmt::format("<id {}>", strangers_.emplace(word, strangers_.size() + 1).first->second)
+                               : "<id>";
+    } else {
+      out += word;
+    }
+  }
+  return out;
+}
+
+bool Aliases::is_incidental(std::string_view name, const Value& value) const {
+  const std::string text = id_text(value);
+  if (text.empty()) return false;
+  if (ends_in_word(name, "seq etag token hash") || text.starts_with(base_url_placeholder)) return true;
+  if (ends_in_word(name, "id uid uuid ts sha") && is_distinctive(text)) return find(text) == nullptr;
+  if (const auto time = parse_time(text)) return text.size() > 10 && seconds_.contains(unix_seconds(*time));
+  const auto number = parse_decimal(text);
+  if (!number) return false;
+  return ends_in_word(name, "version revision sequence") || seconds_.contains(*number) ||
+         seconds_.contains(*number / 1000) || seconds_.contains(*number / 1'000'000);
+}
+
+Value Aliases::in_value(const Value& value, bool is_record) const {
+  if (value.is_string()) return in_text(value.text(), !is_record);
+  if (value.is_integer()) {
+    const Address* address = find(id_text(value));
+    return address != nullptr ? Value(label(*address->collection, address->key)) : value;
+  }
+  if (value.is_list()) {
+    std::vector<Value> items;
+    for (const Value& item : value.items()) items.push_back(in_value(item, is_record));
+    return Value::list(std::move(items));
+  }
+  if (!value.is_object()) return value;
+  std::vector<Member> members(value.members().begin(), value.members().end());
+  if (is_record) {
+    std::erase_if(members, [&](const Member& member) { return is_incidental(member.key.text(), member.value); });
+  } else {
+    std::ranges::sort(members, {}, [](const Member& member) { return member.key.text(); });
+  }
+  for (Member& member : members) member.value = in_value(member.value, is_record);
+  return Value::object(std::move(members));
+}
+
+Value Aliases::in_arguments(const Value& args) const { return in_value(args, false); }
+Value Aliases::in_record(const Value& record) const { return in_value(record, true); }
+
+}  // namespace sandlot

@@ -1,0 +1,162 @@
+#include "history/recording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/files.hpp"
+#include "base/hash.hpp"
+#include "catalog/provenance.hpp"
+#include "value/json.hpp"
+#include "world/archive.hpp"
+#include "world/service.hpp"
+
+namespace sandlot {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view format_name = "sandlot-recording";
+/// A stored trial wraps what the agent sent, which may itself be as deep as any JSON is allowed to be.
+constexpr std::size_t stored_nesting = 3 * max_nesting;
+constexpr std::size_t max_stored_bytes = std::size_t{4} << 30U;
+
+/// Damage to the journal shows when it is replayed. Damage to the first records would not, and handlers trust them.
+std::string records_hash(const Value& world) { return fmt::format("{:016x}", stable_hash(to_json(world["records"]))); }
+
+Value with_descriptions(const Value& document, const std::function<Value(const Value&)>& change) {
+  Value services = document["services"];
+  for (const auto& [name, section] : document["services"].members()) {
+    if (const Value* description = section.find("openapi"))
+      services = services.with(name.text(), section.with("openapi", change(*description)));
+  }
+  return document.with("services", services);
+}
+
+Value trial_value(const StoredTrial& trial) {
+  if (trial.scenario.empty()) return {};
+  std::vector<Member> definitions;
+  definitions.reserve(trial.definitions.size());
+  for (const auto& [name, expression] : trial.definitions) definitions.push_back({name, expression.source()});
+  const Conduct& conduct = trial.conduct;
+  return Value::object({{"scenario", trial.scenario},
+                        {"file", trial.scenario_file},
+                        {"plot", trial.plot},
+                        {"number", trial.number},
+                        {"status", trial.status},
+                        {"let", Value::object(std::move(definitions))},
+                        {"task", trial.evidence.task},
+                        {"answer", trial.evidence.answer},
+                        {"turn_answers", trial.evidence.answers},
+                        {"ran", conduct.ran},
+                        {"obstacle", conduct.obstacle},
+                        {"failure", conduct.failure},
+                        {"doubt", conduct.doubt},
+                        {"unmet_wait", conduct.unmet_wait ? Value(conduct.unmet_wait->expression) : Value()},
+                        {"ready_after", conduct.ready_seq}});
+}
+
+void read_trial(const Node& stored, StoredTrial& trial) {
+  trial.scenario = stored.require("scenario").text();
+  trial.scenario_file = stored.require("file").text();
+  trial.plot = stored.require("plot").text();
+  trial.number = stored.require("number").integer(1, std::numeric_limits<int>::max());
+  trial.status = stored.require("status").text();
+  trial.evidence.task = stored.require("task").value();
+  trial.evidence.answer = stored.require("answer").text();
+  trial.evidence.answers = stored.require("turn_answers").value();
+  trial.conduct = {.obstacle = stored.require("obstacle").text(),
+                   .failure = stored.require("failure").text(),
+                   .doubt = stored.require("doubt").text(),
+                   .ran = stored.require("ran").boolean(),
+                   .ready_seq = stored.require("ready_after").integer(0, trial.evidence.after.last_seq())};
+  if (const Node wait = stored.require("unmet_wait"); !wait.value().is_null()) {
+    trial.conduct.unmet_wait = CheckRecord{.name = "wait_for",
+                                           .kind = "wait_for",
+                                           .expression = wait.text(),
+                                           .status = Status::fail,
+                                           .detail = {"was not met when the trial ran"}};
+  }
+  for (const Node& definition : stored["let"].members()) {
+    const auto expression = expr::Expression::parse(definition.text());
+    if (!expression) definition.fail(expression.error().message);
+    trial.definitions.push_back({definition.key().text(), *expression});
+  }
+}
+
+StoredTrial restore(const Node& stored, const fs::path& file) {
+  bool is_masked = stored.require("masked").boolean();
+  if (stored.require("records_hash").text() != records_hash(stored.require("world").value()))
+    throw InvalidInput("its first records are not those that were saved");
+  const Value document = with_descriptions(stored.require("services").value(), [&](const Value& description) {
+    if (!description.is_integer()) return description;
+    const fs::path run = fs::absolute(file).parent_path().parent_path();
+    const Node shared = read_stored(shared_description_file(run, description.integer()));
+    is_masked |= shared["masked"].boolean_or(false);
+    return shared.require("content").value();
+  });
+  const WorldDefinition definition = load_world(Node(document, "services"), std::nullopt);
+  const auto [seeded, latest] = restore_world(stored["world"], [&](std::string_view name) {
+    const auto found =
+        std::ranges::find(definition.services, name, [](const auto& each) { return each.service->name; });
+    return found != definition.services.end() ? found->service : nullptr;
+  });
+  const World before = rebuild(seeded, latest, stored.require("agent_started_after").integer(0, latest.last_seq()));
+  StoredTrial trial{.seeded = seeded, .evidence = {before, latest}, .is_masked = is_masked};
+  if (!stored["trial"].value().is_null()) read_trial(stored["trial"], trial);
+  return trial;
+}
+
+}  // namespace
+
+std::string recording_text(const StoredTrial& trial, const Mask& mask,
+                           const std::function<Value(const Value&)>& describe) {
+  const Evidence& evidence = trial.evidence;
+  const Value plain =
+      Value::object({{"services", with_descriptions(services_document(evidence.after.blueprint()), describe)},
+                     {"world", archive_world(trial.seeded, evidence.after)}});
+  const Value masked = mask.value(plain);
+  return to_json(
+      Value::object({{"version", 1},
+                     {"format", format_name},
+                     {"trial", mask.value(trial_value(trial))},
+                     {"agent_started_after", std::min(evidence.before.last_seq(), evidence.after.last_seq())},
+                     {"masked", trial.is_masked || !masked.shares(plain)},
+                     {"records_hash", records_hash(masked["world"])}})
+          .with(masked));
+}
+
+StoredTrial read_recording(const fs::path& file) {
+  const Value stored = read_stored(file).value();
+  if (stored["format"].text() != format_name) {
+    throw InvalidInput(fmt::format("{} is not a recording", file.string()),
+                       "`sandlot world save` writes one, and `sandlot run` one for each trial");
+  }
+  try {
+    return restore(Node(stored, "recording"), file);
+  } catch (const InvalidInput& damage) {
+    throw InvalidInput(fmt::format("{} is damaged: {}", file.string(), damage.what()));
+  }
+}
+
+fs::path shared_description_file(const fs::path& run, std::int64_t number) {
+  return run / "descriptions" / fmt::format("{}.json", number);
+}
+
+Node read_stored(const fs::path& file) {
+  const auto text = read_file(file, max_stored_bytes);
+  if (!text) throw InvalidInput(text.error().message);
+  auto parsed = parse_json(*text, stored_nesting);
+  if (!parsed || !parsed->is_object()) {
+    throw InvalidInput(
+        fmt::format("{} is damaged: {}", file.string(),
+                    parsed ? "it holds no JSON object"
+                           : fmt::format("{} (at byte {})", parsed.error().message, parsed.error().offset)));
+  }
+  Node document(*std::move(parsed), file.string());
+  require_version_1(document);
+  return document;
+}
+
+}  // namespace sandlot
