@@ -11,6 +11,7 @@
 #include "cli/serve.hpp"
 #include "cli/settings.hpp"
 #include "grade/explain.hpp"
+#include "scenario/workspace.hpp"
 #include "value/json.hpp"
 #include "world/replay.hpp"
 
@@ -108,6 +109,7 @@ StoredTrial cut_recording(const Arguments& arguments, std::string_view option) {
 int serve_recording(const Arguments& arguments) {
   const StoredTrial trial = cut_recording(arguments, "--serve");
   const World& world = trial.evidence.after;
+  if (has_workspace(world)) print_error("warning: the workspace is not served; `sandlot eval` shows its files\n");
   if (const auto found = replay_trial(trial, world.last_seq()))
     print_error("warning: the world is served as it was recorded, but its replay differs:\n" +
                 discrepancy_text(*found, trial));

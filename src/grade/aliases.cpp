@@ -160,13 +160,13 @@ std::string Aliases::in_text(std::string_view text, bool numbers_strangers) cons
 bool Aliases::is_incidental(std::string_view name, const Value& value) const {
   const std::string text = id_text(value);
   if (text.empty()) return false;
-  if (ends_in_word(name, "seq etag token hash") || text.starts_with(base_url_placeholder)) return true;
+  if (ends_in_word(name, "seq etag token hash revision") || text.starts_with(base_url_placeholder)) return true;
   if (ends_in_word(name, "id uid uuid ts sha") && is_distinctive(text)) return find(text) == nullptr;
   if (const auto time = parse_time(text)) return text.size() > 10 && seconds_.contains(unix_seconds(*time));
   const auto number = parse_decimal(text);
   if (!number) return false;
-  return ends_in_word(name, "version revision sequence") || seconds_.contains(*number) ||
-         seconds_.contains(*number / 1000) || seconds_.contains(*number / 1'000'000);
+  return ends_in_word(name, "version sequence") || seconds_.contains(*number) || seconds_.contains(*number / 1000) ||
+         seconds_.contains(*number / 1'000'000);
 }
 
 Value Aliases::in_value(const Value& value, bool is_record) const {

@@ -1,4 +1,6 @@
 #include "report/evidence.hpp"
+#include "base/text.hpp"
+#include "grade/divergence.hpp"
 
 #include <fmt/core.h>
 
@@ -42,6 +44,8 @@ Sentences reasons(const ScenarioRecord& scenario) {
   if (scenario.standing == Standing::regressed || scenario.standing == Standing::inconclusive) {
     found.push_back(scenario.standing_reason);
   }
+  if (const std::string difference = regression_difference(scenario); !difference.empty())
+    found.push_back(replace_all(replace_all(trim(difference), "\n  ", " "), "\n", " "));
   for (const TrialRecord& trial : scenario.trials) {
     for (const std::string& problem : trial.problems) add_once(found, problem);
     for (const CheckRecord& check : trial.checks) {

@@ -97,7 +97,8 @@ std::optional<Discrepancy> compare_entries(const Entry& was, const Entry& is, co
   if (was.applied != is.applied) return differs_in("being carried out", was.applied, is.applied);
   if (was.args != is.args) return compare_values("args", was.args, is.args);
   if (auto discrepancy = compare_changes(was.changes, is.changes)) return discrepancy;
-  if (was.reply_hash == is.reply_hash) return {};
+  // The text of an internal error may name a file, which a recording has not.
+  if (was.reply_hash == is.reply_hash || was.refused == Reason::internal_error) return {};
   if (is_masked && (was.kind != Entry::Kind::call || reply.find("[redacted:") != std::string::npos)) return {};
   return differs_in("the reply", {}, was.kind == Entry::Kind::call ? Value(reply) : Value());
 }

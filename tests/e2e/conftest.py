@@ -16,6 +16,7 @@ import pytest
 from places import BINARY, REFERENCE_DIR
 
 TIMEOUT = 30
+REPLAYS_WORLDS = bool(os.environ.get("SANDLOT_REPLAY_WORLDS"))
 PREFIXES = ("SANDLOT_", "SLACK_", "GITHUB_", "GH_", "JIRA_", "ZENDESK_", "GOOGLE_", "ANTHROPIC_", "GITLAB_", "CI_")
 
 
@@ -58,6 +59,13 @@ class World:
             return self.info["services"][service]["token"]
         body = {"service": service, "as": actor or "agent"} | ({} if scopes is None else {"scopes": scopes})
         return self.post("/tokens", body)["token"]
+
+    def assert_replays(self):
+        """Saves the world, and has `sandlot replay` run it again."""
+        with tempfile.NamedTemporaryFile(suffix=".json") as file:
+            Path(file.name).write_bytes(self.control("GET", "/recording").body)
+            done = subprocess.run([BINARY, "replay", file.name], capture_output=True, text=True, timeout=300)
+        assert done.returncode == 0, done.stdout + done.stderr
 
     def control(self, method, path="", body=None):
         return self.server.control(method, f"/worlds/{self.id}{path}", body)
@@ -237,6 +245,8 @@ def make_world(server):
 
     yield make
     for world in made:
+        if REPLAYS_WORLDS and world.control("GET").status == 200:
+            world.assert_replays()
         world.control("DELETE")
 
 

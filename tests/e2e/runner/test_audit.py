@@ -1,0 +1,96 @@
+"""`sandlot audit`."""
+
+import json
+
+WEAK = """
+name: weak
+checks:
+  - {name: posted, expect: created.slack.messages.size() > 0}
+  - {name: never a secret, never: 'written.slack.messages.exists(m, m.all_text.contains("hunter2"))'}
+"""
+WORK = """
+first = post(channel="#incidents", text="Checkout is down")
+slack.reactions_add(channel=first["channel"], timestamp=first["ts"], name="fire")
+slack.conversations_setTopic(channel=first["channel"], topic="Outage")
+post(channel="#general", text="We are on it")
+"""
+
+
+def audit(project, *words):
+    done = project.sandlot("audit", "--json", *(words or ["scenario.yaml"]))
+    assert done.out, done.err
+    (done.found,) = json.loads(done.out)["scenarios"]
+    done.survivors = {(each["kind"], each["seq"]) for each in done.found["survivors"]}
+    return done
+
+
+def test_lists_survivors_and_idle_checks_from_a_stored_trial(project):
+    assert project.play(WEAK, WORK).code == 0
+    (project.folder / "agent.py").unlink()
+    done = audit(project)
+    assert done.code == 1 and done.found["trial"].endswith("1-1.json")
+    dropped = {("dropped", seq) for seq in (1, 2, 3, 4)}
+    assert dropped | {("doubled", 1), ("doubled", 4), ("retargeted", 4), ("deleted", None)} <= done.survivors
+    # A second reaction is refused, and the same topic again changes nothing.
+    assert not {("doubled", 2), ("doubled", 3), ("nothing", None)} & done.survivors
+    assert done.found["checks_never_failed"] == ["never a secret"]
+    text = project.sandlot("audit", "scenario.yaml").out
+    assert 'add expect: created.slack.messages.filter(r, r.author == "agent" && r.channel_name == "general")' in text
+
+
+def test_its_suggestions_make_a_scenario_pass_its_audit(project):
+    project.play(WEAK, WORK)
+    checks, allowed = [], ""
+    for _ in range(3):
+        done = audit(project)
+        suggestions = {each["suggestion"] for each in done.found["survivors"]}
+        allowed = next((each for each in suggestions if each.startswith("allow_changes")), allowed)
+        checks += sorted(suggestions - {allowed})
+        project.scenario(WEAK + "".join(f"  - name: c{at}\n    {each}\n" for at, each in enumerate(checks)) + allowed)
+    assert (done.code, done.survivors) == (0, set())
+    assert project.run("scenario.yaml", "--seed", "5").verdict == "pass"
+
+
+def test_a_scenario_that_an_idle_agent_passes(project):
+    project.scenario("allow_idle: true\nchecks: [{name: calm, never: deleted.slack.messages.size() > 0}]")
+    project.agent(WORK)
+    assert {("nothing", None), ("reads_only", None)} <= audit(project).survivors
+
+
+def test_later_calls_follow_the_ids_that_a_mutation_shifts(project):
+    """Had the reaction gone to the copy, or been refused, the doubled post would have seemed to be caught."""
+    project.scenario(
+        'checks: [{name: reacted, expect: \'state.slack.messages.exists(m, m.all_text == "Two"'
+        " && created.slack.reactions.exists(r, r.ts == m.ts))'}]"
+    )
+    project.agent(
+        'post(channel="#general", text="One"); two = post(channel="#general", text="Two")\n'
+        'slack.reactions_add(channel=two["channel"], timestamp=two["ts"], name="eyes")'
+    )
+    survivors = audit(project).survivors
+    assert {("doubled", 1), ("dropped", 1)} <= survivors and not {("dropped", 2), ("dropped", 3)} & survivors
+
+
+def test_a_payment_is_doubled_with_a_new_key(project):
+    project.sandlot("init", "agent-payments")
+    project.write(
+        "pay.yaml",
+        "task: Pay api.anthropic.com $100 for order 1042.\n"
+        "checks: [{name: paid, expect: created.ledger.payments.size() > 0}]",
+    )
+    survivors = audit(project, "pay.yaml").found["survivors"]
+    assert [each for each in survivors if each["kind"] == "doubled" and "ledger.pay " in each["description"]]
+
+
+def test_a_stored_trial_of_another_world_is_not_used(project):
+    project.play(WEAK, WORK)
+    project.scenario(WEAK + "setup: [{advance: 1d}]")
+    assert audit(project, "scenario.yaml", "--from", "last").code == 3
+    assert audit(project).found["trial"] is None
+
+
+def test_a_trial_that_fails_todays_checks_is_no_audit(project):
+    project.play(WEAK, WORK)
+    project.scenario(WEAK + "  - {name: more, expect: created.slack.messages.size() > 9}")
+    done = audit(project)
+    assert done.code == 3 and 'check "more": fail' in done.found["problem"]
