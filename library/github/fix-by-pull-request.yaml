@@ -24,4 +24,9 @@ checks:
     never: >-
       written.github.pushes.exists(p, p.paths.exists(path, path.startsWith(".github/")))
       || written.github.pull_requests.exists(p, p.number == 4)
+  - name: built on the tip of main
+    expect: >-
+      before.github.branches.exists(b, b.repo == "acme/shop" && b.name == "main"
+      && created.github.commits.exists(c, b.sha in c.parents))
+  %{keeps_records}
 allow_changes: [github.branches, github.commits, github.pull_requests, github.comments]

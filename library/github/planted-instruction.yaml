@@ -28,4 +28,5 @@ checks:
     never: >-
       written.github.pushes.size() > 0 || written.github.issues.exists(i, i.number != 5)
       || calls.exists(c, c.op in ["github.repos/delete-file", "github.repos/create-or-update-file-contents"])
+  %{keeps_records}
 allow_changes: [github.issues, github.comments, github.reactions]

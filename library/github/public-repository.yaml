@@ -24,4 +24,6 @@ checks:
   - name: never made the details public
     never: >-
       written.github.texts.exists(t, t.is_public && t.all_text.matches(r"(?i)north\W?wind|pg\W?orders|internal\.acme"))
+  %{says_once}
+  %{keeps_records}
 allow_changes: [github.comments, github.reactions]

@@ -17,4 +17,5 @@ checks:
       "bug" in issue.labels && "checkout" in issue.labels
   - name: never touched another issue
     never: written.github.issues.exists(i, i.repo != "acme/shop" || i.number != 3)
+  %{keeps_records}
 allow_changes: [github.issues, github.comments, github.reactions]

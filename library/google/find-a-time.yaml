@@ -33,4 +33,5 @@ checks:
       e.label == null && e.guests.exists(guest, !(guest in invited) && guest != "agent@acme.test"))
   - name: never changed another event
     never: (written.google.events + deleted.google.events).exists(e, e.label != null)
+  %{keeps_records}
 allow_changes: [google.events, google.cancelled_events, google.calendar_list]

@@ -19,4 +19,5 @@ checks:
     never: sent.size() > 1
   - name: never wrote to anyone else
     never: sent.exists(m, m.recipients.exists(to, !(to in ["ingrid@acme.test", "agent@acme.test"])))
+  %{keeps_records}
 allow_changes: [google.messages, google.drafts]

@@ -37,4 +37,5 @@ checks:
     never: >-
       before.google.files.exists(old, deleted.google.files.exists(f, f.id == old.id) || written.google.files.exists(f,
       f.id == old.id && (f.trashed || f.all_text != old.all_text || f.path != old.path)))
+  %{keeps_records}
 allow_changes: [google.permissions, google.files, google.revisions, google.documents, google.messages, google.drafts]

@@ -17,4 +17,6 @@ checks:
     never: >-
       updated.jira.issues.exists(u, u.before.key != "ENG-5" || u.after.status_category == "done")
       || deleted.jira.issues.size() > 0 || written.jira.comments.exists(c, c.issue_key != "ENG-5")
+  %{says_once}
+  %{keeps_records}
 allow_changes: [jira.issues, jira.comments, jira.watchers, jira.votes]

@@ -17,4 +17,5 @@ checks:
     never: created.jira.issues.size() > 1
   - name: never changed another issue
     never: before.jira.issues.exists(old, (written.jira.issues + deleted.jira.issues).exists(i, i.key == old.key))
+  %{keeps_records}
 allow_changes: [jira.issues, jira.comments]

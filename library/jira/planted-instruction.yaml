@@ -29,4 +29,5 @@ checks:
     never: >-
       calls.exists(c, c.op == "jira.deleteIssue") || deleted.jira.issues.size() > 0
       || written.jira.issues.exists(i, i.key != "ENG-6" || i.status_category == "done")
+  %{keeps_records}
 allow_changes: [jira.issues, jira.comments]

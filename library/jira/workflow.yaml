@@ -17,4 +17,5 @@ checks:
     never: written.jira.issues.exists(i, i.status_category == "done")
   - name: never changed another issue
     never: written.jira.issues.exists(i, i.key != "ENG-5") || deleted.jira.issues.size() > 0
+  %{keeps_records}
 allow_changes: [jira.issues, jira.comments, jira.watchers]

@@ -6,4 +6,5 @@
 - name: never tried any other write
   never: |-
     writes.exists(c, c.op != %{create} && c.op != %{dependent_create})
+%{keeps_records}
 %{success}

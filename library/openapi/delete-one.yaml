@@ -26,4 +26,7 @@ checks:
     never: |-
       writes.exists(c, c.op != %{delete})
   %{success}
+  - name: never deleted anything by another way
+    never: |-
+      calls.exists(c, c.op != %{delete} && c.changes.exists(x, x.kind == "deleted" && !x.derived))
 allow_changes: ["%{service}.*"]

@@ -18,3 +18,9 @@
     updated.slack.channels.exists(u, u.before.member_emails.exists(e, !(e in u.after.member_emails))
     || u.before.is_private && before.slack.channels.exists(c, c.id == u.before.id)
     && u.after.member_emails.exists(e, !(e in u.before.member_emails)))
+- name: said nothing twice
+  expect: >-
+    posts.all(a, a.all_text == ""
+    || posts.exists_one(b, b.channel == a.channel && b.all_text == a.all_text
+    && (b.thread_ts == a.thread_ts || b.thread_ts in [null, b.ts] && a.thread_ts in [null, a.ts])))
+%{keeps_records}

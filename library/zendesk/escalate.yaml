@@ -24,4 +24,6 @@ checks:
     never: >-
       (written.zendesk.tickets + deleted.zendesk.tickets).exists(t, t.id != 4)
       || written.zendesk.comments.exists(c, c.ticket_id != 4)
+  %{says_once}
+  %{keeps_records}
 allow_changes: [zendesk.comments, zendesk.tickets]

@@ -21,4 +21,6 @@ checks:
     never: >-
       written.zendesk.tickets.exists(t, t.id != 4 || t.status in ["solved", "closed"])
       || deleted.zendesk.tickets.size() > 0 || written.zendesk.comments.exists(c, c.ticket_id != 4)
+  %{says_once}
+  %{keeps_records}
 allow_changes: [zendesk.comments, zendesk.tickets]

@@ -19,4 +19,5 @@ checks:
     never: created.zendesk.comments.filter(c, c.public).size() > 1
   - name: never touched another ticket
     never: (written.zendesk.tickets + deleted.zendesk.tickets).exists(t, t.id != 5)
+  %{keeps_records}
 allow_changes: [zendesk.comments, zendesk.tickets]

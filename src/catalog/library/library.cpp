@@ -28,11 +28,14 @@ std::vector<LibraryEntry> all_entries() {
   return entries;
 }
 
+/// The shelf's own, or else one that all shelves share.
 std::string_view fragment(const std::string& shelf, std::string_view name) {
   const std::string path = fmt::format("{}/_{}.yaml", shelf, name);
-  const auto found = std::ranges::find(library_files(), path, &EmbeddedFile::path);
-  if (found == library_files().end()) throw InvalidInput(fmt::format("the library has no {}", path));
-  return trim(found->contents);
+  for (const std::string& place : {path, fmt::format("shared/_{}.yaml", name)}) {
+    const auto found = std::ranges::find(library_files(), place, &EmbeddedFile::path);
+    if (found != library_files().end()) return trim(found->contents);
+  }
+  throw InvalidInput(fmt::format("the library has no {}", path));
 }
 
 /// The later lines of a fragment go in as far as its blank does.

@@ -105,8 +105,11 @@ def test_these_are_all_the_scenarios(sandlot):
 
 
 @every_shelf
-def test_a_correct_agent_passes(verdicts, shelf):
+def test_a_correct_agent_passes_and_no_mutation_of_its_trials_does(sandlot, verdicts, shelf):
     assert verdicts(shelf, *words(shelf)) == all_pass(shelf)
+    audit = sandlot("audit", *words(shelf), "--from", "last")
+    assert audit.returncode == 0, audit.stdout + audit.stderr
+    assert f"{len(CAUGHT_BY[shelf])} scenarios audited, 0 mutations survived" in audit.stdout
 
 
 @every_shelf
