@@ -53,7 +53,7 @@ std::vector<fs::path> json_files_in(const fs::path& folder) {
 }  // namespace
 
 fs::path run_folder_named(const Arguments& arguments, const Node& word) {
-  const std::string text = word.text();
+  std::string text = word.text();
   if (text == "last") return find_run_folder(data_folder(arguments), std::nullopt);
   if (std::error_code error; !parse_decimal(text) && fs::is_directory(text, error)) return text;
   return find_run_folder(data_folder(arguments),

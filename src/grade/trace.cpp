@@ -65,7 +65,7 @@ std::string NetChange::line() const {
   for (const std::string& field : change.collection->headline) {
     if (!content[field].is_null()) shown.push_back({field, content[field]});
   }
-  return text + " " + brief_members(shown.empty() ? content : Value::object(std::move(shown)));
+  return text + " " + brief_members(shown.empty() ? content : Value::object(shown));
 }
 
 bool NetChange::operator==(const NetChange& other) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <unordered_map>
+#include <utility>
 
 #include "expr/expression.hpp"
 #include "world/circumstances.hpp"
@@ -145,7 +146,7 @@ class Reader {
              (record["when"].text().empty() || expr::Expression::parse(record["when"].string()));
     }
     if (&collection != &own::timers()) return collection.hidden || record.is_object();
-    if (is_event(record)) return static_cast<std::size_t>(record["event"].integer()) < events_;
+    if (is_event(record)) return record["event"].integer() >= 0 && std::cmp_less(record["event"].integer(), events_);
     const Service* service = blueprint_.find_service(record["service"].text());
     return service != nullptr &&
            std::ranges::count(service->timer_actions, record["action"].text(), &TimerAction::name) > 0;

@@ -317,3 +317,15 @@ def test_every_report_of_a_regression_shows_the_difference(project):
     files = [(project.folder / name).read_text() for name in ("j.xml", "m.md", "e.md")]
     for text in (done.out, done.scenario["divergence"], *files):
         assert "call number 2" in text and "only baseline: created slack" in text.replace("\\", "")
+
+
+def test_a_trial_with_a_workspace_replays_and_its_run_check_is_not_taken_for_a_pass(project):
+    scenario = """
+    world: {services: {files: {contents: {a.txt: one}}}}
+    checks: [{name: wrote, expect: updated.files.entries.size() == 1}, {name: ran, run: grep two a.txt}]
+    """
+    assert project.play(scenario, 'open(os.environ["SANDLOT_WORKSPACE"] + "/a.txt", "w").write("two")').code == 0
+    assert replays(project)
+    assert project.sandlot("replay", "--regrade").code == 3
+    (audited,) = json.loads(project.sandlot("audit", "scenario.yaml", "--json").out)["scenarios"]
+    assert (audited["status"], audited["checks_left_out"]) == ("pass", ["ran"])
