@@ -94,3 +94,30 @@ def test_a_trial_that_fails_todays_checks_is_no_audit(project):
     project.scenario(WEAK + "  - {name: more, expect: created.slack.messages.size() > 9}")
     done = audit(project)
     assert done.code == 3 and 'check "more": fail' in done.found["problem"]
+
+
+def test_a_grade_in_python_is_audited_and_applied_anew(project):
+    project.write(
+        "billing.py",
+        """
+        import requests
+        from sandlot import Scenario, Scorecard, assert_created
+
+        def agent(base_url, spec):
+            requests.post(f"{base_url}/customers", json={"name": "Cedar"}, headers={"Authorization": "Bearer any"})
+
+        def grade(store):
+            card = Scorecard()
+            card.check("added once", lambda: assert_created(store, "customers", name="Cedar", count=1))
+            return card
+
+        scenario = Scenario(name="add", world="invoices", run_agent=agent, grade=grade)
+        """,
+    )
+    assert project.run("billing.py").code == 0
+    done = audit(project, "billing.py")
+    assert done.survivors == {("deleted", None)} and done.found["caught"] == 3
+    assert project.sandlot("replay", "--regrade").code == 0
+    source = project.folder / "billing.py"
+    source.write_text(source.read_text().replace("count=1", "count=2"))
+    assert project.sandlot("replay", "--regrade").code == 1

@@ -321,7 +321,7 @@ def test_every_report_of_a_regression_shows_the_difference(project):
 
 def test_a_trial_with_a_workspace_replays_and_its_run_check_is_not_taken_for_a_pass(project):
     scenario = """
-    world: {services: {files: {contents: {a.txt: one}}}}
+    world: {extends: acme, services: {files: {contents: {a.txt: one}}}}
     checks: [{name: wrote, expect: updated.files.entries.size() == 1}, {name: ran, run: grep two a.txt}]
     """
     assert project.play(scenario, 'open(os.environ["SANDLOT_WORKSPACE"] + "/a.txt", "w").write("two")').code == 0
