@@ -60,14 +60,14 @@ def titles(project, world):
     return json.loads(output(project, "eval", "--world", "top/world.yaml", TITLES))
 
 
-def test_a_stored_run_has_one_copy_of_a_description_and_needs_no_file(billing):
+def test_each_stored_trial_has_its_description_and_needs_no_file(billing):
     billing.scenario(f"world: {{services: {{billing: {{openapi: ../base/specs/billing.yaml}}}}}}\n{CHECKS}", "b/b.yaml")
     billing.write("b/agent.py", AGENT)
     billing.write("base/specs/paths.yaml", "check: {get: {responses: {}}}")
     result = billing.run(".", "--trials", "2", "--jobs", "2")
     assert (result.code, result.err, len(result.report["scenarios"])) == (0, "", 2)
     stored = (billing.folder / ".sandlot/runs/1").rglob("*.json")
-    assert sum("securitySchemes" in file.read_text() for file in stored) == 1
+    assert sum("securitySchemes" in file.read_text() for file in stored) == 4
 
     shutil.rmtree(billing.folder / "base")
     for scenario, expected in (("scenario", ["Old", "New"]), ("b", ["New"])):

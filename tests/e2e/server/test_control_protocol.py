@@ -15,6 +15,7 @@ ROUTES = {
     ("POST", "/worlds/{id}/fork"): {"at_call": 0},
     ("GET", "/worlds/{id}/diff"): None,
     ("GET", "/worlds/{id}/outbox"): None,
+    ("GET", "/worlds/{id}/recording"): None,
     ("POST", "/worlds/{id}/advance"): {"by": "1s"},
     ("POST", "/worlds/{id}/faults"): {"op": "slack.*", "fail": "drop"},
     ("POST", "/worlds/{id}/inject"): STEP,
