@@ -24,8 +24,7 @@ expr::Variable cached(expr::Variable variable) {
 
 /// The agent's changes by collection, as `element` gives them. It gives null for a change that is not of its kind.
 expr::Variable changes_variable(const Evidence& evidence, const std::string& name,
-                                Value (*element)(const Entry&, const Change&),
-                                Shape (*element_shape)(const Collection&)) {
+                                Value (*element)(const Entry&, const Change&), const Shape& shape) {
   const auto load = [evidence, element] {
     return by_collection(evidence.after.blueprint(), [&](const Collection& collection) {
       std::vector<Value> elements;
@@ -36,7 +35,7 @@ expr::Variable changes_variable(const Evidence& evidence, const std::string& nam
       return elements;
     });
   };
-  return {name, by_collection_shape(evidence.after.blueprint(), name, element_shape), load};
+  return {name, shape, load};
 }
 
 Value if_created(const Entry&, const Change& change) { return change.before.is_null() ? change.after : Value(); }
@@ -106,9 +105,21 @@ std::vector<const Entry*> agent_calls(const Evidence& evidence) {
   return calls;
 }
 
+ScopeShapes::ScopeShapes(const Blueprint& blueprint)
+    : state(by_collection_shape(blueprint, "state", record_shape)),
+      before(by_collection_shape(blueprint, "before", record_shape)),
+      created(by_collection_shape(blueprint, "created", record_shape)),
+      updated(by_collection_shape(blueprint, "updated", edit_shape)),
+      deleted(by_collection_shape(blueprint, "deleted", record_shape)),
+      written(by_collection_shape(blueprint, "written", version_shape)),
+      entries(Shape::list(entry_shape(blueprint))) {}
+
 expr::Scope check_scope(const Evidence& evidence) {
-  const Blueprint& blueprint = evidence.after.blueprint();
-  const Shape entries = Shape::list(entry_shape(blueprint));
+  return check_scope(evidence, ScopeShapes(evidence.after.blueprint()));
+}
+
+expr::Scope check_scope(const Evidence& evidence, const ScopeShapes& shapes) {
+  const Shape& entries = shapes.entries;
   const auto& [before, after, settled, answer, answers, task] = evidence;
   const Shape turn = Shape::record("a turn", {{"id", Shape::string(vocabulary::step_id)},
                                               {"seq", Shape::integer()},
@@ -116,15 +127,14 @@ expr::Scope check_scope(const Evidence& evidence) {
                                               {"say", Shape::string()},
                                               {"answer", Shape::string()},
                                               {"calls", entries}});
-  auto variables = world_variables(after);
-  variables.insert(
-      variables.end(),
-      {{"before", by_collection_shape(blueprint, "before", record_shape),
-        [world = before] { return state_view(world); }},
-       changes_variable(evidence, "created", if_created, record_shape),
-       changes_variable(evidence, "updated", if_updated, edit_shape),
-       changes_variable(evidence, "deleted", if_deleted, record_shape),
-       changes_variable(evidence, "written", if_written, version_shape),
+  std::vector<expr::Variable> variables(
+      {{"state", shapes.state, [world = after] { return state_view(world); }},
+       {"now", Shape::timestamp(), [now = after.now()] { return Value(format_time(now)); }},
+       {"before", shapes.before, [world = before] { return state_view(world); }},
+       changes_variable(evidence, "created", if_created, shapes.created),
+       changes_variable(evidence, "updated", if_updated, shapes.updated),
+       changes_variable(evidence, "deleted", if_deleted, shapes.deleted),
+       changes_variable(evidence, "written", if_written, shapes.written),
        {"calls", entries,
         [world = after, start = before.last_seq()] { return entries_view(world, start, is_agent_call); }},
        {"journal", entries, [world = after] { return entries_view(world, 0, [](const Entry&) { return true; }); }},

@@ -21,8 +21,23 @@ struct Evidence {
   Value task;     ///< What the agent was asked to do; null if that is not known
 };
 
+/// Of the names that checks see. Making them takes longer than most checks do.
+struct ScopeShapes {
+  explicit ScopeShapes(const Blueprint& blueprint);
+
+  expr::Shape state;
+  expr::Shape before;
+  expr::Shape created;
+  expr::Shape updated;
+  expr::Shape deleted;
+  expr::Shape written;
+  expr::Shape entries;
+};
+
 /// The names that checks and `eval` see. Each is built when it is first read, and only once. For one thread.
 expr::Scope check_scope(const Evidence& evidence);
+/// For many trials of one world.
+expr::Scope check_scope(const Evidence& evidence, const ScopeShapes& shapes);
 
 /// Calls `visit(entry, change)` for each change of a visible record that the agent made, or set a timer to make.
 void for_each_agent_change(const Evidence& evidence, auto&& visit) {

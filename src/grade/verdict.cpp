@@ -226,7 +226,8 @@ CheckRecord judge_expression(const Check& check, const Criteria& criteria, const
   return record;
 }
 
-TrialRecord judge_trial(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct, Detail detail) {
+TrialRecord judge_trial(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct,
+                        const ScopeShapes& shapes, Detail detail) {
   const auto calls = agent_calls(evidence);
   TrialRecord trial{.seed = evidence.after.blueprint().seed, .calls = calls.size()};
   if (!conduct.ran) {
@@ -235,7 +236,7 @@ TrialRecord judge_trial(const Criteria& criteria, const Evidence& evidence, cons
     return trial;
   }
 
-  expr::Scope scope = check_scope(evidence);
+  expr::Scope scope = check_scope(evidence, shapes);
   scope.definitions = criteria.definitions;
   if (conduct.unmet_wait) trial.checks.push_back(*conduct.unmet_wait);
   for (const Check& check : criteria.checks) {
@@ -292,7 +293,8 @@ CheckRecord judge_check(const Check& check, const Criteria& criteria, const expr
 
 TrialRecord grade(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct, std::int64_t number) {
   constexpr std::size_t traced = 200;
-  TrialRecord trial = judge_trial(criteria, evidence, conduct, Detail::explained);
+  TrialRecord trial =
+      judge_trial(criteria, evidence, conduct, ScopeShapes(evidence.after.blueprint()), Detail::explained);
   const Aliases aliases(evidence);
   trial.number = number;
   trial.digest = digest(evidence.after);
@@ -304,8 +306,9 @@ TrialRecord grade(const Criteria& criteria, const Evidence& evidence, const Cond
   return trial;
 }
 
-TrialRecord decide(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct) {
-  return judge_trial(criteria, evidence, conduct, Detail::none);
+TrialRecord decide(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct,
+                   const ScopeShapes& shapes) {
+  return judge_trial(criteria, evidence, conduct, shapes, Detail::none);
 }
 
 }  // namespace sandlot

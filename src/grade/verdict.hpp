@@ -33,6 +33,7 @@ CheckRecord judge_check(const Check& check, const Criteria& criteria, const expr
 TrialRecord grade(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct, std::int64_t number);
 
 /// The statuses and problems that `grade` gives, without its explanations, digest and trace. Many times quicker.
-TrialRecord decide(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct);
+TrialRecord decide(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct,
+                   const ScopeShapes& shapes);
 
 }  // namespace sandlot

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
+#include <thread>
 #include <tuple>
 #include <vector>
 
@@ -105,8 +107,8 @@ std::optional<Discrepancy> compare_entries(const Entry& was, const Entry& is, co
 
 class Replay {
  public:
-  Replay(World seeded, const World& recorded, const ReplayTerms& terms)
-      : world_(std::move(seeded)), recorded_(recorded), terms_(terms) {
+  Replay(World start, const World& recorded, const ReplayTerms& terms)
+      : world_(std::move(start)), recorded_(recorded), terms_(terms) {
     entries_.reserve(recorded.journal().size());
     recorded.journal().for_each([&](std::int64_t, const SharedEntry& entry) { entries_.push_back(entry); });
   }
@@ -149,6 +151,22 @@ class Replay {
   std::vector<SharedEntry> entries_;
 };
 
+/// Where the stretches of a long journal start, after the first: each between two causes.
+std::vector<std::int64_t> later_starts(const World& recorded, std::int64_t until) {
+  constexpr std::int64_t shortest_stretch = 1000;
+  constexpr std::int64_t most_stretches = 8;
+  const auto is_cause = [&](std::int64_t seq) { return !is_consequence(recorded, **recorded.journal().find(seq)); };
+  const std::int64_t count =
+      std::min({until / shortest_stretch, most_stretches, std::int64_t{std::thread::hardware_concurrency()}});
+  std::vector<std::int64_t> starts;
+  for (std::int64_t part = 1, seq = 0; part < count; ++part) {
+    seq = std::max(seq + 1, until * part / count);
+    while (seq <= until && !(is_cause(seq - 1) && is_cause(seq))) ++seq;
+    if (seq <= until) starts.push_back(seq);
+  }
+  return starts;
+}
+
 }  // namespace
 
 bool is_consequence(const World& recorded, const Entry& entry) {
@@ -172,7 +190,22 @@ Reenactment reenact(const World& world, const Entry& cause) {
 }
 
 std::optional<Discrepancy> replay(const World& seeded, const World& recorded, const ReplayTerms& terms) {
-  return Replay(seeded, recorded, terms).run();
+  // Any earlier world can be rebuilt with no handler, so stretches run side by side. Each takes in the first entry of
+  // the next, to see that nothing else comes between.
+  const auto run_stretch = [&](std::int64_t start, std::int64_t end) {
+    const ReplayTerms own{end, terms.is_masked};
+    return Replay(rebuild(seeded, recorded, start - 1), recorded, own).run();
+  };
+  std::vector<std::int64_t> bounds = later_starts(recorded, terms.until);
+  bounds.push_back(terms.until);
+  std::vector<std::future<std::optional<Discrepancy>>> later;
+  for (std::size_t at = 1; at < bounds.size(); ++at)
+    later.push_back(std::async(std::launch::async, run_stretch, bounds[at - 1], bounds[at]));
+  auto first = run_stretch(1, bounds.front());
+  for (auto& stretch : later) {
+    if (!first) first = stretch.get();
+  }
+  return first;
 }
 
 }  // namespace sandlot

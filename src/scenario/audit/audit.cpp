@@ -14,12 +14,12 @@ namespace sandlot::audit {
 namespace {
 
 /// Whether each `wait_for` of the steps holds at the end.
-std::vector<bool> waits_met(const Scenario& scenario, const Evidence& evidence) {
+std::vector<bool> waits_met(const Scenario& scenario, const Evidence& evidence, const ScopeShapes& shapes) {
   std::vector<bool> met;
   for (const TimedStep& each : scenario.plot.steps) {
     const auto* wait = std::get_if<Step::Wait>(&each.step.action);
     if (wait == nullptr) continue;
-    expr::Scope scope = check_scope(evidence);
+    expr::Scope scope = check_scope(evidence, shapes);
     scope.definitions = scenario.criteria.definitions;
     met.push_back(expr::evaluate_condition(wait->condition, scope).value_or(false));
   }
@@ -42,10 +42,11 @@ class Auditor {
         passed_(trial.evidence),
         interrupt_(interrupt),
         scorer_(scenario, trial, interrupt),
+        shapes_(passed_.after.blueprint()),
         aliases_(passed_),
         changes_(net_changes(passed_, aliases_)),
-        waits_(waits_met(scenario, passed_)),
-        adviser_(scenario.criteria, passed_) {}
+        waits_(waits_met(scenario, passed_, shapes_)),
+        adviser_(scenario.criteria, passed_, shapes_) {}
 
   Report run() && {
     // If the calls did not pass as they are, every mutant would seem to be caught.
@@ -62,12 +63,12 @@ class Auditor {
 
  private:
   TrialRecord verdict_on(const Evidence& evidence) {
-    return decide(scenario_.criteria, evidence, scorer_.conduct(evidence));
+    return decide(scenario_.criteria, evidence, scorer_.conduct(evidence), shapes_);
   }
 
   /// A real trial would have ended at that step.
   bool misses_a_wait(const Evidence& mutant) const {
-    return !std::ranges::equal(waits_, waits_met(scenario_, mutant), std::less_equal());
+    return !std::ranges::equal(waits_, waits_met(scenario_, mutant, shapes_), std::less_equal());
   }
 
   /// An operation that leaves no trace in the records still does something at the vendor.
@@ -101,6 +102,7 @@ class Auditor {
   const Evidence& passed_;
   const process::Interrupt& interrupt_;
   Scorer scorer_;
+  ScopeShapes shapes_;
   Aliases aliases_;
   std::vector<NetChange> changes_;
   std::vector<bool> waits_;

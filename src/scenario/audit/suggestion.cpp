@@ -85,7 +85,8 @@ std::optional<std::int64_t> size_of(const std::string& list, const expr::Scope& 
 
 }  // namespace
 
-Adviser::Adviser(const Criteria& criteria, const Evidence& passed) : criteria_(criteria), scope_(check_scope(passed)) {
+Adviser::Adviser(const Criteria& criteria, const Evidence& passed, const ScopeShapes& shapes)
+    : criteria_(criteria), shapes_(shapes), scope_(check_scope(passed, shapes)) {
   for_each_agent_change(passed, [&](const Entry&, const Change& change) {
     if (is_deliberate(change) && std::ranges::count(changed_, change.collection->name) == 0)
       changed_.push_back(change.collection->name);
@@ -96,7 +97,7 @@ std::string Adviser::suggest(const Mutation& mutation, const Evidence& mutant, c
   const bool is_stray =
       mutation.kind == Mutation::Kind::deleted && std::ranges::count(changed_, mutation.deletion.collection->name) == 0;
   if (is_stray && !criteria_.allow_changes) return fmt::format("allow_changes: [{}]", join(changed_, ", "));
-  const expr::Scope scope = check_scope(mutant);
+  const expr::Scope scope = check_scope(mutant, shapes_);
   for (const std::string& list : lists_for(mutation, departure)) {
     const auto [known, is_new] = sizes_.try_emplace(list);
     if (is_new) known->second = size_of(list, scope_);

@@ -23,13 +23,14 @@ struct Departure {
 class Adviser {
  public:
   /// The arguments must outlive this.
-  Adviser(const Criteria& criteria, const Evidence& passed);
+  Adviser(const Criteria& criteria, const Evidence& passed, const ScopeShapes& shapes);
 
   /// `expect: …` or `never: …`, which has been tried on both trials, or `allow_changes: […]`. Empty if none was found.
   std::string suggest(const Mutation& mutation, const Evidence& mutant, const Departure& departure);
 
  private:
   const Criteria& criteria_;
+  const ScopeShapes& shapes_;
   expr::Scope scope_;
   std::vector<std::string> changed_;                          ///< The collections that the agent wrote to
   std::map<std::string, std::optional<std::int64_t>> sizes_;  ///< Of lists, in the trial that passed

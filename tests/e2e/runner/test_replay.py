@@ -329,3 +329,17 @@ def test_a_trial_with_a_workspace_replays_and_its_run_check_is_not_taken_for_a_p
     assert project.sandlot("replay", "--regrade").code == 3
     (audited,) = json.loads(project.sandlot("audit", "scenario.yaml", "--json").out)["scenarios"]
     assert (audited["status"], audited["checks_left_out"]) == ("pass", ["ran"])
+
+
+def test_a_long_journal_differs_first_where_it_first_differs(project, make_world):
+    """It is replayed in stretches, side by side."""
+    world = make_world({"services": {"slack": {}}})
+    for _ in range(2100):
+        world.request("auth.test")
+    saved = project.folder / "long.json"
+    saved.write_bytes(world.control("GET", "/recording").body)
+    assert replays(project, "long.json")[0]["entries"] == 2100
+    for seq in (2100, 1051, 1050, 1049, 3):
+        edit(saved, lambda recording, seq=seq: entry(recording, seq).update(reply_hash=7))
+        (found,) = json.loads(project.sandlot("replay", "long.json", "--json").out)["recordings"]
+        assert found["difference"]["seq"] == seq
