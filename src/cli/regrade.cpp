@@ -22,8 +22,7 @@ namespace fs = std::filesystem;
 /// Finds today's scenario for each trial, and loads each file once.
 class Scenarios {
  public:
-  Scenarios(Arguments arguments, const process::Interrupt& interrupt)
-      : arguments_(std::move(arguments)), interrupt_(interrupt) {}
+  explicit Scenarios(Arguments arguments) : arguments_(std::move(arguments)) {}
 
   const Scenario& of(const StoredTrial& trial, const fs::path& recording) {
     const std::vector<Scenario>& scenarios = load(paths_for(trial, recording));
@@ -54,12 +53,10 @@ class Scenarios {
     arguments_.given.erase("PATH");
     if (!paths.empty()) arguments_.given["PATH"] = paths;
     loaded->second = load_scenarios(arguments_).scenarios;
-    appoint_judges(loaded->second, environment_mask(), interrupt_);
     return loaded->second;
   }
 
   Arguments arguments_;
-  const process::Interrupt& interrupt_;
   std::map<std::vector<std::string>, std::vector<Scenario>> loaded_;
 };
 
@@ -76,16 +73,20 @@ ScenarioRecord& record_for(RunRecord& run, const Scenario& scenario) {
 }  // namespace
 
 int regrade(const Arguments& arguments, const std::vector<fs::path>& recordings) {
-  const process::Interrupt interrupt;
-  Scenarios scenarios(arguments, interrupt);
+  Scenarios scenarios(arguments);
   RunRecord run;
   std::string changes;
   for (const fs::path& file : recordings) {
-    if (interrupt.signal() != 0) break;
     const StoredTrial trial = read_recording(file);
-    const Scenario& scenario = scenarios.of(trial, file);
-    TrialRecord record = grade(scenario.criteria, trial.evidence,
-                               Scorer(scenario, trial, interrupt).conduct(trial.evidence), trial.number);
+    std::vector<Scenario> judged{scenarios.of(trial, file)};
+    // Only now, as loading a file of Python listens for signals by itself.
+    const process::Interrupt interrupt;
+    appoint_judges(judged, environment_mask(), interrupt);
+    const Scenario& scenario = judged.front();
+    const Conduct conduct = Scorer(scenario, trial, interrupt).conduct(trial.evidence);
+    TrialRecord record = grade(scenario.criteria, trial.evidence, conduct, trial.number);
+    run.signal = interrupt.signal();
+    if (run.signal != 0) break;
     if (!trial.scenario.empty() && !trial.is_masked && !is_trial_of(scenario, trial))
       record.loose_ends.emplace_back("the scenario's world, task or steps have changed since this trial ran");
     if (!trial.scenario.empty() && trial.status != to_string(record.status)) {
@@ -98,7 +99,6 @@ int regrade(const Arguments& arguments, const std::vector<fs::path>& recordings)
     results.trials.push_back(std::move(record));
     ++results.planned_trials;
   }
-  run.signal = interrupt.signal();
   print(arguments.has("--json")
             ? report::json(run)
             : report::terminal(run, output_style()) + (changes.empty() ? "No verdict has changed.\n" : changes));

@@ -158,6 +158,8 @@ std::string Aliases::in_text(std::string_view text, bool numbers_strangers) cons
 }
 
 bool Aliases::is_incidental(std::string_view name, const Value& value) const {
+  // The bytes that the other fields were read from, with ids and boundaries among them.
+  if (name == "raw") return true;
   const std::string text = id_text(value);
   if (text.empty()) return false;
   if (ends_in_word(name, "seq etag token hash revision") || text.starts_with(base_url_placeholder)) return true;

@@ -118,6 +118,8 @@ def test_a_grade_in_python_is_audited_and_applied_anew(project):
     done = audit(project, "billing.py")
     assert done.survivors == {("deleted", None)} and done.found["caught"] == 3
     assert project.sandlot("replay", "--regrade").code == 0
+    swept = project.sandlot("sweep", "billing.py", "--faults", "server_error")
+    assert swept.code == 1 and "add this to its faults: {op: billing.createCustomer" in swept.out
     source = project.folder / "billing.py"
     source.write_text(source.read_text().replace("count=1", "count=2"))
     assert project.sandlot("replay", "--regrade").code == 1

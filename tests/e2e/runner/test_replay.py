@@ -76,6 +76,9 @@ def test_the_librarys_trials_replay(project, shelf, stems):
     assert project.run(*paths, "--jobs", "2", "--", sys.executable, "-S", AGENTS / f"{shelf}_agent.py").code == 0
     found = replays(project)
     assert len(found) == len(stems) and all(each["entries"] > 1 for each in found)
+    assert project.run(paths[1], "--seed", "7", "--", sys.executable, "-S", AGENTS / f"{shelf}_agent.py").code == 0
+    across_seeds = project.sandlot("diff", "1", "2", "--scenario", f"{shelf}-{stems[1]}")
+    assert across_seeds.code == 0, across_seeds.out
 
 
 @pytest.mark.parametrize("starter", ["expense-approvals", "subscriptions"])
@@ -328,7 +331,7 @@ def test_a_trial_with_a_workspace_replays_and_its_run_check_is_not_taken_for_a_p
     assert replays(project)
     assert project.sandlot("replay", "--regrade").code == 3
     (audited,) = json.loads(project.sandlot("audit", "scenario.yaml", "--json").out)["scenarios"]
-    assert (audited["status"], audited["checks_left_out"]) == ("pass", ["ran"])
+    assert (audited["checks_never_failed"], audited["checks_left_out"]) == ([], ["ran"])
 
 
 def test_a_long_journal_differs_first_where_it_first_differs(project, make_world):
