@@ -73,7 +73,7 @@ Case universal_case(const Specs& specs, Scope scope) {
 std::string effect_text(const Effect& effect) {
   std::string text = fmt::format("{:<8}{}", effect_kind_names().at(static_cast<std::size_t>(effect.kind)), effect.path);
   for (const auto& [key, value] : effect.source.value().members()) {
-    if (is_listed(key.text(), "payload contains excludes mode kept start end until at match count of"))
+    if (is_listed(key.text(), "payload contains excludes mode kept start end until at match count of to"))
       text += fmt::format(", {} {}", key.text(), to_json(value));
   }
   return text;

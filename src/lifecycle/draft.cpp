@@ -22,13 +22,15 @@ class Draft {
 
   std::string of(const Snapshot& after, const Claim& claim) && {
     const Ground ground;
-    std::string covered = "/dev";
+    std::string covered = "/proc";
     for (const std::string& path : process::changed_paths(before_, after)) {
       const FileState* state = process::state_at(after, path);
       if (process::is_within(path, covered) || is_ignored({claim, ground, before_, after}, path)) continue;
       if (state == nullptr || path.starts_with('/') || path.find('/') == std::string::npos ||
-          state->kind == Kind::link || state->kind == Kind::special) {
+          state->kind == Kind::special) {
         text_ += fmt::format("      # No effect describes what it did to {}\n", printable(path));
+      } else if (state->kind == Kind::link) {
+        add({{"link", path}, {"to", state->bytes}});
       } else if (state->kind == Kind::file) {
         add_file(path, *state);
       } else if (add_folder(path, after)) {

@@ -13,7 +13,7 @@ struct Claim {
   Scope scope = Scope::user;
   std::vector<Effect> effects;
   std::vector<std::string> disposable;  ///< Legacy or generated paths
-  std::vector<std::string> foreign;     ///< The paths of the other scope's effects
+  std::vector<Effect> foreign;          ///< The other scope's
   std::vector<std::string> ignore;      ///< Globs
 };
 
@@ -40,7 +40,9 @@ Findings check_strays_removed(const Step& step, const Snapshot& earlier);
 /// No disposable path is left.
 Findings check_disposed(const Step& step, Cause cause);
 
-/// A folder on the way to what is ignored is too, but never what is owned or was planted.
+/// Whether the path is, or lies in, an effect of the other scope.
+bool is_foreign(const Claim& claim, const std::string& path);
+/// A folder on the way to what is ignored is too, but never what either scope owns, or what was planted.
 bool is_ignored(const Step& step, const std::string& path);
 /// What is below a folder and not among `users`, by its path from there: "/a/b".
 Snapshot below(const Snapshot& snapshot, const std::string& folder, const Snapshot& users = {});

@@ -49,7 +49,9 @@ class EffectCheck {
 
   void check_whole() {
     const FileState* state = state_at(step_.after, effect_.path);
-    const auto wanted = effect_.kind == Kind::folder ? FileState::Kind::folder : FileState::Kind::file;
+    const auto wanted = effect_.kind == Kind::folder ? FileState::Kind::folder
+                        : effect_.kind == Kind::link ? FileState::Kind::link
+                                                     : FileState::Kind::file;
     const FileState* payload = state_at(tool_.files(), effect_.payload);
     if (!effect_.payload.empty() && (payload == nullptr || payload->kind != wanted))
       throw SystemFailure(fmt::format("the prepared tool has no {} {}", to_string(wanted), effect_.payload));
@@ -60,16 +62,33 @@ class EffectCheck {
     if (effect_.mode && state->mode != *effect_.mode)
       add(Cause::changed_mode,
           fmt::format("has mode {}, not {}", process::mode_text(state->mode), process::mode_text(*effect_.mode)));
-    if (effect_.kind == Kind::folder) {
-      if (payload != nullptr) check_folder();
-      return;
-    }
+    if (is_as_planted(*state)) add(Cause::missing_effect, "is just as it was before the install");
+    if (effect_.kind == Kind::link && state->bytes != effect_.target)
+      add(Cause::wrong_content, fmt::format("leads to {}, not {}", printable(state->bytes), effect_.target));
+    if (payload != nullptr && effect_.kind == Kind::folder) check_folder();
     if (payload != nullptr && !state->has_content_of(*payload))
       add(Cause::wrong_content, "differs from " + effect_.payload +
                                     (state->is_whole() ? difference(tool_.read(effect_.payload), state->bytes) : ""));
-    if (!state->is_whole() && effect_.contains.size() + effect_.excludes.size() > 0)
-      throw SystemFailure(effect_.path + " is too large to be searched");
-    check_words(state->bytes);
+    if (effect_.contains.size() + effect_.excludes.size() > 0) check_words(all_text(*state));
+  }
+
+  /// What was the user's all along is nothing that the tool did.
+  bool is_as_planted(const FileState& state) const {
+    const FileState* users = state_at(step_.ground.users, effect_.path);
+    return users != nullptr && *users == state &&
+           below(step_.ground.users, effect_.path) == below(step_.after, effect_.path);
+  }
+
+  /// Of a file, or of the tool's files in a folder. No words can span two files, as none hold a NUL.
+  std::string all_text(const FileState& state) const {
+    Snapshot files = below(step_.after, effect_.path, step_.ground.users);
+    files.emplace("", state);
+    std::string text;
+    for (const auto& [inner, file] : files) {
+      if (!file.is_whole()) throw SystemFailure(printable(effect_.path + inner) + " is too large to be searched");
+      text.append(file.bytes).push_back('\0');
+    }
+    return text;
   }
 
   void check_folder() {
@@ -111,6 +130,9 @@ class EffectCheck {
               : fmt::format("has {} {}, not {}", part_name(effect_), count_of(parts.size(), "time"), wanted));
       return;
     }
+    if (const std::string& end = effect_.section.end;
+        !end.empty() && !glob_matches(end, trim(split(parts.front(), '\n').back())))
+      add(Cause::wrong_content, fmt::format("has {} without its end", part_name(effect_)));
     check_words(join(parts, "\n"));
     if (effect_.payload.empty()) return;
     const std::string payload(trim(tool_.read(effect_.payload)));
@@ -138,6 +160,10 @@ class EffectCheck {
 };
 
 bool are_alike(const Effect& effect, const Snapshot& one, const Snapshot& other) {
+  if (effect.kind == Kind::json) {
+    const auto is_equal = [](const std::string& a, const std::string& b) { return *parse_json(a) == *parse_json(b); };
+    return std::ranges::is_permutation(owned_parts(effect, one), owned_parts(effect, other), is_equal);
+  }
   const std::string left = join(owned_parts(effect, one), "\n");
   const std::string right = join(owned_parts(effect, other), "\n");
   return effect.section.any_order ? std::ranges::is_permutation(split(left, '\n'), split(right, '\n')) : left == right;

@@ -40,10 +40,28 @@ std::string what_happened(const FileState* before, const FileState* after) {
   return "was changed" + (before->is_whole() && after->is_whole() ? difference(before->bytes, after->bytes) : "");
 }
 
-void check_users_text(const Step& step, const std::string& path, std::string text, Findings& findings) {
-  for (const Effect& effect : step.claim.effects) {
-    if (effect.path == path && effect.kind == Kind::section) text = replace_sections(text, effect.section, "");
+/// What the tool owns in a shared file, in either scope.
+std::vector<const Effect*> parts_of(const Claim& claim, const std::string& path, Kind kind) {
+  std::vector<const Effect*> parts;
+  for (const auto* effects : {&claim.effects, &claim.foreign}) {
+    for (const Effect& effect : *effects) {
+      if (effect.path == path && effect.kind == kind) parts.push_back(&effect);
+    }
   }
+  return parts;
+}
+
+void check_foreign_parts(const Step& step, const std::string& path, Findings& findings) {
+  for (const Effect& foreign : step.claim.foreign) {
+    const auto is_it = [&](const Effect& own) { return own.path == path && own.is_same_part(foreign); };
+    if (foreign.path == path && foreign.is_shared() && std::ranges::none_of(step.claim.effects, is_it) &&
+        owned_parts(foreign, step.before) != owned_parts(foreign, step.after))
+      findings.push_back({Cause::mixed_scopes, path, "was changed in the other scope's part"});
+  }
+}
+
+void check_users_text(const Step& step, const std::string& path, std::string text, Findings& findings) {
+  for (const Effect* part : parts_of(step.claim, path, Kind::section)) text = replace_sections(text, part->section, "");
   const std::vector<std::string>& passages = step.ground.passages.at(path);
   if (!consists_of(text, passages)) {
     findings.push_back({Cause::clobbered_user_content, path,
@@ -64,10 +82,9 @@ void check_users_json(const Step& step, const std::string& path, const std::stri
         {Cause::duplicated_json_entry, path, "repeats a key: " + repeated.diagnostics().front().message});
   }
   Value users = *parse_json(step.ground.users.at(path).bytes);
-  for (const Effect& effect : step.claim.effects) {
-    if (effect.path != path || effect.kind != Kind::json) continue;
-    users = without_entries(users, effect.json);
-    *now = without_entries(*now, effect.json);
+  for (const Effect* part : parts_of(step.claim, path, Kind::json)) {
+    users = without_entries(users, part->json);
+    *now = without_entries(*now, part->json);
   }
   if (*now != users) {
     findings.push_back(
@@ -89,6 +106,7 @@ void check_shared_file(const Step& step, const Effect& effect, Findings& finding
     same.mode = after->mode;
     findings.push_back({Cause::changed_mode, path, what_happened(before, &same)});
   }
+  check_foreign_parts(step, path, findings);
   if (effect.kind == Kind::section) {
     check_users_text(step, path, after->bytes, findings);
   } else {
@@ -104,7 +122,7 @@ bool is_in_other_root(const std::string& path, Scope scope) {
 std::optional<Cause> cause_of_change(const Step& step, const std::string& path) {
   const FileState* before = state_at(step.before, path);
   const FileState* after = state_at(step.after, path);
-  if (is_within_any(path, step.claim.foreign)) return Cause::mixed_scopes;
+  if (is_foreign(step.claim, path)) return Cause::mixed_scopes;
   if (step.ground.users.contains(path)) {
     const bool is_whole = before != nullptr && after != nullptr && before->has_content_of(*after);
     return is_whole ? Cause::changed_mode : Cause::clobbered_user_content;
@@ -115,13 +133,17 @@ std::optional<Cause> cause_of_change(const Step& step, const std::string& path) 
 
 }  // namespace
 
+bool is_foreign(const Claim& claim, const std::string& path) {
+  return std::ranges::any_of(claim.foreign, [&](const Effect& effect) { return is_within(path, effect.path); });
+}
+
 bool is_ignored(const Step& step, const std::string& path) {
   const auto covers = [&](const std::string& glob) {
     return glob_matches(glob, path) || glob_matches(glob + "/*", path) ||
            (is_within(glob, path) && !step.ground.users.contains(path));
   };
   return std::ranges::any_of(step.claim.ignore, covers) && !step.ground.planted.contains(path) &&
-         owner_of(step, path) == nullptr;
+         owner_of(step, path) == nullptr && !is_foreign(step.claim, path);
 }
 
 Findings check_bystanders(const Step& step) {
@@ -129,7 +151,8 @@ Findings check_bystanders(const Step& step) {
   for (const std::string& path : process::changed_paths(step.before, step.after)) {
     const Effect* owner = owner_of(step, path);
     if (owner != nullptr && owner->is_shared() && owner->path == path) check_shared_file(step, *owner, findings);
-    const bool is_disposable = is_within_any(path, step.claim.disposable) && !step.ground.users.contains(path);
+    const bool is_disposable =
+        is_within_any(path, step.claim.disposable) && !step.ground.users.contains(path) && step.before.contains(path);
     if (owner != nullptr || is_disposable || is_ignored(step, path) || is_implied(step.before, step.after, path))
       continue;
     if (const auto cause = cause_of_change(step, path))

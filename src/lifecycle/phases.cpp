@@ -22,7 +22,7 @@ Claim claim_of(const Case& each, const Tool& tool) {
     claim.disposable.insert(claim.disposable.end(), own->legacy.begin(), own->legacy.end());
   }
   for (const Installation* other : each.others)
-    std::ranges::transform(other->effects, std::back_inserter(claim.foreign), &Effect::path);
+    claim.foreign.insert(claim.foreign.end(), other->effects.begin(), other->effects.end());
   return claim;
 }
 
@@ -74,7 +74,12 @@ class Player {
     const Installation& own = *case_.own.front();
     Session session(tool_, transcript_, claim_of(case_, specs_.tool), case_.own);
     Findings findings = install(session, Phase::install);
-    if (!session.has_failed) append(findings, check_disposed(session.step(), Cause::legacy_path_left));
+    Trespasses trespasses;
+    if (!session.has_failed) {
+      append(findings, check_disposed(session.step(), Cause::legacy_path_left));
+      trespasses = try_beside_other_scope();
+    }
+    append(findings, trespasses.of_install);
     verdict_.judge(Phase::install, findings);
     if (session.has_failed) {
       for (const Phase phase : {Phase::reinstall, Phase::repair, Phase::uninstall, Phase::purge})
@@ -89,8 +94,9 @@ class Player {
     if (own.commands.uninstall.empty()) {
       verdict_.not_applicable(Phase::uninstall, "there is no such command");
     } else {
-      verdict_.judge(Phase::uninstall,
-                     uninstall(session, Phase::uninstall, own.commands.uninstall, session.ground.start));
+      findings = uninstall(session, Phase::uninstall, own.commands.uninstall, session.ground.start);
+      append(findings, trespasses.of_uninstall);
+      verdict_.judge(Phase::uninstall, findings);
     }
     purge(own);
   }
@@ -98,8 +104,7 @@ class Player {
   /// The other scope goes in first, so that what is new after it belongs to this one.
   void play_universal_uninstall() {
     constexpr Phase phase = Phase::universal_uninstall;
-    std::vector<const Installation*> all = case_.others;
-    all.insert(all.end(), case_.own.begin(), case_.own.end());
+    const std::vector<const Installation*> all = in_both_scopes();
     Session session(tool_, transcript_, claim_of(case_, specs_.tool), all);
     Snapshot earlier;
     for (const Installation* each : all) {
@@ -109,7 +114,9 @@ class Player {
     session.look("installing this scope");
     Findings findings;
     for (const Effect& effect : session.claim.effects) {
-      if (effect.kind != Effect::Kind::backup && !session.now.contains(effect.path))
+      const bool is_there =
+          effect.is_shared() ? !owned_parts(effect, session.now).empty() : session.now.contains(effect.path);
+      if (effect.kind != Effect::Kind::backup && !is_there)
         findings.push_back({Cause::missing_effect, effect.path, "was never installed"});
     }
     for (Finding& finding : uninstall(session, phase, case_.record.agent, earlier)) {
@@ -129,6 +136,37 @@ class Player {
   }
 
  private:
+  struct Trespasses {
+    Findings of_install;
+    Findings of_uninstall;
+  };
+
+  std::vector<const Installation*> in_both_scopes() const {
+    std::vector<const Installation*> all = case_.others;
+    all.insert(all.end(), case_.own.begin(), case_.own.end());
+    return all;
+  }
+
+  /// What the commands do to the target's installation in the other scope, on a machine that has one. All else that
+  /// goes wrong here is for the two scopes' own phases to find.
+  Trespasses try_beside_other_scope() {
+    if (case_.others.empty()) return {};
+    const Installation& other = *case_.others.front();
+    Session session(tool_, transcript_, claim_of(case_, specs_.tool), in_both_scopes());
+    session.machine.run("install " + other.name(), other.commands.install, other.scope);
+    session.look("installing the other scope");
+    const auto trespasses_of = [&](Phase phase, const std::string& command) {
+      if (command.empty()) return Findings();
+      Findings findings = session.perform(fmt::format("{} beside {}", name_of(phase), other.name()), command);
+      std::erase_if(findings, [&](const Finding& finding) {
+        return finding.cause != Cause::mixed_scopes || !is_foreign(session.claim, finding.path);
+      });
+      return findings;
+    };
+    const Commands& commands = case_.own.front()->commands;
+    return {trespasses_of(Phase::install, commands.install), trespasses_of(Phase::uninstall, commands.uninstall)};
+  }
+
   Findings install(Session& session, Phase phase) {
     Findings findings = session.perform(name_of(phase), case_.own.front()->commands.install);
     if (!session.has_failed) append(findings, check_installed(session.step(), tool_));

@@ -45,7 +45,7 @@ struct JsonEntries {
 
 /// Something that the tool owns.
 struct Effect {
-  enum class Kind : std::uint8_t { file, folder, section, json, backup };
+  enum class Kind : std::uint8_t { file, folder, section, json, backup, link };
   enum class Damage : std::uint8_t { edit, remove, none };
 
   Kind kind = Kind::file;
@@ -60,8 +60,13 @@ struct Effect {
   Section section;
   JsonEntries json;
   std::string original;  ///< Of a backup
+  std::string target;    ///< Of a link
 
   bool is_shared() const { return kind == Kind::section || kind == Kind::json; }
+  /// Whether the two, which have one path, name the same part of it.
+  bool is_same_part(const Effect& other) const {
+    return section.start == other.section.start && json.at == other.json.at && json.match == other.json.match;
+  }
 };
 
 const std::vector<std::string>& effect_kind_names();

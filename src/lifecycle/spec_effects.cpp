@@ -69,11 +69,12 @@ JsonEntries parse_entries(const Node& node) {
 Kind parse_kind(const Node& node) {
   static const std::vector<std::vector<std::string>> keys{
       {"file", "payload", "contains", "excludes", "mode", "kept", "damage"},
-      {"folder", "payload", "mode", "kept", "damage"},
+      {"folder", "payload", "contains", "excludes", "mode", "kept", "damage"},
       {"section", "start", "end", "until", "stale", "above", "below", "any_order", "payload", "contains", "excludes",
        "kept", "damage"},
       {"json", "at", "match", "count", "stale", "neighbour", "contains", "excludes", "kept", "damage"},
-      {"backup", "of", "kept"}};
+      {"backup", "of", "kept"},
+      {"link", "to", "kept", "damage"}};
   std::vector<std::string> all;
   for (std::size_t at = 0; at < keys.size(); ++at) {
     all.insert(all.end(), keys[at].begin(), keys[at].end());
@@ -101,20 +102,19 @@ Effect parse_effect(const Node& node) {
   if (effect.kind == Kind::section) effect.section = parse_section(node);
   if (effect.kind == Kind::json) effect.json = parse_entries(node);
   if (effect.kind == Kind::backup) effect.original = parse_path(node.require("of"));
+  if (effect.kind == Kind::link) effect.target = parse_words(node.require("to"));
   return effect;
 }
 
 bool clashes(const Effect& one, const Effect& other) {
   if (one.path != other.path) return one.kind != Kind::folder && process::is_within(other.path, one.path);
-  return one.kind != other.kind || !one.is_shared() ||
-         (one.section.start == other.section.start && one.json.at == other.json.at &&
-          one.json.match == other.json.match);
+  return one.kind != other.kind || !one.is_shared() || one.is_same_part(other);
 }
 
 }  // namespace
 
 const std::vector<std::string>& effect_kind_names() {
-  static const std::vector<std::string> names{"file", "folder", "section", "json", "backup"};
+  static const std::vector<std::string> names{"file", "folder", "section", "json", "backup", "link"};
   return names;
 }
 

@@ -26,6 +26,7 @@ using Words = std::vector<std::string>;
 constexpr const char* system_path = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 constexpr std::array system_folders{"/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix"};
 constexpr std::array fresh_folders{"home", "xdg/config", "xdg/data", "xdg/cache", "xdg/state", "project", "cwd"};
+constexpr std::string_view shared_memory = "dev/shm";
 constexpr Duration engine_limit = std::chrono::seconds(30);
 
 std::string variable(const Environment& environment, std::string_view name) {
@@ -100,6 +101,7 @@ Outcome run_in_bubblewrap(const Backend& backend, const fs::path& root, const Sc
                           const Interrupt& interrupt) {
   Sandbox sandbox{.writable = script.writable, .read_only = backend.programs, .has_network = script.has_network};
   sandbox.writable.push_back({root, "/"});
+  sandbox.writable.push_back({root / shared_memory, fs::path("/") / shared_memory});
   sandbox.read_only.insert(sandbox.read_only.end(), script.read_only.begin(), script.read_only.end());
   // It is often a link to a place that is not shown.
   if (const fs::path resolver = real_path("/etc/resolv.conf");
@@ -143,7 +145,7 @@ Outcome run_in_docker(const Backend& backend, const fs::path& root, const Script
   const auto mount = [&](const Bind& bind, std::string_view option) {
     words.push_back(fmt::format("--volume={}:{}{}", bind.source.string(), bind.target.string(), option));
   };
-  for (const std::string_view folder : {roots_folder, std::string_view("tmp")})
+  for (const std::string_view folder : {roots_folder, std::string_view("tmp"), shared_memory})
     mount({root / folder, fs::path("/") / folder}, "");
   for (const Bind& bind : script.writable) mount(bind, "");
   for (const Bind& bind : script.read_only) mount(bind, ":ro");
@@ -186,6 +188,7 @@ Result<Backend> docker_backend(const std::string& image, const Environment& call
 Enclosure::Enclosure(const Backend& backend, const std::vector<std::string>& mount_points)
     : backend_(backend), root_(scratch_.path() / "root"), mount_points_(mount_points) {
   write_entry(scratch_.path(), "root/tmp", FileState::folder(01777));
+  write_entry(root_, shared_memory, FileState::folder(01777));
   for (const char* folder : fresh_folders)
     write_entry(root_, fmt::format("{}/{}", roots_folder, folder), FileState::folder());
   mount_points_.insert(mount_points_.end(), {"/dev", "/proc"});

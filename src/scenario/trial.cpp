@@ -143,6 +143,8 @@ std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t nu
   record.diff = workspace_diff(evidence);
   record.skipped_turns = std::move(act.skipped_turns);
   record.loose_ends.insert(record.loose_ends.end(), act.loose_ends.begin(), act.loose_ends.end());
+  if (std::string remark = workspace ? workspace->home_remark() : ""; !remark.empty())
+    record.loose_ends.push_back(std::move(remark));
   if (std::string remark = refusals_remark(evidence); !remark.empty()) record.loose_ends.push_back(std::move(remark));
   if (venue.confinement != nullptr && record.status != Status::pass) {
     if (std::string remark = bypass_remark(act.errors, seat.border != nullptr); !remark.empty())

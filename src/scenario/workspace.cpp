@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+#include <vector>
+
 #include "base/text.hpp"
 #include "process/enclosure.hpp"
 #include "scenario/confinement.hpp"
@@ -47,6 +51,20 @@ Result<World> Workspace::read_into(const World& world) {
   latest_ = *std::move(end);
   return files::with_changes(world, start_, latest_,
                              [&](std::string_view text) { return venue_.stage.scrub(seat_, text); });
+}
+
+std::string Workspace::home_remark() const {
+  constexpr std::size_t shown = 8;
+  std::set<std::string> found;
+  std::error_code error;
+  for (fs::directory_iterator at(scratch_.path() / "home", error); !error && at != fs::directory_iterator();
+       at.increment(error))
+    found.insert(venue_.stage.scrub(seat_, printable(at->path().filename().string())));
+  if (found.empty()) return {};
+  std::vector<std::string> names(found.begin(), found.end());
+  names.resize(std::min(names.size(), shown));
+  return fmt::format("the agent wrote to its HOME, which is not graded: {}{}", join(names, ", "),
+                     found.size() > shown ? fmt::format(" and {} more", found.size() - shown) : "");
 }
 
 Result<Ruling> Workspace::run_check(const Check& check) const {

@@ -27,6 +27,8 @@ class Workspace {
 
   /// The world with the agent's changes so far. The error is a sentence.
   Result<World> read_into(const World& world);
+  /// What the agent left in that home, which no check sees. Empty if nothing.
+  std::string home_remark() const;
   /// Runs a `run` check, isolated, in a copy of what was last read.
   Result<Ruling> run_check(const Check& check) const;
 

@@ -16,7 +16,7 @@ SECTION = {"section": "home/a.md", "start": "<a>", "end": "</a>"}
         ([{"file": ".rc"}], {}, "a path starts with home/"),
         ([{"file": "home/x", "contians": "a"}], {}, 'did you mean "contains"'),
         ([{"fiel": "home/x"}], {}, 'did you mean "file"'),
-        ([{"folder": "home/x", "contains": "a"}], {}, 'unknown key "contains"'),
+        ([{"link": "home/x", "to": "y", "contains": "a"}], {}, 'unknown key "contains"'),
         ([{"file": "home/x"}, {"file": "home/x/y"}], {}, "clashes"),
         ([{"backup": "home/x", "of": "home/y"}], {}, "no other effect"),
         ([{"section": "home/a.md", "start": "<a>"}], {}, "one of `end` and `until`"),

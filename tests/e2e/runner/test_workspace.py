@@ -109,6 +109,12 @@ def test_an_agent_in_the_workspace_has_a_fresh_home_and_no_ssh_agent(project, wo
     assert (result.code, result.trial["answer"]) == (0, "none none\n")
 
 
+def test_what_an_agent_leaves_in_its_home_is_told_even_when_it_passes(project):
+    result = run(project, "touch made ~/.bashrc; mkdir ~/.ssh")
+    assert (result.code, "its HOME, which is not graded: .bashrc, .ssh" in result.out) == (0, True), result.out
+    assert "HOME" not in run(project, "touch made").out
+
+
 def test_trials_start_afresh_and_tokens_stay_out_of_records(project):
     agent = 'test ! -e token && echo "$SLACK_BOT_TOKEN" > token'
     result = run(project, agent, "--trials", "3", "--jobs", "2", world={"extends": "acme"})
