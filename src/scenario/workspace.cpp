@@ -15,6 +15,20 @@ namespace sandlot {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// `make` and its like go by these to tell what is out of date. A file whose time cannot be read counts as new.
+void copy_times(const process::Snapshot& tree, const fs::path& from, const fs::path& to) {
+  for (const auto& [path, state] : tree) {
+    if (state.kind != process::FileState::Kind::file) continue;
+    std::error_code error;
+    const auto time = fs::last_write_time(from / path, error);
+    if (!error) fs::last_write_time(to / path, time, error);
+  }
+}
+
+}  // namespace
+
 bool has_workspace(const World& world) { return world.blueprint().find_service(files::service_name) != nullptr; }
 
 Workspace::Workspace(const World& start, const Venue& venue, const Stage::Seat& seat)
@@ -74,6 +88,7 @@ Result<Ruling> Workspace::run_check(const Check& check) const {
   const process::Enclosure enclosure(*backend);
   const fs::path project = fs::path(process::roots_folder) / "project";
   process::write_tree(enclosure.root() / project, latest_);
+  copy_times(latest_, folder(), enclosure.root() / project);
   const std::string inside = "/" + project.string();
   const process::Outcome outcome = enclosure.run({.text = check.question,
                                                   .directory = inside,

@@ -144,6 +144,13 @@ def test_a_run_check_is_isolated_and_gets_its_own_copy(project):
     assert "timed out after 100ms" in result.out
 
 
+@pytest.mark.parametrize(("source", "built"), [("a", "z"), ("z", "a")])
+def test_a_run_check_does_not_take_an_old_build_for_the_new_source(project, source, built):
+    agent = f"echo good > {built}; touch -t 200001010000 {built}; echo bad > {source}"
+    check = f"if test {source} -nt {built}; then cp {source} {built}; fi; grep good {built}"
+    assert run(project, agent, checks=[{"run": check}]).checks == ["fail"]
+
+
 def test_without_bubblewrap_a_run_check_is_not_run(project):
     programs = project.folder / "bin"
     programs.mkdir()
