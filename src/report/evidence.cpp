@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "base/text.hpp"
 #include "grade/record_json.hpp"
 #include "report/markup.hpp"
 #include "value/json.hpp"
