@@ -51,7 +51,7 @@ def test_an_invalid_file_gets_its_place_its_line_and_a_suggestion_and_nothing_ru
         ("checks: [{expect: 'true', never: 'false'}]", "1:27", "not both"),
         ("checks: [{name: x}]", "1:10", "`expect` or `never`"),
         ("checks: [{name: x, expect: 'true'}, {name: x, never: 'false'}]", "1:44", "same name"),
-        ("checks: [{expect: leaks.size() == 0}]", "1:19", "leaks"),
+        ("checks: [{expect: leeks.size() == 0}]", "1:19", "leaks"),
         ("let: {calls: '1'}\n" + CHECKS, "1:7", "already has a meaning"),
         ("let: {my-name: '1'}\n" + CHECKS, "1:7", "cannot be a name"),
         ("allow_changes: [slack.message]\n" + CHECKS, "1:17", 'did you mean "slack.messages"?'),
