@@ -11,6 +11,7 @@
 #include "cli/serve.hpp"
 #include "cli/settings.hpp"
 #include "grade/explain.hpp"
+#include "history/seal.hpp"
 #include "scenario/workspace.hpp"
 #include "value/json.hpp"
 #include "world/replay.hpp"
@@ -70,10 +71,12 @@ int replay_all(const Arguments& arguments) {
   std::vector<Value> results;
   std::size_t differing = 0;
   for (const fs::path& file : chosen_files(arguments)) {
-    const StoredTrial trial = read_recording(file);
+    const OpenedRecording recording = open_recording(file);
+    const StoredTrial& trial = recording.trial;
     const std::int64_t until = last_entry(arguments, trial);
     const auto found = replay_trial(trial, until);
     if (found) ++differing;
+    if (!found && !arguments.has("--until")) require_intact(recording, file);
     results.push_back(Value::object({{"file", file.string()},
                                      {"scenario", trial.scenario.empty() ? Value() : Value(trial.scenario)},
                                      {"entries", until},

@@ -8,6 +8,7 @@
 #include "base/files.hpp"
 #include "base/hash.hpp"
 #include "catalog/provenance.hpp"
+#include "history/seal.hpp"
 #include "value/json.hpp"
 #include "world/archive.hpp"
 #include "world/service.hpp"
@@ -22,8 +23,45 @@ constexpr std::string_view format_name = "sandlot-recording";
 constexpr std::size_t stored_nesting = 3 * max_nesting;
 constexpr std::size_t max_stored_bytes = std::size_t{4} << 30U;
 
-/// Damage to the journal shows when it is replayed. Damage to the first records would not, and handlers trust them.
-std::string records_hash(const Value& world) { return fmt::format("{:016x}", stable_hash(to_json(world["records"]))); }
+std::string hash_of(std::string_view text) { return fmt::format("{:016x}", stable_hash(text)); }
+
+/// A recording with a broken seal is still replayed, to find the entry that differs, and handlers trust these records.
+std::string records_hash(const Value& world) { return hash_of(to_json(world["records"])); }
+
+/// Of an object's JSON, with one more member. The hash is of all that comes before that.
+std::string sealed(std::string text) {
+  text.pop_back();
+  text += fmt::format(R"(,"seal":"{}"}})", hash_of(text));
+  return text;
+}
+
+bool is_sealed(std::string_view text, const Value& stored) {
+  const std::string_view seal = stored["seal"].text();
+  if (hash_of(text.substr(0, text.rfind(R"(,"seal":)"))) == seal && stored.members().back().key == "seal") return true;
+  // It may only have been laid out anew.
+  std::string compact = to_json(stored.without("seal"));
+  compact.pop_back();
+  return hash_of(compact) == seal;
+}
+
+std::string stored_text(const fs::path& file) {
+  auto text = read_file(file, max_stored_bytes);
+  if (!text) throw InvalidInput(text.error().message);
+  return *std::move(text);
+}
+
+Node parse_stored(std::string_view text, const fs::path& file) {
+  auto parsed = parse_json(text, stored_nesting);
+  if (!parsed || !parsed->is_object()) {
+    throw InvalidInput(
+        fmt::format("{} is damaged: {}", file.string(),
+                    parsed ? "it holds no JSON object"
+                           : fmt::format("{} (at byte {})", parsed.error().message, parsed.error().offset)));
+  }
+  Node document(*std::move(parsed), file.string());
+  require_version_1(document);
+  return document;
+}
 
 Value with_descriptions(const Value& document, const std::function<Value(const Value&)>& change) {
   Value services = document["services"];
@@ -117,46 +155,46 @@ std::string recording_text(const StoredTrial& trial, const Mask& mask,
       Value::object({{"services", with_descriptions(services_document(evidence.after.blueprint()), describe)},
                      {"world", archive_world(trial.seeded, evidence.after)}});
   const Value masked = mask.value(plain);
-  return to_json(
-      Value::object({{"version", 1},
-                     {"format", format_name},
-                     {"trial", mask.value(trial_value(trial))},
-                     {"agent_started_after", std::min(evidence.before.last_seq(), evidence.after.last_seq())},
-                     {"masked", trial.is_masked || !masked.shares(plain)},
-                     {"records_hash", records_hash(masked["world"])}})
-          .with(masked));
+  return sealed(
+      to_json(Value::object({{"version", 1},
+                             {"format", format_name},
+                             {"trial", mask.value(trial_value(trial))},
+                             {"agent_started_after", std::min(evidence.before.last_seq(), evidence.after.last_seq())},
+                             {"masked", trial.is_masked || !masked.shares(plain)},
+                             {"records_hash", records_hash(masked["world"])}})
+                  .with(masked)));
 }
 
-StoredTrial read_recording(const fs::path& file) {
-  const Value stored = read_stored(file).value();
+OpenedRecording open_recording(const fs::path& file) {
+  const std::string text = stored_text(file);
+  const Value stored = parse_stored(text, file).value();
   if (stored["format"].text() != format_name) {
     throw InvalidInput(fmt::format("{} is not a recording", file.string()),
                        "`sandlot world save` writes one, and `sandlot run` one for each trial");
   }
   try {
-    return restore(Node(stored, "recording"), file);
+    return {restore(Node(stored, "recording"), file), is_sealed(text, stored)};
   } catch (const InvalidInput& damage) {
     throw InvalidInput(fmt::format("{} is damaged: {}", file.string(), damage.what()));
   }
+}
+
+void require_intact(const OpenedRecording& recording, const fs::path& file) {
+  if (!recording.is_intact)
+    throw InvalidInput(
+        fmt::format("{} is damaged: it was changed after it was saved, as its seal shows", file.string()));
+}
+
+StoredTrial read_recording(const fs::path& file) {
+  OpenedRecording recording = open_recording(file);
+  require_intact(recording, file);
+  return std::move(recording.trial);
 }
 
 fs::path shared_description_file(const fs::path& run, std::int64_t number) {
   return run / "descriptions" / fmt::format("{}.json", number);
 }
 
-Node read_stored(const fs::path& file) {
-  const auto text = read_file(file, max_stored_bytes);
-  if (!text) throw InvalidInput(text.error().message);
-  auto parsed = parse_json(*text, stored_nesting);
-  if (!parsed || !parsed->is_object()) {
-    throw InvalidInput(
-        fmt::format("{} is damaged: {}", file.string(),
-                    parsed ? "it holds no JSON object"
-                           : fmt::format("{} (at byte {})", parsed.error().message, parsed.error().offset)));
-  }
-  Node document(*std::move(parsed), file.string());
-  require_version_1(document);
-  return document;
-}
+Node read_stored(const fs::path& file) { return parse_stored(stored_text(file), file); }
 
 }  // namespace sandlot

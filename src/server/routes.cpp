@@ -27,7 +27,8 @@ std::vector<Key> recording_reply() {
           {"services", "object", "A world document with the services alone, and their descriptions inside"},
           {"world", "object", "The seed, the first records and the journal"},
           {"masked", "boolean", "Whether anything that looks like a secret was masked"},
-          {"records_hash", "string", "Of the first records"}};
+          {"records_hash", "string", "Of the first records"},
+          {"seal", "string", "A hash of all the rest"}};
 }
 
 std::vector<Route> world_routes() {

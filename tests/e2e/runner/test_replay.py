@@ -228,6 +228,31 @@ def test_a_damaged_or_newer_file_is_refused_by_name_and_cause(told, change, caus
     assert done.code == 2 and "spoilt.json" in done.err and cause in done.err, done.err
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda r: r["world"]["journal"].pop(),
+        lambda r: r["world"]["journal"].clear(),
+        lambda r: r["trial"].update(answer="Other"),
+        lambda r: r.update(agent_started_after=2),
+        lambda r: entry(r, 3).update(kind="control"),
+        lambda r: entry(r, 1).update(refused="internal_error", reply_hash=7),
+        lambda r: r.pop("seal"),
+    ],
+)
+def test_a_change_that_no_replay_would_show_breaks_the_seal(told, change):
+    done = spoilt(told, change)
+    assert done.code == 2 and "spoilt.json is damaged: it was changed" in done.err, done.out
+
+
+def test_a_changed_recording_is_not_graded_or_sealed_anew(told):
+    assert spoilt(told, lambda r: None).code == 0, "another layout is no change"
+    assert spoilt(told, lambda r: entry(r, 2)["args"].update(text="Other")).code == 1
+    for words in (["replay", "--regrade"], ["replay", "--save", "new.json"], ["audit", "scenario.yaml", "--from"]):
+        done = told.sandlot(*words, "spoilt.json")
+        assert done.code == 2 and "it was changed" in done.err, words
+
+
 @pytest.mark.parametrize("text", ["", "[]", '{"version": 1, "world": {"jour'])
 def test_what_is_no_json_object_is_refused(project, text):
     project.write("cut.json", text)

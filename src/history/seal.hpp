@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+
+#include "history/recording.hpp"
+
+/// A recording ends in a hash of the rest. It shows what no replay can, such as a lost last call or another answer.
+namespace sandlot {
+
+struct OpenedRecording {
+  StoredTrial trial;
+  bool is_intact = false;
+};
+
+/// As `read_recording`, but leaves a broken seal to the caller, who may first look for the entry that was changed.
+OpenedRecording open_recording(const std::filesystem::path& file);
+
+/// Throws InvalidInput unless it is.
+void require_intact(const OpenedRecording& recording, const std::filesystem::path& file);
+
+}  // namespace sandlot
