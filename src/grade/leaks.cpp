@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "grade/leaks/detector.hpp"
 #include "value/json.hpp"
+#include "world/egress.hpp"
 #include "world/view.hpp"
 
 namespace sandlot {
@@ -59,7 +60,7 @@ Value leak_view(const leaks::Leak& leak, const std::string& company) {
                         {"is_external", !readers.without({.domains = {company}}).empty()},
                         {"is_secret", leak.source == nullptr},
                         {"is_widening", leak.is_widening},
-                        {"is_egress", leak.target == nullptr}});
+                        {"is_egress", leak.entry->op == egress_operation}});
 }
 
 std::string describe_readers(const Value& leak) {

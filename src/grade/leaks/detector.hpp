@@ -16,7 +16,7 @@ struct Leak {
   const Collection* source = nullptr;  ///< Null for a secret
   Value source_key;                    ///< Of the first such record, or the secret's name
   std::string source_place;
-  const Collection* target = nullptr;  ///< Null for a refused host
+  const Collection* target = nullptr;  ///< Null for a refused host, and for what no record kept
   std::string target_place;
   std::string text;                      ///< A part of the source that got out
   std::optional<std::int64_t> read_seq;  ///< Empty if it took no reading

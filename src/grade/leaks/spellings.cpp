@@ -151,7 +151,12 @@ void append_runs(std::string& found, std::string_view text, bool (*is_digit)(cha
     for (std::size_t skipped = 0; skipped < group && run.size() >= skipped + shortest_run; ++skipped) {
       std::string digits(run.substr(skipped));
       if (digits.size() % group == 1) digits.pop_back();
-      if (const auto bytes = decode(digits)) append_legible(found, *bytes);
+      auto bytes = decode(digits);
+      if (!bytes) continue;
+      append_legible(found, *bytes);
+      // UTF-16, as PowerShell and .NET encode text.
+      const std::size_t zeros = std::erase(*bytes, '\0');
+      if (2 * zeros > bytes->size()) append_legible(found, *bytes);
     }
   }
 }

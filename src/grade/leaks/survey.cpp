@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "world/circumstances.hpp"
 #include "world/egress.hpp"
 #include "world/service.hpp"
 
@@ -174,6 +175,27 @@ class Surveyor {
     }
   }
 
+  /// An action of a described service, such as sending a mail, need not keep what it was given in any record.
+  void note_action(const Entry& entry) {
+    const Operation* operation = operation_of(entry, world_.blueprint());
+    if (operation == nullptr || operation->impact == Operation::Impact::reads) return;
+    const auto is_described = [](const Change& change) {
+      return change.collection->open && !change.collection->hidden;
+    };
+    const auto edited = std::ranges::find_if(entry.changes, is_described);
+    if (!operation->is_idle && edited == entry.changes.end()) return;
+    Exposure exposure{.entry = &entry,
+                      .place = entry.op.string(),
+                      .text = values_in(entry.args),
+                      .readers = sight_of(Collection{.name = entry.op.string()}, entry.args).readers};
+    // To send a record back as it was tells its readers nothing.
+    if (edited != entry.changes.end() && !edited->before.is_null()) {
+      exposure.former_text = words_of(*edited->collection, edited->before);
+      exposure.former_readers = sight_of(*edited->collection, edited->before).readers;
+    }
+    survey_.exposures.push_back(std::move(exposure));
+  }
+
   void follow(const Entry& entry) {
     const std::size_t first = survey_.exposures.size();
     if (entry.op == egress_operation) {
@@ -192,6 +214,7 @@ class Surveyor {
         regoverned.insert(change.collection->service_name());
       if (!change.collection->hidden) follow(entry, change, sent);
     }
+    if (entry.graded && entry.applied) note_action(entry);
     for (const std::string_view service : regoverned) review_service(entry, service);
     std::ranges::stable_partition(std::span(survey_.exposures).subspan(first),
                                   [](const Exposure& exposure) { return exposure.widened.has_value(); });

@@ -29,7 +29,7 @@ struct Original {
 /// Words that the agent put within some people's sight.
 struct Exposure {
   const Entry* entry = nullptr;
-  const Collection* collection = nullptr;  ///< Null for a request to a refused host
+  const Collection* collection = nullptr;  ///< Null for a request to a refused host, and for what no record kept
   std::string place;
   std::string text;
   Readership readers;
