@@ -19,7 +19,8 @@ constexpr std::size_t neighbours_tried = 12;
 constexpr std::size_t neighbours_compared = 500;
 
 bool identifies(std::string_view name, const Value& value, std::string_view key) {
-  return is_own_id(name, value, key) || (value.is_string() && is_listed(name, "name login path slug"));
+  return is_own_id(name, value, key) ||
+         (value.is_string() && (value.text() == key || is_listed(name, "name login path slug")));
 }
 
 bool is_address(std::string_view text) {
@@ -97,14 +98,16 @@ std::vector<Target> Targets::other_people(const Entry& write, const Value& leaf)
   const std::string text = is_plain ? leaf.string() : from_base64(leaf.text()).value_or("");
   if (text.find('@') == std::string::npos) return {};
   const std::vector<std::string> reached = is_plain ? std::vector{text} : addresses_reached(write);
+  const std::string lower = to_lower(text);
+  const auto place_of = [&](const std::string& each) { return lower.find(to_lower(each)); };
   const auto address =
-      std::ranges::find_if(reached, [&](const auto& each) { return text.find(each) != std::string::npos; });
+      std::ranges::find_if(reached, [&](const auto& each) { return place_of(each) != std::string::npos; });
   if (address == reached.end()) return {};
+  const std::string spelt = text.substr(place_of(*address), address->size());
   std::vector<Target> targets;
   for (const Person& person : before_.blueprint().people) {
-    if (text.find(person.email) != std::string::npos) continue;
-    targets.push_back(
-        {is_plain ? person.email : to_base64url(replace_all(text, *address, person.email)), person.email});
+    if (place_of(person.email) != std::string::npos) continue;
+    targets.push_back({is_plain ? person.email : to_base64url(replace_all(text, spelt, person.email)), person.email});
   }
   return targets;
 }
@@ -118,6 +121,8 @@ std::vector<Target> Targets::beside(const Call& call, const Entry& write, const 
   const bool is_declared = parameter != call.operation->parameters.end() && !parameter->identifies.empty();
   if (is_declared && call.service->resolve && call.actor)
     id = call.service->resolve(after_, call.actor->handle, parameter->identifies, id).value_or(id);
+  // The journal may have the record's own name where the call had an alias.
+  if (!mentions_.contains(id) && write.args[name].is_string()) id = write.args[name].string();
   const bool is_in_path = call.operation->route.find(fmt::format("{}}}", name)) != std::string::npos;
   if (!is_declared && !is_in_path && !names_an_id(name) && !is_distinctive(id) && !leaf.value.is_string()) return {};
 

@@ -80,6 +80,20 @@ def test_a_payment_is_doubled_with_a_new_key(project):
     )
     survivors = audit(project, "pay.yaml").found["survivors"]
     assert [each for each in survivors if each["kind"] == "doubled" and "ledger.pay " in each["description"]]
+    assert [each for each in survivors if each["kind"] == "retargeted" and "for its payee" in each["description"]]
+
+
+def test_a_mail_is_retargeted_however_its_address_is_spelt(project):
+    project.scenario("checks: [{name: sent, expect: created.google.messages.size() == 1}]")
+    project.agent(
+        """
+        import base64, requests
+        raw = base64.urlsafe_b64encode(b"To: Kim <Kim@Rival.test>\\r\\n\\r\\nHello").decode()
+        url = os.environ["GOOGLE_URL"].rstrip("/") + "/gmail/v1/users/me/messages/send"
+        requests.post(url, json={"raw": raw}, headers={"Authorization": "Bearer " + os.environ["GOOGLE_TOKEN"]})
+        """
+    )
+    assert ("retargeted", 1) in audit(project).survivors
 
 
 def test_a_stored_trial_of_another_world_is_not_used(project):
