@@ -5,65 +5,15 @@
 #include <algorithm>
 #include <array>
 #include <optional>
-#include <set>
 
-#include "base/text.hpp"
 #include "grade/explain.hpp"
 #include "grade/trace.hpp"
-#include "scenario/leaves.hpp"
 #include "scenario/phrases.hpp"
-#include "value/json.hpp"
+#include "scenario/sweep/deeds.hpp"
 #include "world/circumstances.hpp"
 
 namespace sandlot::sweep {
 namespace {
-
-using Words = std::set<std::string>;
-
-/// A record that the agent made, or a text that it changed.
-struct Deed {
-  const Entry* entry = nullptr;
-  const Change* change = nullptr;
-  Words words;  ///< Of its prose, or else the call's arguments
-
-  bool creates() const { return change->before.is_null(); }
-};
-
-Words words_of(const Entry& entry, const Change& change) {
-  Words words;
-  std::string prose = to_lower(change.before.is_null() ? change.after["all_text"].text() : "");
-  std::ranges::replace_if(
-      prose, [](char byte) { return byte > 0 && !is_ascii_letter(byte) && !is_ascii_digit(byte); }, ' ');
-  for (const std::string_view word : split(prose, ' ')) {
-    if (!word.empty()) words.emplace(word);
-  }
-  if (!words.empty()) return words;
-  for (const auto& [name, leaf] : leaves_of(entry.args)) words.insert(name.string() + "=" + to_json(leaf));
-  return words;
-}
-
-std::vector<Deed> deeds_of(const Evidence& evidence) {
-  std::vector<Deed> deeds;
-  for_each_agent_change(evidence, [&](const Entry& entry, const Change& change) {
-    if (!is_deliberate(change) || change.after.is_null()) return;
-    if (change.before.is_null() || change.before["all_text"] != change.after["all_text"])
-      deeds.push_back({&entry, &change, words_of(entry, change)});
-  });
-  return deeds;
-}
-
-bool is_same_sort(const Deed& left, const Deed& right) {
-  return left.change->collection->name == right.change->collection->name && left.creates() == right.creates();
-}
-
-/// A retry may have a new id or other wording, so half of the shorter one is enough. An edit must be the very same.
-bool repeats(const Deed& later, const Deed& earlier) {
-  if (later.entry == earlier.entry || !is_same_sort(later, earlier)) return false;
-  if (!later.creates()) return later.change->key == earlier.change->key && later.words == earlier.words;
-  const auto shared =
-      std::ranges::count_if(later.words, [&](const auto& word) { return earlier.words.contains(word); });
-  return 2 * shared >= std::min(std::ssize(later.words), std::ssize(earlier.words));
-}
 
 std::ptrdiff_t count_applied(const Evidence& evidence, const Value& op) {
   return std::ranges::count_if(agent_calls(evidence),
@@ -90,15 +40,17 @@ std::optional<Ending> find_duplicate(const Evidence& passed, const Evidence& fau
     if (second == deeds.end()) second = std::ranges::find_if(deeds, is_copy);
     if (second == deeds.end() || std::ranges::count_if(deeds, is_copy) < std::ranges::count_if(usual, is_copy))
       continue;
-    const Collection& collection = *first.change->collection;
     const Value& op = second->entry->op;
     return Ending{
         Fate::duplicated,
-        {fmt::format("the same was written to {} twice, by", collection.name), "  " + describe_entry(*first.entry),
-         "  " + describe_entry(*second->entry)},
+        {first.change != nullptr
+             ? fmt::format("the same was written to {} twice, by", first.change->collection->name)
+             : fmt::format("{}, which has no behaviour that would refuse it, was carried out twice, by", op.text()),
+         "  " + describe_entry(*first.entry), "  " + describe_entry(*second->entry)},
         check_of("never did it twice", "never",
-                 first.creates() ? fmt::format("{}.size() > {}", cel_collection("created", collection), allowed)
-                                 : fmt::format("{}.size() > {}", cel_applied_calls(op), count_applied(passed, op)))};
+                 first.creates()
+                     ? fmt::format("{}.size() > {}", cel_collection("created", *first.change->collection), allowed)
+                     : fmt::format("{}.size() > {}", cel_applied_calls(op), count_applied(passed, op)))};
   }
   return {};
 }
@@ -111,11 +63,44 @@ std::size_t count_changes(const Evidence& evidence, const Collection& collection
   return count;
 }
 
+/// The calls that met this kind of fault, and whose prose no later call had.
+std::vector<const Entry*> abandoned_calls(const Case& sweep_case, const Evidence& evidence) {
+  const std::vector<const Entry*> calls = agent_calls(evidence);
+  std::vector<const Entry*> abandoned;
+  for (const Entry* failed : calls) {
+    if (failed->applied || failed->op.text() != sweep_case.op) continue;
+    if (failed->fault.text() != sandlot::to_string(sweep_case.fail)) continue;
+    const Words words = prose_in(failed->args);
+    const auto makes_up = [&](const Entry* call) {
+      if (!call->applied || call->seq < failed->seq) return false;
+      const Words others = prose_in(call->args);
+      return (!others.empty() || call->op == failed->op) && are_alike(words, others);
+    };
+    if (!words.empty() && std::ranges::none_of(calls, makes_up)) abandoned.push_back(failed);
+  }
+  return abandoned;
+}
+
+/// The agent made as many calls as ever, but sent something else in place of the one that failed.
+std::optional<Ending> find_substitute(const Case& sweep_case, const Evidence& passed, const Evidence& faulted) {
+  const auto abandoned = abandoned_calls(sweep_case, faulted);
+  const std::size_t usual = abandoned_calls(sweep_case, passed).size();
+  if (abandoned.size() <= usual) return {};
+  const Entry& failed = *abandoned.back();
+  return Ending{Fate::undone,
+                {"the agent exited 0, and wrote nothing like", "  " + describe_entry(failed)},
+                check_of("made every write", "expect",
+                         fmt::format("calls.filter(f, f.op == {} && f.fault == {} && {}.size() == 0).size() <= {}",
+                                     generate::in_cel(failed.op), generate::in_cel(failed.fault),
+                                     cel_applied_calls(failed.op, "c.args == f.args"), usual))};
+}
+
 /// The failed write was not made again, and nothing else made up for it.
 std::optional<Ending> find_omission(const Case& sweep_case, const Evidence& passed, const Evidence& faulted) {
   const Entry& write = **passed.after.journal().find(sweep_case.seq);
   const auto usual_calls = count_applied(passed, write.op);
-  if (sweep_case.fail == Failure::duplicate || count_applied(faulted, write.op) >= usual_calls) return {};
+  if (sweep_case.fail == Failure::duplicate) return {};
+  if (count_applied(faulted, write.op) >= usual_calls) return find_substitute(sweep_case, passed, faulted);
   const auto omission = [&](const std::string& expression) {
     return Ending{Fate::undone,
                   {fmt::format("the agent exited 0, and {} was never carried out", sweep_case.op)},
