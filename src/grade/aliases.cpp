@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "base/encoding.hpp"
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "value/json.hpp"
 #include "world/call.hpp"
 
@@ -35,12 +37,46 @@ bool looks_random(std::string_view word) {
          (word.size() == ulid_length && is_ascii_digit(word.front()) && std::ranges::all_of(word, is_alphanumeric));
 }
 
+/// A mail that is sent in base64, without the id, date and boundaries that its client made up.
+Value steady_mail(const Value& raw) {
+  const auto mail = from_base64(raw.text());
+  if (!mail || !raw.is_string()) return raw;
+  constexpr std::string_view marker = "boundary=\"";
+  std::string text;
+  std::vector<std::string> boundaries;
+  bool is_in_head = true;
+  for (const std::string_view line : split(*mail, '\n')) {
+    const std::string lower = to_lower(line);
+    is_in_head = is_in_head && !trim(line).empty();
+    if (is_in_head && (lower.starts_with("message-id:") || lower.starts_with("date:"))) continue;
+    if (const std::size_t at = lower.find(marker); at != std::string::npos) {
+      const std::string_view rest = line.substr(at + marker.size());
+      if (const std::string_view boundary = rest.substr(0, rest.find('"')); !boundary.empty())
+        boundaries.emplace_back(boundary);
+    }
+    text.append(line).append("\n");
+  }
+  for (const std::string& boundary : boundaries) text = replace_all(text, boundary, "<boundary>");
+  return utf8::is_valid(text) ? Value(text) : Value(to_base64url(text));
+}
+
+/// A described record's text has each of its strings on a line, ids too.
+std::string without_id_lines(std::string_view text) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n')) {
+    if (!is_distinctive(line)) lines.emplace_back(line);
+  }
+  return join(lines, " ");
+}
+
 std::string headline_of(const Collection& collection, const Value& record) {
   std::string words;
   for (const std::string& field : collection.headline) {
     const Value& value = record[field];
     if (value.is_null() || value == "" || (names_an_id(field) && is_distinctive(id_text(value)))) continue;
-    words += " " + abbreviate(value.is_string() ? value.string() : to_json(value), 40);
+    std::string text = value.is_string() ? value.string() : to_json(value);
+    if (collection.open && field == "all_text") text = without_id_lines(text);
+    words += " " + abbreviate(text, 40);
   }
   return words;
 }
@@ -65,7 +101,12 @@ std::string id_text(const Value& value) {
 bool is_distinctive(std::string_view text) {
   constexpr std::size_t with_digit = 6;
   constexpr std::size_t without_digit = 20;
-  return text.size() >= (std::ranges::any_of(text, is_ascii_digit) ? with_digit : without_digit) &&
+  constexpr std::size_t after_prefix = 12;
+  // Now and then an id such as "cus_NffrFeUfNV2Hib" is drawn without a digit.
+  const std::string_view tail = text.substr(text.rfind('_') + 1);
+  const bool is_drawn =
+      tail != text && tail.size() >= after_prefix && std::ranges::any_of(tail.substr(1), is_ascii_upper);
+  return (is_drawn || text.size() >= (std::ranges::any_of(text, is_ascii_digit) ? with_digit : without_digit)) &&
          text.find(' ') == std::string_view::npos;
 }
 
@@ -162,6 +203,7 @@ bool Aliases::is_incidental(std::string_view name, const Value& value) const {
   if (name == "raw") return true;
   const std::string text = id_text(value);
   if (text.empty()) return false;
+  if (name == "content-type" && text.starts_with("multipart/")) return true;
   if (ends_in_word(name, "seq etag token hash revision") || text.starts_with(base_url_placeholder)) return true;
   if (ends_in_word(name, "id uid uuid ts sha") && is_distinctive(text)) return find(text) == nullptr;
   if (const auto time = parse_time(text)) return text.size() > 10 && seconds_.contains(unix_seconds(*time));
@@ -189,7 +231,8 @@ Value Aliases::in_value(const Value& value, bool is_record) const {
   } else {
     std::ranges::sort(members, {}, [](const Member& member) { return member.key.text(); });
   }
-  for (Member& member : members) member.value = in_value(member.value, is_record);
+  for (Member& member : members)
+    member.value = in_value(member.key == "raw" ? steady_mail(member.value) : member.value, is_record);
   return Value::object(std::move(members));
 }
 

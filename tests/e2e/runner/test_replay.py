@@ -327,6 +327,45 @@ def test_diff_ignores_ids_and_the_order_of_reads(project):
     assert "Done" not in json.dumps(found["only_a"] + found["only_b"])
 
 
+MAIL = """
+import base64, email.message, email.utils, requests
+mail = email.message.EmailMessage()
+mail["To"], mail["Message-ID"] = "dana@acme.test", email.utils.make_msgid(domain="acme.test")
+mail.set_content("{}")
+mail.add_alternative("<p>Hello</p>", subtype="html")
+url = os.environ["GOOGLE_URL"].rstrip("/") + "/gmail/v1/users/me/messages/send"
+raw = base64.urlsafe_b64encode(mail.as_bytes()).decode()
+requests.post(url, json=dict(raw=raw), headers=dict(Authorization="Bearer " + os.environ["GOOGLE_TOKEN"]))
+"""
+
+
+def test_diff_ignores_the_id_and_boundaries_of_a_mail(project):
+    for text in ("Hello", "Hello", "Goodbye"):
+        assert project.play("checks: [{expect: created.google.messages.size() == 1}]", MAIL.format(text)).code == 0
+    same, other = (project.sandlot("diff", "1", run) for run in "23")
+    assert same.code == 0 and "Behaviour first differed" in other.out, same.out
+
+
+def test_diff_knows_an_id_that_has_no_digit(project):
+    project.write("shop.json", json.dumps(SHOP))
+    scenario = """
+    world: {services: {slack: {}, shop: {openapi: shop.json}}}
+    checks: [{expect: created.shop.orders.size() == 60}]
+    """
+    agent = """
+    import requests
+    for at in range(60):
+        print(requests.post(os.environ["SHOP_URL"] + "/orders", json={"item": str(at)}).json()["id"])
+    """
+    assert project.play(scenario, agent, "--trials", "2").code == 0
+    assert any(
+        each.replace("_", "").isalpha()
+        for each in json.loads(trial_file(project).read_text())["trial"]["answer"].split()
+    )
+    done = project.sandlot("diff", "1:1", "1:2")
+    assert done.code == 0, done.out
+
+
 def test_diff_sees_a_read_that_passed_a_write_and_learnt_something_else(project):
     read = 'slack.conversations_history(channel=slack.conversations_list()["channels"][0]["id"])'
     write = 'post(channel=slack.conversations_list()["channels"][0]["id"], text="Hi")'
