@@ -70,8 +70,11 @@ int replay_all(const Arguments& arguments) {
   const Style style = output_style();
   std::vector<Value> results;
   std::size_t differing = 0;
+  // The last is left for the system to free, which takes a tenth off the replay of a long journal.
+  static auto* const latest = new std::optional<OpenedRecording>();
   for (const fs::path& file : chosen_files(arguments)) {
-    const OpenedRecording recording = open_recording(file);
+    latest->reset();
+    const OpenedRecording& recording = latest->emplace(open_recording(file));
     const StoredTrial& trial = recording.trial;
     const std::int64_t until = last_entry(arguments, trial);
     const auto found = replay_trial(trial, until);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 #include <limits>
 
 #include "base/files.hpp"
@@ -172,8 +173,9 @@ OpenedRecording open_recording(const fs::path& file) {
     throw InvalidInput(fmt::format("{} is not a recording", file.string()),
                        "`sandlot world save` writes one, and `sandlot run` one for each trial");
   }
+  auto is_intact = std::async(std::launch::async, [&] { return is_sealed(text, stored); });
   try {
-    return {restore(Node(stored, "recording"), file), is_sealed(text, stored)};
+    return {restore(Node(stored, "recording"), file), is_intact.get(), stored};
   } catch (const InvalidInput& damage) {
     throw InvalidInput(fmt::format("{} is damaged: {}", file.string(), damage.what()));
   }

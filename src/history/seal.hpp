@@ -10,6 +10,7 @@ namespace sandlot {
 struct OpenedRecording {
   StoredTrial trial;
   bool is_intact = false;
+  Value document;  ///< What the trial was read from, which shares its records
 };
 
 /// As `read_recording`, but leaves a broken seal to the caller, who may first look for the entry that was changed.
