@@ -17,7 +17,7 @@ configure = test -f $(2)/build.ninja || cmake --preset $(1) --log-level=WARNING
 define run_tests
 cmake --build --preset $(1) --parallel $(JOBS)
 ctest --preset $(1) --parallel $(JOBS) --no-tests=error
-$(WITH_VENV) SANDLOT_BIN="$$(realpath "$(2)")" python -m pytest tests/e2e
+$(WITH_VENV) SANDLOT_BIN="$$(realpath "$(2)")" python -m pytest --numprocesses $(JOBS) --dist loadgroup tests/e2e
 $(WITH_VENV) SANDLOT_BIN="$$(realpath "$(2)")" node --test tests/e2e/node/*.test.*js
 endef
 

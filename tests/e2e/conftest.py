@@ -20,6 +20,13 @@ REPLAYS_WORLDS = bool(os.environ.get("SANDLOT_REPLAY_WORLDS"))
 PREFIXES = ("SANDLOT_", "SLACK_", "GITHUB_", "GH_", "JIRA_", "ZENDESK_", "GOOGLE_", "ANTHROPIC_", "GITLAB_", "CI_")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keeps each folder on one worker, because its last tests look at what the others have called."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def clean_environment():
     """Keeps the developer's proxies, servers and credentials from every client and child process."""
