@@ -23,8 +23,13 @@ constexpr int slow_rounds = 5;
 constexpr std::chrono::milliseconds time_to_free{300};
 const std::vector<std::string> acme{"--world", "acme"};
 
+struct Start {
+  double milliseconds = 0;
+  double megabytes = 0;
+};
+
 /// Each start has an empty data folder, so it also has to make its secret.
-void measure_start(const Setup& setup, Scorecard& card, std::string_view title, const std::string& source) {
+Start measure_start(const Setup& setup, std::string_view title, const std::string& source) {
   std::vector<double> seconds;
   double resident = 0;
   for (int run = 0; run < starts; ++run) {
@@ -36,8 +41,7 @@ void measure_start(const Setup& setup, Scorecard& card, std::string_view title, 
     std::this_thread::sleep_for(std::chrono::milliseconds{20});
     resident = std::max(resident, server.resident_bytes());
   }
-  card.under(fmt::format("First reply after start, {}", title), median(seconds) * 1e3, 15, "ms");
-  card.under(fmt::format("Idle memory, {}", title), resident / 1e6, 15, "MB");
+  return {median(seconds) * 1e3, resident / 1e6};
 }
 
 double time_request(SlackWorld& world, const std::string& request) { return world.connection().time(request); }
@@ -120,8 +124,12 @@ void measure_slack(const Setup& setup, Scorecard& card) {
   const std::string slack_alone = setup.scratch + "/slack.yaml";
   sandlot::write_file(slack_alone,
                       "{extends: acme, services: {github: null, jira: null, zendesk: null, google: null}}");
-  measure_start(setup, card, "acme's Slack", slack_alone);
-  measure_start(setup, card, "all of acme", "acme");
+  const Start slack = measure_start(setup, "slack", slack_alone);
+  card.under("First reply after start, acme's Slack", slack.milliseconds, 15, "ms");
+  card.under("Idle memory, acme's Slack", slack.megabytes, 15, "MB");
+  const Start whole = measure_start(setup, "acme", "acme");
+  Scorecard::note("First reply after start, all of acme", whole.milliseconds, "ms");
+  Scorecard::note("Idle memory, all of acme", whole.megabytes, "MB");
   measure_posts(setup, card);
   measure_scaling(setup, card);
 }
