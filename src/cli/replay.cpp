@@ -70,7 +70,7 @@ int replay_all(const Arguments& arguments) {
   const Style style = output_style();
   std::vector<Value> results;
   std::size_t differing = 0;
-  // The last is left for the system to free, which takes a tenth off the replay of a long journal.
+  // The last is left for the system to free, since taking a long journal apart would only delay the exit.
   static auto* const latest = new std::optional<OpenedRecording>();
   for (const fs::path& file : chosen_files(arguments)) {
     latest->reset();

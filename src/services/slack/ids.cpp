@@ -12,8 +12,6 @@
 namespace sandlot::slack {
 namespace {
 
-constexpr std::int64_t micros_per_second = 1'000'000;
-
 std::string id_from_bits(char kind, std::uint64_t bits) {
   constexpr std::string_view alphabet = "0123456789ABCDEFGHJKLMNPQRSTUVWXYZ";
   std::string id{kind, '0'};
