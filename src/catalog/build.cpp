@@ -6,10 +6,10 @@
 #include <limits>
 
 #include "base/text.hpp"
+#include "catalog/first_records.hpp"
 #include "catalog/zones.hpp"
 #include "services/ledger/ledger.hpp"
 #include "world/script.hpp"
-#include "world/secret_values.hpp"
 #include "world/service.hpp"
 
 namespace sandlot {
@@ -92,10 +92,8 @@ World seed_world(const WorldDefinition& definition, std::int64_t seed, Time wall
     blueprint.max_bytes = static_cast<std::size_t>(max_bytes.integer(1, std::numeric_limits<std::int64_t>::max()));
   }
   const auto shared = std::make_shared<const Blueprint>(std::move(blueprint));
-  auto tx = Transaction::seeding(World(shared));
-  for (const ServiceDefinition& each : definition.services) each.service->seed(tx, each.section);
-  seed_secret_values(tx, document["secrets"]);
-  return tx.world();
+  if (!definition.first_records) return FirstRecords().seed(definition, shared);
+  return definition.first_records->seed(definition, shared);
 }
 
 }  // namespace

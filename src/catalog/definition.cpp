@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "catalog/first_records.hpp"
 #include "catalog/policies.hpp"
 #include "catalog/provenance.hpp"
 #include "catalog/starters.hpp"
@@ -100,6 +101,7 @@ WorldDefinition load_world(const Node& reference, const std::optional<fs::path>&
   // Late, as it puts copies in place of the services, which `warnings_of` cannot take.
   choose_tools(definition.services, definition.document["mcp"]);
   note_provenance(definition);
+  definition.first_records = std::make_shared<FirstRecords>();
   return definition;
 }
 

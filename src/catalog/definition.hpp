@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "value/document.hpp"
 
 namespace sandlot {
+
+class FirstRecords;
 
 /// A world file with all that it extends folded in.
 struct WorldDefinition {
@@ -20,6 +23,7 @@ struct WorldDefinition {
   std::vector<Node> events;                 ///< Those of the extended worlds first
   /// The ids of a scenario's `steps` and turns, so that its events and checks may name them.
   std::vector<std::string> later_ids;
+  std::shared_ptr<FirstRecords> first_records;  ///< Likewise shared, and filled by the first build. May be null.
 };
 
 /// The keys of a world file.

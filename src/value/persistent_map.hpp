@@ -47,6 +47,14 @@ class PersistentMap {
     return {std::move(root), size_ + (added ? 1 : 0)};
   }
 
+  /// Makes this `set(key, mapped)`. Nodes that no other map shares are changed in place, so a run of these copies a
+  /// path only once.
+  void assign(Key key, Mapped mapped) {
+    bool added = false;
+    insert_in_place<true>(root_, key, mapped, added);
+    size_ += added ? 1 : 0;
+  }
+
   [[nodiscard]] PersistentMap erase(const auto& key) const {
     if (find(key) == nullptr) return *this;
     return {remove<crown>(*root_, key), size_ - 1};
@@ -92,7 +100,7 @@ class PersistentMap {
 
  private:
   struct Node;
-  using Link = boost::intrusive_ptr<const Node>;
+  using Link = boost::intrusive_ptr<Node>;
 
   struct Node : boost::intrusive_ref_counter<Node> {
     Node(Link lower, Key own_key, Mapped own_mapped, Link higher)
@@ -174,9 +182,10 @@ class PersistentMap {
     return join(left, entry, right);
   }
 
+  static constexpr int tallest_right = 4;
+
   /// Makes a root. Once its right side has grown tall, all but the highest key move to the left.
   static Link crown(Link left, const Node& entry, Link right) {
-    constexpr int tallest_right = 4;
     if (height_of(right) <= tallest_right) return join(std::move(left), entry, std::move(right));
     const Node* highest = right.get();
     while (highest->right) highest = highest->right.get();
@@ -195,6 +204,27 @@ class PersistentMap {
     if (order < 0) return Rejoin(insert<balance>(node->left, key, mapped, added), *node, node->right);
     if (order > 0) return Rejoin(node->left, *node, insert<balance>(node->right, key, mapped, added));
     return Link(new Node(node->left, node->key, std::move(mapped), node->right));
+  }
+
+  template <bool IsRoot>
+  static void insert_in_place(Link& link, Key& key, Mapped& mapped, bool& added) {
+    constexpr Joiner rejoin = IsRoot ? crown : balance;
+    if (!link || link->use_count() > 1) {
+      link = insert<rejoin>(link, key, mapped, added);
+      return;
+    }
+    Node& node = *link;
+    const int order = Order()(key, node.key);
+    if (order == 0) {
+      node.mapped = std::move(mapped);
+      return;
+    }
+    insert_in_place<false>(order < 0 ? node.left : node.right, key, mapped, added);
+    const int left = height_of(node.left);
+    const int right = height_of(node.right);
+    node.height = 1 + std::max(left, right);
+    const bool is_in_shape = IsRoot ? right <= tallest_right : std::max(left - right, right - left) <= 1;
+    if (!is_in_shape) link = rejoin(node.left, node, node.right);
   }
 
   /// The key must be in the subtree.

@@ -244,7 +244,7 @@ RestoredWorld restore_world(const Node& archive, const ServiceFinder& find_servi
     auto entry = reader.read_entry(stored, latest);
     if (!entry) journal.fail("entry " + std::to_string(latest.last_seq() + 1) + ": " + entry.error().message);
     if (!at_start_of_script && entry->op == script_operation) at_start_of_script = latest;
-    latest = latest.replay(std::make_shared<const Entry>(*std::move(entry)));
+    latest = std::move(latest).replay(std::make_shared<const Entry>(*std::move(entry)));
   }
   std::vector<Diagnostic> warnings;
   if (script) *script = parse_script(events, at_start_of_script.value_or(latest), warnings);

@@ -15,11 +15,11 @@ namespace {
 
 /// A minted id cannot be numbered inside a hash or a signature. Two things may hold one so, and both follow from the
 /// rest of the world: the counts of polls, and the reply to a read that names such an id.
-Entry without_hidden_ids(Entry entry) {
+Entry without_hidden_ids(Entry entry, const Blueprint& blueprint) {
   std::erase_if(entry.changes, [](const Change& change) { return change.collection == &own::polls(); });
   const bool only_reads =
       std::ranges::all_of(entry.changes, [](const Change& each) { return each.collection->hidden; });
-  if (only_reads && MintedIds().numbered(to_json(entry.args))) entry.reply_hash = 0;
+  if (only_reads && MintedIds(blueprint).numbered(to_json(entry.args))) entry.reply_hash = 0;
   return entry;
 }
 
@@ -55,7 +55,7 @@ Value diff_view(const World& from, const World& to) {
 
 std::string digest(const World& world) {
   Sha256 hash;
-  MintedIds minted;
+  MintedIds minted(world.blueprint());
   std::string line;
   const auto add = [&](const Value& value) {
     line.clear();
@@ -72,7 +72,7 @@ std::string digest(const World& world) {
   }
   world.for_each_entry_after(0, [&](const Entry& entry) {
     // How a client spelt its request is no part of what happened.
-    const Value archived = archive_entry(without_hidden_ids(entry));
+    const Value archived = archive_entry(without_hidden_ids(entry, world.blueprint()));
     add(entry.circumstances.is_null() ? archived : archived.without("circumstances"));
   });
   return to_hex(hash.finish());

@@ -207,7 +207,7 @@ class Passage {
       call_.service->finish(call_, actor_, outcome_.reply);
       outcome_.text = outcome_.reply.text ? *outcome_.reply.text : to_json(outcome_.reply.body);
       entry_.status = outcome_.reply.status;
-      const auto numbered = MintedIds().numbered(outcome_.text);
+      const auto numbered = MintedIds(tx_.world().blueprint()).numbered(outcome_.text);
       entry_.reply_hash = stable_hash(numbered ? *numbered : outcome_.text);
     }
     if (is_repeated_overflow()) return std::move(outcome_);

@@ -165,6 +165,10 @@ struct Service {
   /// Adds what the vendor puts on every reply. `actor` has its scopes filled in.
   std::function<void(const Call&, const Actor& actor, Reply&)> finish;
 
+  /// The part of the text's first id that a client made of the real time or of random bits; empty if it has none. May
+  /// be empty. See `MintedIds`.
+  std::function<std::string_view(std::string_view text)> find_minted_id;
+
   /// How this actor's tokens start: "xoxb-".
   std::function<std::string(const Actor&)> token_prefix;
   /// The actor for a token that is issued now, where it depends on the world: one that expires, or that was asked for

@@ -7,8 +7,6 @@
 
 #include "base/hash.hpp"
 
-#include "world/implied.hpp"
-
 namespace sandlot {
 namespace {
 
@@ -42,19 +40,27 @@ Transaction Transaction::seeding(World world) {
 }
 
 Value Transaction::put(const Collection& collection, const Value& key, const Value& record, Authorship authorship) {
-  assert(key.is_string() && !record.is_null());
-  Value before = find(collection, key.text());
-  Value after = record;
+  return store({&collection, key, {}, record, authorship}, seeding_ ? 0 : world_.last_seq() + 1);
+}
+
+void Transaction::put_implied(const Collection& collection, const Value& key, const Value& record,
+                              const Value& implied_by) {
+  store({&collection, key, {}, record, Authorship::derived}, implied_by["created_seq"]);
+}
+
+Value Transaction::store(Change change, const Value& created_seq) {
+  const Collection& collection = *change.collection;
+  assert(change.key.is_string() && !change.after.is_null());
+  change.before = find(collection, change.key.text());
   if (!collection.hidden) {
-    const Value* since = authorship == Authorship::derived && !collection.open ? record.find(implied_since) : nullptr;
-    if (since != nullptr) after = record.without(implied_since);
-    assert(after.is_object() && (collection.open || is_declared(collection, after)));
-    const Value this_seq = since != nullptr ? *since : Value(seeding_ ? 0 : world_.last_seq() + 1);
-    after = after.with("created_seq", before.is_null() ? this_seq : before["created_seq"]);
+    assert(change.after.is_object() && (collection.open || is_declared(collection, change.after)));
+    change.after =
+        change.after.with("created_seq", change.before.is_null() ? created_seq : change.before["created_seq"]);
   }
-  if (after == before) return before;
-  write({&collection, key, std::move(before), after, authorship});
-  return after;
+  if (change.after == change.before) return std::move(change.before);
+  Value stored = change.after;
+  write(std::move(change));
+  return stored;
 }
 
 void Transaction::erase(const Collection& collection, std::string_view key, Authorship authorship) {

@@ -28,6 +28,9 @@ class Transaction {
   /// Creates or replaces a record, and returns it as stored: with its `created_seq`, unless the collection is hidden.
   Value put(const Collection& collection, const Value& key, const Value& record,
             Authorship authorship = Authorship::direct);
+  /// Stores a record that another has implied until now, as a series does its occurrences. It is the service's own
+  /// doing, and as old as that other one.
+  void put_implied(const Collection& collection, const Value& key, const Value& record, const Value& implied_by);
   void erase(const Collection& collection, std::string_view key, Authorship authorship = Authorship::direct);
 
   /// The next number of a named sequence, from 1.
@@ -47,6 +50,8 @@ class Transaction {
   [[nodiscard]] World commit(Entry entry) &&;
 
  private:
+  /// `created_seq` is for a record that is new.
+  Value store(Change change, const Value& created_seq);
   void write(Change change);
   /// The last change to the same record, or the end.
   std::vector<Change>::iterator find_earlier(const Change& change);

@@ -132,8 +132,11 @@ void World::apply(const Change& change) {
   const Collection& collection = *change.collection;
   if (!tables_) tables_ = std::make_shared<Tables>();
   Table& table = unshared(tables_).own(TableName(collection.name));
-  table.records =
-      change.after.is_null() ? table.records.erase(change.key) : table.records.set(change.key, change.after);
+  if (change.after.is_null()) {
+    table.records = table.records.erase(change.key);
+  } else {
+    table.records.assign(change.key, change.after);
+  }
 
   table.indexes.resize(collection.indexes.size());
   for (std::size_t position = 0; position < collection.indexes.size(); ++position) {
@@ -144,7 +147,7 @@ void World::apply(const Change& change) {
     const std::string new_key = key_of(change.after);
     Records& index = table.indexes[position];
     if (!old_key.empty() && old_key != new_key) index = index.erase(std::string_view(old_key));
-    if (!new_key.empty()) index = index.set(new_key, change.after);
+    if (!new_key.empty()) index.assign(new_key, change.after);
   }
 }
 
@@ -154,7 +157,7 @@ void World::append(std::shared_ptr<const Entry> entry) {
   bytes_ += entry_overhead_bytes + entry->op.footprint() + entry->args.footprint() + entry->error.footprint() +
             entry->detail.footprint() + (entry->circumstances.is_null() ? 0 : entry->circumstances.footprint());
   for (const Change& change : entry->changes) bytes_ += change_overhead_bytes + change.after.footprint();
-  journal_ = journal_.set(seq, std::move(entry));
+  journal_.assign(seq, std::move(entry));
 }
 
 World World::with_records(const std::vector<Change>& changes) const {
@@ -163,16 +166,24 @@ World World::with_records(const std::vector<Change>& changes) const {
   return next;
 }
 
-World World::replay(std::shared_ptr<const Entry> entry) const {
-  World next = with_records(entry->changes);
-  next.append(std::move(entry));
+World World::replay(std::shared_ptr<const Entry> entry) const& { return World(*this).replay(std::move(entry)); }
+
+World World::replay(std::shared_ptr<const Entry> entry) && {
+  for (const Change& change : entry->changes) apply(change);
+  append(std::move(entry));
+  return std::move(*this);
+}
+
+World World::with_blueprint(std::shared_ptr<const Blueprint> blueprint) const {
+  World next = *this;
+  next.blueprint_ = std::move(blueprint);
   return next;
 }
 
 World rebuild(World earlier, const World& later, std::int64_t seq) {
   assert(earlier.last_seq() <= seq && seq <= later.last_seq());
   later.journal().ascend(earlier.last_seq() + 1, [&](std::int64_t at, const std::shared_ptr<const Entry>& entry) {
-    if (at <= seq) earlier = earlier.replay(entry);
+    if (at <= seq) earlier = std::move(earlier).replay(entry);
     return at < seq;
   });
   return earlier;

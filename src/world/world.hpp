@@ -44,7 +44,10 @@ class World {
   /// This world with records put in place as they are, and nothing journaled.
   [[nodiscard]] World with_records(const std::vector<Change>& changes) const;
   /// This world after an entry that was made from it: the changes are applied, and no handler runs.
-  [[nodiscard]] World replay(std::shared_ptr<const Entry> entry) const;
+  [[nodiscard]] World replay(std::shared_ptr<const Entry> entry) const&;
+  [[nodiscard]] World replay(std::shared_ptr<const Entry> entry) &&;
+  /// The same records and journal under another blueprint, which must have all of this one's services.
+  [[nodiscard]] World with_blueprint(std::shared_ptr<const Blueprint> blueprint) const;
 
  private:
   friend class Transaction;

@@ -34,7 +34,9 @@ std::optional<std::string> reply_to(const Service& service, const World& before,
   Reply reply = operation->handle(context);
   service.finish(call, actor, reply);
   const std::string text = reply.text ? *reply.text : to_json(reply.body);
-  if (stable_hash(MintedIds().numbered(text).value_or(text)) != entry.reply_hash || !utf8::is_valid(text)) return {};
+  if (stable_hash(MintedIds(before.blueprint()).numbered(text).value_or(text)) != entry.reply_hash ||
+      !utf8::is_valid(text))
+    return {};
   return reply.text ? text : values_in(reply.body);
 }
 

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "services/common/rest/credentials.hpp"
 #include "services/ledger/books.hpp"
+#include "services/ledger/client_ids.hpp"
 #include "services/ledger/endpoints.hpp"
 #include "services/ledger/visibility.hpp"
 #include "value/json.hpp"
@@ -164,6 +165,7 @@ Service service() {
       .credentials = credentials,
       .spell = spell,
       .finish = [](const Call&, const Actor&, Reply&) {},
+      .find_minted_id = find_client_id,
       .token_prefix = token_prefix,
       .token_actor = token_actor,
       .environment = environment,

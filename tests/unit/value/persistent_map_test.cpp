@@ -32,9 +32,16 @@ std::vector<Version> any_history() {
     if (any_below(3) == 0) {
       next.map = next.map.erase(key);
       next.model.erase(key);
-    } else {
+    } else if (any_below(2) == 0) {
       next.map = next.map.set(key, step);
       next.model[key] = step;
+    } else {
+      // Only the first of these meets a path that is all shared.
+      for (int more = any_below(40); more >= 0; --more) {
+        const int other = any_below(2) == 0 ? any_below(key_count) : std::max(0, key - more);
+        next.map.assign(other, step);
+        next.model[other] = step;
+      }
     }
     versions.push_back(std::move(next));
   }

@@ -17,7 +17,6 @@
 #include "services/google/calendar/store/sight.hpp"
 #include "services/google/calendar/time/losses.hpp"
 #include "services/google/core/records.hpp"
-#include "world/implied.hpp"
 
 namespace sandlot::google::calendar {
 namespace {
@@ -157,7 +156,7 @@ Value carry_to_exceptions(Transaction& tx, std::string_view author, const Value&
 /// Stores an occurrence that its series only implied, so that checks see its cancelling as a deletion.
 void make_explicit(Transaction& tx, const Value& occurrence, const Value& series) {
   const Value record = with_readable_fields(tx.world(), occurrence);
-  tx.put(events(), record["key"], record.with(implied_since, series["created_seq"]), Authorship::derived);
+  tx.put_implied(events(), record["key"], record, series);
 }
 
 /// To checks, the occurrences that an EXDATE or a shorter rule takes away are cancelled like any other. The API knows
