@@ -24,6 +24,7 @@ if [[ ${1:-} == --format ]]; then
   clang-format-22 -i "${cpp_files[@]}"
   ruff check --quiet --select I --fix
   ruff format --quiet
+  prettier --log-level warn --write dashboard
   exit
 fi
 
@@ -43,6 +44,8 @@ for folder in "${python_folders[@]}"; do
   check "mypy $folder" mypy --no-error-summary "$folder"/*.py
 done
 check tsc tsc --project sdk/typescript --noEmit
+check "tsc dashboard" tsc --project dashboard
+check prettier prettier --log-level warn --check dashboard
 check eslint eslint --max-warnings 0 .
 check shellcheck shellcheck "${shell_files[@]}"
 check actionlint python scripts/lint_action.py build/tools/actionlint

@@ -25,6 +25,8 @@ debian_packages() {
   command -v ip >/dev/null || echo iproute2
   command -v node >/dev/null || echo nodejs
   command -v npm >/dev/null || echo npm
+  [[ $task != test ]] || command -v chromium >/dev/null || echo chromium
+  [[ $task != test ]] || echo fonts-inter fonts-jetbrains-mono
   [[ $task != lint ]] || echo clang-22 clang-format-22 clang-tidy-22 shellcheck
   [[ $task != lint ]] || command -v go >/dev/null || echo golang-go
 }

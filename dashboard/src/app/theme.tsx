@@ -1,0 +1,40 @@
+import { useState } from "preact/hooks";
+import { IconButton } from "../ui";
+
+type Theme = "light" | "dark";
+const STORED = "sandlot-theme";
+
+function systemTheme(): Theme {
+  return matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+}
+
+/** A browser may refuse storage, as to a file on disk; the choice then lasts as long as the page. */
+function withStorage(use: (storage: Storage) => void) {
+  try {
+    use(localStorage);
+  } catch {
+    return;
+  }
+}
+
+export function restoreTheme(): void {
+  withStorage((storage) => {
+    document.documentElement.dataset.theme = storage.getItem(STORED) ?? "";
+  });
+}
+
+/** Choosing the system's own theme goes back to following the system. */
+export function ThemeButton() {
+  const { dataset } = document.documentElement;
+  const [theme, setTheme] = useState(dataset.theme || systemTheme());
+  const other = theme === "dark" ? "light" : "dark";
+  const choose = () => {
+    const choice = other === systemTheme() ? "" : other;
+    dataset.theme = choice;
+    withStorage((storage) => {
+      storage.setItem(STORED, choice);
+    });
+    setTheme(other);
+  };
+  return <IconButton icon={other === "dark" ? "moon" : "sun"} label={`Use the ${other} theme`} onClick={choose} />;
+}
