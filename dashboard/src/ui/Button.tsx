@@ -59,7 +59,12 @@ export function CopyButton({ text, label = "Copy", labelled = false }: CopyProps
   }, [outcome]);
   const onClick = () => {
     const copied = copy(typeof text === "string" ? text : text());
-    void copied.then(() => "Copied" as const, () => "Could not copy" as const).then(setOutcome);
+    void copied
+      .then(
+        () => "Copied" as const,
+        () => "Could not copy" as const,
+      )
+      .then(setOutcome);
   };
   const icon = outcome === "Copied" ? "check" : outcome ? "warning" : "copy";
   return (

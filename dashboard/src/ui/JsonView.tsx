@@ -22,7 +22,14 @@ function Text({ text }: { text: string }) {
   return (
     <>
       <span class="json-string">{rest > 0 ? `"${text.slice(0, CHARACTERS_AT_FIRST)}…` : `"${text}"`}</span>
-      {rest > 0 && <More label={plural(rest, "more character")} onClick={() => { setWhole(true); }} />}
+      {rest > 0 && (
+        <More
+          label={plural(rest, "more character")}
+          onClick={() => {
+            setWhole(true);
+          }}
+        />
+      )}
     </>
   );
 }
@@ -46,7 +53,12 @@ function Members({ members, depth }: { members: [string, unknown][]; depth: numb
       ))}
       {members.length > shown && (
         <li>
-          <More label={plural(members.length - shown, "more", "more")} onClick={() => { setShown(shown * 2); }} />
+          <More
+            label={plural(members.length - shown, "more", "more")}
+            onClick={() => {
+              setShown(shown * 2);
+            }}
+          />
         </li>
       )}
     </ul>
@@ -67,7 +79,14 @@ function Member({ name, value, depth }: { name: string; value: unknown; depth: n
   const gist = Array.isArray(value) ? `[${members.length}]` : `{${names.join(", ")}${members.length > 4 ? ", …" : ""}}`;
   return (
     <li>
-      <button type="button" class="json-fold" aria-expanded={isOpen} onClick={() => { setOpen(!isOpen); }}>
+      <button
+        type="button"
+        class="json-fold"
+        aria-expanded={isOpen}
+        onClick={() => {
+          setOpen(!isOpen);
+        }}
+      >
         <Icon name={isOpen ? "down" : "right"} />
         <span class="json-name">{name}:</span> {(!isOpen || Array.isArray(value)) && <span class="muted">{gist}</span>}
       </button>

@@ -8,7 +8,15 @@ import type { Tone } from "./Status";
 import "./states.css";
 
 /** Says why there is nothing, and in `children` what to do about it. */
-export function Empty({ icon = "info", title, children }: { icon?: IconName; title: string; children?: ComponentChildren }) {
+export function Empty({
+  icon = "info",
+  title,
+  children,
+}: {
+  icon?: IconName;
+  title: string;
+  children?: ComponentChildren;
+}) {
   return (
     <div class="state tone-neutral">
       <Icon name={icon} />
@@ -70,7 +78,15 @@ export function ErrorState({ title, error, retry }: { title: string; error: unkn
   );
 }
 
-export function Notice({ tone = "info", icon, children }: { tone?: Tone; icon?: IconName; children: ComponentChildren }) {
+export function Notice({
+  tone = "info",
+  icon,
+  children,
+}: {
+  tone?: Tone;
+  icon?: IconName;
+  children: ComponentChildren;
+}) {
   return (
     <div class={`notice tone-${tone}`}>
       <Icon name={icon ?? (tone === "bad" || tone === "warn" ? "warning" : "info")} />
@@ -92,7 +108,15 @@ export function ErrorNotice({ error }: { error: unknown }) {
 }
 
 /** The loading state, the error state, or `children` of the value. `what` is as "the run". */
-export function Await<T>({ load, what, children }: { load: Load<T>; what: string; children: (value: T) => ComponentChildren }) {
+export function Await<T>({
+  load,
+  what,
+  children,
+}: {
+  load: Load<T>;
+  what: string;
+  children: (value: T) => ComponentChildren;
+}) {
   if (load.error) return <ErrorState title={`Could not load ${what}`} error={load.error} retry={load.reload} />;
   return load.value === undefined ? <Loading what={what} /> : <>{children(load.value)}</>;
 }

@@ -28,7 +28,10 @@ interface TabsProps {
 
 export function Tabs({ label, tabs, value, onChange, actions, fill = false, children }: TabsProps) {
   const id = useId();
-  const current = Math.max(0, tabs.findIndex((tab) => tab.id === value));
+  const current = Math.max(
+    0,
+    tabs.findIndex((tab) => tab.id === value),
+  );
   const onKeyDown = (event: KeyboardEvent) => {
     const moves: Record<string, number> = { ArrowLeft: current - 1, ArrowRight: current + 1, Home: 0, End: -1 };
     const move = event.altKey || event.metaKey ? undefined : moves[event.key];

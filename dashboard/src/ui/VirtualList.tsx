@@ -54,7 +54,14 @@ export function VirtualList<Item>(props: ListProps<Item>) {
 
   const onKeyDown = (event: KeyboardEvent) => {
     const page = Math.max(1, Math.floor(height / rowHeight) - 1);
-    const steps: Record<string, number> = { ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page, Home: -Infinity, End: Infinity };
+    const steps: Record<string, number> = {
+      ArrowUp: -1,
+      ArrowDown: 1,
+      PageUp: -page,
+      PageDown: page,
+      Home: -Infinity,
+      End: Infinity,
+    };
     const step = steps[event.key];
     if (step === undefined) return;
     event.preventDefault();
@@ -75,7 +82,10 @@ export function VirtualList<Item>(props: ListProps<Item>) {
       onScroll={onScroll}
       onKeyDown={onKeyDown}
     >
-      <div role="presentation" style={{ height: `${items.length * rowHeight}px`, paddingTop: `${first * rowHeight}px` }}>
+      <div
+        role="presentation"
+        style={{ height: `${items.length * rowHeight}px`, paddingTop: `${first * rowHeight}px` }}
+      >
         {items.slice(first, end).map((item, offset) => {
           const index = first + offset;
           return (

@@ -13,7 +13,11 @@ export interface Load<T> {
  * Calls `load` at first and whenever `inputs` change, and abandons the call before. With `keep`, the value for the old
  * inputs stays until the new one is there, so that a list does not blink while it is filtered.
  */
-export function useLoad<T>(load: (signal: AbortSignal) => Promise<T>, inputs: unknown[], { keep = false } = {}): Load<T> {
+export function useLoad<T>(
+  load: (signal: AbortSignal) => Promise<T>,
+  inputs: unknown[],
+  { keep = false } = {},
+): Load<T> {
   const [attempt, setAttempt] = useState(0);
   const [last, setLast] = useState<{ inputs: unknown[]; attempt: number; value?: T; error?: unknown }>();
   useLayoutEffect(() => {
@@ -22,7 +26,10 @@ export function useLoad<T>(load: (signal: AbortSignal) => Promise<T>, inputs: un
       if (!controller.signal.aborted) setLast({ inputs, attempt, ...outcome });
     };
     void load(controller.signal)
-      .then((value) => ({ value }), (error: unknown) => ({ error }))
+      .then(
+        (value) => ({ value }),
+        (error: unknown) => ({ error }),
+      )
       .then(settle);
     return () => {
       controller.abort();
@@ -53,7 +60,10 @@ export function useAction<Arguments extends unknown[]>(act: (...values: Argument
   const run = (...values: Arguments) => {
     setState({ pending: true, error: undefined });
     void (async () => act(...values))()
-      .then(() => undefined, (error: unknown) => error)
+      .then(
+        () => undefined,
+        (error: unknown) => error,
+      )
       .then((error) => {
         setState({ pending: false, error });
       });
