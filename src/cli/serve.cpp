@@ -11,6 +11,7 @@
 #include "cli/console.hpp"
 #include "cli/network_options.hpp"
 #include "cli/sample_request.hpp"
+#include "cli/server_settings.hpp"
 #include "cli/settings.hpp"
 #include "cli/spec_source.hpp"
 #include "cli/world_source.hpp"
@@ -138,6 +139,10 @@ std::shared_ptr<const server::ProxyKit> proxy_kit(const Arguments& arguments, co
 int serve(const Arguments& arguments, const std::optional<LocalWorld>& first) {
   const net::ServerOptions listen = listen_options(arguments);
   const std::string key = admin_key();
+  const server::Settings settings = read_server_settings(arguments);
+  if (wants_proxy(arguments) && !settings.public_url.empty())
+    throw InvalidInput("--proxy does not work behind SANDLOT_PUBLIC_URL", "its agents must be on the server's machine");
+  const server::Log log(settings.log_level, environment_mask());
 
   const process::Interrupt interrupt;
   const auto proxy = proxy_kit(arguments, first);
@@ -146,7 +151,7 @@ int serve(const Arguments& arguments, const std::optional<LocalWorld>& first) {
   const auto given_secret = setting("SANDLOT_TOKEN_SECRET");
   if (!given_secret) create_data_folder(folder);
   server::StandingServer server({listen, key, given_secret ? *given_secret : data.token_secret(), data,
-                                 arguments.has("--allow-remote-receivers"), proxy});
+                                 arguments.has("--allow-remote-receivers"), proxy, settings});
   print_diagnostics(server.warnings());
 
   const server::Contact contact{server.url(), key};
@@ -176,6 +181,7 @@ Command serve_command() {
                    .value = "[NAME=]FILE",
                    .help = "Serve an API description, or a registered one by its id, in that world; may be repeated",
                    .repeats = true},
+                  team_option(),
                   {"--allow-remote-receivers", "", "Let worlds deliver events to hosts other than loopback"},
                   proxy_option(),
                   allow_host_option(),

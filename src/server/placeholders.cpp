@@ -172,7 +172,7 @@ bool has_hex_run(std::string_view text, std::size_t length) {
 }
 
 struct Address {
-  explicit Address(std::string_view authority) : host(authority) {
+  explicit Address(std::string_view authority, bool secure = false) : host(authority), is_secure(secure) {
     const std::size_t colon = authority.rfind(':');
     if (colon == none || authority.ends_with(']')) return;
     host = authority.substr(0, colon);
@@ -181,9 +181,12 @@ struct Address {
 
   /// What stands between host and port.
   std::string_view separator(const Spelling& spelling) const { return port.empty() ? "" : spelling.colon; }
+  /// What "http" and "ws" end in.
+  std::string_view scheme_end() const { return is_secure ? "s" : ""; }
 
   std::string_view host;
   std::string_view port;
+  bool is_secure;
 };
 
 /// Takes in the host and port, unless they are only the start of some other address.
@@ -200,11 +203,20 @@ bool take_scheme(Surroundings& around, std::string_view scheme, const Spelling& 
   return around.take_before({scheme, spelling.colon, spelling.slash, spelling.slash});
 }
 
+/// Takes in "http://" or "ws://", each with `end` after its letters. Returns which, or nothing.
+std::string_view take_web_scheme(Surroundings& around, std::string_view end, const Spelling& spelling) {
+  for (const std::string_view scheme : {"http", "ws"}) {
+    if (around.take_before({scheme, end, spelling.colon, spelling.slash, spelling.slash})) return scheme;
+  }
+  return {};
+}
+
 Replacement scrub_base_url(Surroundings& around, const Address& address, std::string_view world_id) {
   for (const Spelling& spelling : spellings_in_text) {
     Surroundings url = around;
-    if (take_scheme(url, "http", spelling) && take_address(url, address, spelling.colon) &&
-        url.take_after({spelling.slash, "w", spelling.slash, world_id}) && !url.is_followed_by(word_characters)) {
+    if (take_scheme(url, address.is_secure ? "https" : "http", spelling) &&
+        take_address(url, address, spelling.colon) && url.take_after({spelling.slash, "w", spelling.slash, world_id}) &&
+        !url.is_followed_by(word_characters)) {
       around = url;
       return concatenate({"https", spelling.colon, spelling.slash, spelling.slash, base_host});
     }
@@ -214,8 +226,16 @@ Replacement scrub_base_url(Surroundings& around, const Address& address, std::st
 
 Replacement scrub_address(Surroundings& around, const Address& address) {
   for (const Spelling& spelling : spellings_in_text) {
-    // Without a port, a host's name may be an ordinary word, so it counts only in a URL.
-    if (Surroundings url = around; address.port.empty() && !take_scheme(url, "http", spelling)) continue;
+    Surroundings url = around;
+    const std::string_view scheme = take_web_scheme(url, address.scheme_end(), spelling);
+    if (scheme.empty() || !take_address(url, address, spelling.colon)) continue;
+    around = url;
+    const auto [colon, slash] = spelling;
+    return concatenate({scheme, colon, slash, slash, server_label, base_host, colon, server_port});
+  }
+  // Without a port, a host's name may be an ordinary word, so it counts only in a URL.
+  if (address.port.empty()) return {};
+  for (const Spelling& spelling : spellings_in_text) {
     if (Surroundings match = around; take_address(match, address, spelling.colon)) {
       around = match;
       return concatenate({server_label, base_host, spelling.colon, server_port});
@@ -241,17 +261,27 @@ Replacement scrub_given_address(Surroundings& around, const GivenAddress& given)
   return {};
 }
 
+/// Takes in "http://" or "ws://", and returns "https://" or "wss://" in that spelling; empty if there is neither.
+std::string secure_scheme(Surroundings& around) {
+  for (const Spelling& spelling : spellings_in_json) {
+    if (const std::string_view scheme = take_web_scheme(around, "", spelling); !scheme.empty())
+      return concatenate({scheme, "s", spelling.colon, spelling.slash, spelling.slash});
+  }
+  return {};
+}
+
 Replacement render_address(Surroundings& around, const Address& address, std::string_view world_id) {
   if (!around.take_after({base_host})) return {};
   for (const Spelling& spelling : spellings_in_json) {
     if (take_scheme(around, "https", spelling)) {
       const auto [colon, slash] = spelling;
-      return concatenate({"http", colon, slash, slash, address.host, address.separator(spelling), address.port, slash,
-                          "w", slash, world_id});
+      return concatenate({"http", address.scheme_end(), colon, slash, slash, address.host, address.separator(spelling),
+                          address.port, slash, "w", slash, world_id});
     }
     if (around.before.ends_with(server_label) && around.take_after({spelling.colon, server_port})) {
       around.take_before({server_label});
-      return concatenate({address.host, address.separator(spelling), address.port});
+      const std::string scheme = address.is_secure ? secure_scheme(around) : "";
+      return concatenate({scheme, address.host, address.separator(spelling), address.port});
     }
   }
   return {};
@@ -340,9 +370,9 @@ std::optional<std::string> Placeholders::scrubbed_text(std::string_view text) co
       return base ? base : scrub_address(around, address);
     });
   };
-  replace_address(Address(authority_));
+  replace_address(Address(authority_, site_.is_secure(authority_)));
   for (const std::string& other : site_.authorities) {
-    if (other != authority_) replace_address(Address(other));
+    if (other != authority_) replace_address(Address(other, site_.is_secure(other)));
   }
   if (world_.border) {
     const Border::Addresses addresses = world_.border->given_addresses();
@@ -387,10 +417,11 @@ std::string Placeholders::render(std::string text, const std::optional<Bearer>& 
     // Nearly all are in the plain spelling, which is made once.
     if (Surroundings url = around; url.take_before({"https://"}) && url.take_after({base_host})) {
       around = url;
-      if (base_url.empty()) base_url = concatenate({"http://", authority_, "/w/", world_.id});
+      if (base_url.empty()) base_url = concatenate({site_.origin_of(authority_), "/w/", world_.id});
       return base_url;
     }
-    if (around.after.starts_with(base_host)) return render_address(around, Address(authority_), world_.id);
+    if (around.after.starts_with(base_host))
+      return render_address(around, Address(authority_, site_.is_secure(authority_)), world_.id);
     if (around.take_after({world_placeholder})) return world_.id;
     return bearer ? render_credential(around, *bearer, world_) : std::nullopt;
   });

@@ -23,7 +23,8 @@ inline constexpr std::string_view server_url_placeholder = "http://server.sandlo
 ///     Access::secret            sandlot-secret-SERVICE
 ///     a real secret             [redacted:VARIABLE]
 ///
-/// It is a view for one request: its arguments must outlive it.
+/// Behind TLS, https and wss are stored as if they were http and ws. It is a view for one request: its arguments must
+/// outlive it.
 class Placeholders {
  public:
   /// `caller` has a token of this world's, which is then not verified again where the request repeats it.

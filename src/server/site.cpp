@@ -69,10 +69,28 @@ std::vector<Redaction> redactions_for(const Variables& secrets) {
 }
 
 std::string_view Site::authority_for(const Headers& headers) const {
+  if (!public_url.empty()) return authorities.front();
   const std::string_view host = find_header(headers, "Host");
   const bool believed =
       std::ranges::find(authorities, host) != authorities.end() || (has_other_names && is_authority(host));
   return believed ? host : authorities.front();
+}
+
+bool Site::is_secure(std::string_view authority) const {
+  return public_url.starts_with("https:") && authority == authorities.front();
+}
+
+std::string Site::origin_of(std::string_view authority) const {
+  return std::string(is_secure(authority) ? "https://" : "http://").append(authority);
+}
+
+std::optional<std::string> parse_origin(std::string_view url) {
+  std::string origin = to_lower(url.substr(0, url.size() - (url.ends_with('/') ? 1 : 0)));
+  const bool is_secure = origin.starts_with("https://");
+  if (!is_secure && !origin.starts_with("http://")) return {};
+  if (!is_authority(std::string_view(origin).substr(origin.find('/') + 2))) return {};
+  if (origin.ends_with(is_secure ? ":443" : ":80")) origin.erase(origin.rfind(':'));
+  return origin;
 }
 
 std::string authority_of(std::string_view url) { return std::string(url.substr(url.rfind('/') + 1)); }
@@ -104,7 +122,7 @@ std::string issue_token(const Site& site, std::string_view world_id, const Servi
 
 Access agent_access(const Site& site, std::string_view authority, const Identity& world, const Service& service,
                     const World& now) {
-  return {.root_url = fmt::format("http://{}/w/{}/{}", authority, world.id, service.name),
+  return {.root_url = fmt::format("{}/w/{}/{}", site.origin_of(authority), world.id, service.name),
           .token =
               [&site, &service, &now, id = world.id](const Value& scopes) {
                 const Actor agent{std::string(agent_handle), true, scopes};
@@ -120,7 +138,8 @@ Variables agent_environment(const Site& site, std::string_view authority, const 
                             const World& now) {
   const Blueprint& blueprint = start.blueprint();
   const Claims over_mcp{world.id, std::string(mcp::endpoint_name), {std::string(agent_handle), true}};
-  Variables variables{{mcp::url_variable, fmt::format("http://{}/w/{}/{}", authority, world.id, mcp::endpoint_name)},
+  const std::string base_url = fmt::format("{}/w/{}", site.origin_of(authority), world.id);
+  Variables variables{{mcp::url_variable, fmt::format("{}/{}", base_url, mcp::endpoint_name)},
                       {mcp::token_variable, mint_token(over_mcp, "", site.secret)}};
   for (const auto& service : blueprint.services) {
     variables.merge(service->environment(agent_access(site, authority, world, *service, now)));
@@ -131,8 +150,7 @@ Variables agent_environment(const Site& site, std::string_view authority, const 
   if (site.proxy) variables.merge(proxy_variables(*site.proxy, authority, world));
   const Value provided = provided_variables(start);
   for (const auto& [variable, text] : provided.members()) {
-    variables[variable.string()] =
-        replace_all(text.text(), base_url_placeholder, fmt::format("http://{}/w/{}", authority, world.id));
+    variables[variable.string()] = replace_all(text.text(), base_url_placeholder, base_url);
   }
   return variables;
 }

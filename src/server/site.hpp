@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,16 +42,30 @@ struct Site {
   /// Whether deliveries may go to addresses other than loopback.
   bool allows_remote_receivers = false;
   std::shared_ptr<const ProxyKit> proxy;  ///< Null unless the server is a proxy too
+  /// As `parse_origin` gives it, or empty. Its authority is the first, and the only one that is given out.
+  std::string public_url;
 
   /// The request's Host if that is well formed and may be believed, and otherwise the server's own.
   std::string_view authority_for(const Headers& headers) const;
+  /// Whether clients reach that authority through TLS, which something in front of the server ends.
+  bool is_secure(std::string_view authority) const;
+  /// "http://127.0.0.1:8000" for "127.0.0.1:8000".
+  std::string origin_of(std::string_view authority) const;
 };
+
+/// An http or https URL that has no path, in lower case and without its scheme's usual port.
+std::optional<std::string> parse_origin(std::string_view url);
 
 /// "127.0.0.1:8000" for "http://127.0.0.1:8000".
 std::string authority_of(std::string_view url);
 
 inline constexpr std::string_view world_id_prefix = "wld_";
 inline constexpr std::size_t world_id_length = world_id_prefix.size() + 24;
+
+inline constexpr std::string_view attached_id_prefix = "att_";
+
+/// Whether the world only mirrors one that another server runs.
+inline bool is_attached(std::string_view world_id) { return world_id.starts_with(attached_id_prefix); }
 
 /// Random, with a signature by which `is_world_id` knows it.
 std::string new_world_id(const Site& site);

@@ -10,15 +10,19 @@ namespace sandlot::server {
 
 struct StandingServer::Parts {
   explicit Parts(Options options)
-      : admin_key(std::move(options.admin_key)),
+      : settings(std::move(options.settings)),
+        admin_key(std::move(options.admin_key)),
         site{.secret = std::move(options.token_secret),
              .has_other_names = true,
+             .allows_any_credential = !settings.is_team,
              .allows_remote_receivers = options.allows_remote_receivers,
-             .proxy = std::move(options.proxy)},
+             .proxy = std::move(options.proxy),
+             .public_url = settings.public_url},
         estate(site, std::move(options.data)),
         warnings(estate.restore()),
         listener(options.listen, [this](const net::Request& request) { return answer(request); }) {
-    site.authorities = {authority_of(listener.url())};
+    if (!site.public_url.empty()) site.authorities.push_back(authority_of(site.public_url));
+    site.authorities.push_back(authority_of(listener.url()));
     ready.count_down();
   }
 
@@ -33,6 +37,7 @@ struct StandingServer::Parts {
     return call_service(site, estate.worlds(), request);
   }
 
+  const Settings settings;
   std::string admin_key;
   Site site;
   Estate estate;

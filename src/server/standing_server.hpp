@@ -7,6 +7,7 @@
 #include "catalog/build.hpp"
 #include "net/server.hpp"
 #include "server/data_folder.hpp"
+#include "server/settings.hpp"
 
 namespace sandlot::server {
 
@@ -22,6 +23,7 @@ class StandingServer {
     DataFolder data;
     bool allows_remote_receivers = false;
     std::shared_ptr<const ProxyKit> proxy;  ///< Null unless it is a proxy too
+    Settings settings;
   };
 
   /// No request is answered before the data folder's named worlds are back. Throws SystemFailure.

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "base/time.hpp"
+#include "server/log.hpp"
+
+namespace sandlot::server {
+
+/// What the operator of a standing server chooses. An empty text is a setting that was not given.
+struct Settings {
+  bool is_team = false;
+  std::string database_url;  ///< PostgreSQL's. It may hold a password
+  std::string redis_url;     ///< Likewise
+  std::string public_url;    ///< "https://sandlot.example.com": a scheme and an authority, and no more
+
+  LogLevel log_level = LogLevel::off;
+  Duration drain_delay{};    ///< How long a server that is to stop stays open, while it tells that it is not ready
+  Duration drain_timeout{};  ///< How long it then waits for the requests that are under way
+};
+
+}  // namespace sandlot::server
