@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <limits>
 
 #include "base/encoding.hpp"
@@ -112,6 +113,12 @@ std::string announcement(const server::Contact& contact, const Value& world) {
   return to_json(world.is_null() ? line : line.with("world", world)) + "\n";
 }
 
+void warn(std::span<const Diagnostic> warnings) {
+  if (!server::is_logged(server::LogLevel::error)) print_diagnostics(warnings);
+  for (const Diagnostic& each : warnings)
+    server::log_event(server::LogLevel::warn, "warning", {{"cause", each.message}, {"hint", each.hint}});
+}
+
 /// Serving needs no record, so a data folder that cannot be written does not stop it.
 void record(const server::DataFolder& data, const std::filesystem::path& folder, const server::Contact& contact) {
   try {
@@ -121,7 +128,7 @@ void record(const server::DataFolder& data, const std::filesystem::path& folder,
     const Diagnostic warning{.message = failure.what(),
                              .hint = "`sandlot world` will need SANDLOT_URL and SANDLOT_TOKEN",
                              .severity = Diagnostic::Severity::warning};
-    print_diagnostics({&warning, 1});
+    warn({&warning, 1});
   }
 }
 
@@ -152,13 +159,19 @@ int serve(const Arguments& arguments, const std::optional<LocalWorld>& first) {
   if (!given_secret) create_data_folder(folder);
   server::StandingServer server({listen, key, given_secret ? *given_secret : data.token_secret(), data,
                                  arguments.has("--allow-remote-receivers"), proxy, settings});
-  print_diagnostics(server.warnings());
+  warn(server.warnings());
 
   const server::Contact contact{server.url(), key};
   const Value world = first ? server.host(first->built) : Value();
   record(data, folder, contact);
   const std::string requests = first ? requests_to_try(first->recipe.definition, world) : "";
-  print(arguments.has("--json") ? announcement(contact, world) : greeting(contact, world) + requests);
+  if (arguments.has("--json")) {
+    print(announcement(contact, world));
+  } else if (!settings.is_team || first || !setting("SANDLOT_ADMIN_TOKEN")) {
+    print(greeting({settings.public_url.empty() ? contact.url : settings.public_url, key}, world) + requests);
+  }
+  server::log_event(server::LogLevel::info, "listening",
+                    {{"url", contact.url}, {"public_url", settings.public_url}, {"version", SANDLOT_VERSION}});
   if (!given_secret) data.flush_token_secret();
 
   if (arguments.has("--until-stdin-closes")) {
@@ -166,7 +179,9 @@ int serve(const Arguments& arguments, const std::optional<LocalWorld>& first) {
   } else {
     interrupt.wait();
   }
+  if (interrupt.signal() == SIGTERM) server.drain();
   data.forget_server(contact);
+  server::log_event(server::LogLevel::info, "stopping");
   return exit_with(Exit::passed);
 }
 

@@ -68,11 +68,13 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
   }
 
   bool replying() const { return replying_; }
+  bool has_request() const { return has_request_.load(std::memory_order_relaxed); }
 
  private:
   bool step() {
     const bool was_started = reader_.started();
     RequestReader::Progress progress = reader_.read(input_);
+    set_has_request(reader_.started() || !std::holds_alternative<RequestReader::Incomplete>(progress));
     if (const auto* complete = std::get_if<RequestReader::Complete>(&progress)) return answer(*complete);
     if (const auto* refused = std::get_if<RequestReader::Refused>(&progress)) {
       return send(to_wire(one_line(refused->status, refused->reason), {}), false);
@@ -114,7 +116,7 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
       return false;
     }
     if (response.upgrade) {
-      serve_websocket(std::move(socket_), complete.request, *response.upgrade);
+      owner_.open_websocket(std::move(socket_), complete.request, *response.upgrade);
       return false;
     }
     if (response.delay <= Duration::zero()) return deliver(std::move(response), complete.terms);
@@ -133,6 +135,7 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
 
   bool deliver(Response response, ReplyTerms terms) {
     if (response.delivery == Response::Delivery::send) {
+      if (!owner_.keeps_alive_.load(std::memory_order_relaxed)) terms.keep_alive = false;
       return send(to_wire(std::move(response), terms), terms.keep_alive);
     }
     replying_ = false;
@@ -192,6 +195,7 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
 
   /// Until the client closes or the deadline passes.
   void discard_input() {
+    set_has_request(false);
     input_.consume(input_.unread().size());
     const std::span<char> space = input_.space();
     socket_.async_read_some(asio::buffer(space.data(), space.size()),
@@ -202,6 +206,7 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
                             });
   }
 
+  void set_has_request(bool has) { has_request_.store(has, std::memory_order_relaxed); }
   void set_deadline(Clock::time_point deadline) { deadline_.store(deadline, std::memory_order_relaxed); }
 
   Connections& owner_;
@@ -211,6 +216,7 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
   Timer delay_{socket_.get_executor()};
   std::atomic<Clock::time_point> deadline_ = never;
   std::atomic<bool> replying_ = false;
+  std::atomic<bool> has_request_ = false;
 
   InputBuffer input_;
   RequestReader reader_;
@@ -226,6 +232,18 @@ void Connections::serve(Socket socket) {
   ErrorCode error;
   if (socket.non_blocking(true, error) || socket.set_option(Tcp::no_delay(true), error)) return;
   std::make_shared<Connection>(*this, std::move(socket))->advance();
+}
+
+void Connections::open_websocket(Socket socket, const Request& request, Upgrade upgrade) {
+  upgrade.on_open = [this, on_open = std::move(upgrade.on_open)](std::weak_ptr<WebSocket> handle) {
+    ++websockets_;
+    on_open(std::move(handle));
+  };
+  upgrade.on_close = [this, on_close = std::move(upgrade.on_close)](const std::string& cause) {
+    --websockets_;
+    on_close(cause);
+  };
+  serve_websocket(std::move(socket), request, std::move(upgrade));
 }
 
 void Connections::open_tunnel(Socket socket, const Request& request, std::string_view early, const Tunnel& tunnel) {
@@ -244,6 +262,11 @@ void Connections::drop_overdue() {
   const Clock::time_point now = Clock::now();
   const std::scoped_lock lock(mutex_);
   for (const Connection* connection : open_) connection->drop_if_overdue(now);
+}
+
+Server::Load Connections::load() {
+  const std::scoped_lock lock(mutex_);
+  return {open_.size(), static_cast<std::size_t>(std::ranges::count_if(open_, &Connection::has_request)), websockets_};
 }
 
 bool Connections::any_replying() {

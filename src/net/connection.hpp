@@ -26,17 +26,22 @@ class Connections {
   bool stopped() const { return stopped_; }
   /// Whether any is running the handler or writing.
   bool any_replying();
+  Server::Load load();
+  void stop_keeping_alive() { keeps_alive_ = false; }
   /// Must come before the io_context is destroyed.
   void end_tunnels() { carrier_.stop(); }
 
  private:
   class Connection;
 
+  void open_websocket(Socket socket, const Request& request, Upgrade upgrade);
   void open_tunnel(Socket socket, const Request& request, std::string_view early, const Tunnel& tunnel);
 
   Server::Handler handler_;
   Duration client_timeout_;
   std::atomic<bool> stopped_ = false;
+  std::atomic<bool> keeps_alive_ = true;
+  std::atomic<std::size_t> websockets_ = 0;
   std::mutex mutex_;
   std::unordered_set<Connection*> open_;
   Carrier carrier_;

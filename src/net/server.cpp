@@ -61,8 +61,7 @@ class Server::Listener {
 
   ~Listener() {
     connections_.stop();
-    // Unlike closing, this is safe while other threads use the acceptor.
-    ::shutdown(acceptor_.native_handle(), SHUT_RDWR);
+    stop_accepting();
     const Clock::time_point deadline = from_now(shutdown_grace);
     while (connections_.any_replying() && Clock::now() < deadline) std::this_thread::sleep_for(1ms);
     io_.stop();
@@ -80,6 +79,14 @@ class Server::Listener {
       throw SystemFailure(fmt::format("cannot start {}: {}", count_of(thread_count, "thread"), failure.what()));
     }
   }
+
+  void stop_accepting() {
+    is_accepting_ = false;
+    // Unlike closing, this is safe while other threads use the acceptor.
+    ::shutdown(acceptor_.native_handle(), SHUT_RDWR);
+  }
+
+  Connections& connections() { return connections_; }
 
   std::string url() const {
     const asio::ip::address address = endpoint_.address();
@@ -104,7 +111,7 @@ class Server::Listener {
   }
 
   void accept() {
-    if (connections_.stopped()) return;
+    if (!is_accepting_) return;
     if (accept_waiting_clients()) {
       await_clients();
     } else {
@@ -142,6 +149,7 @@ class Server::Listener {
   }
 
   Connections connections_;
+  std::atomic<bool> is_accepting_ = true;
   Duration sweep_interval_;
   asio::io_context io_;  ///< Destroying it destroys the pending operations, and with them the connections
   Acceptor acceptor_;
@@ -163,5 +171,11 @@ Server::Server(const ServerOptions& options, Handler handler) {
 Server::~Server() = default;
 
 std::string Server::url() const { return listener_->url(); }
+
+Server::Load Server::load() const { return listener_->connections().load(); }
+
+void Server::stop_keeping_alive() { listener_->connections().stop_keeping_alive(); }
+
+void Server::stop_accepting() { listener_->stop_accepting(); }
 
 }  // namespace sandlot::net

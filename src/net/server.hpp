@@ -37,6 +37,18 @@ class Server {
   /// "http://127.0.0.1:8000", with the real port. A wildcard host is given as loopback.
   std::string url() const;
 
+  struct Load {
+    std::size_t connections = 0;
+    std::size_t requests = 0;  ///< From their first byte to their reply's last. One that is left to hang does not count
+    std::size_t websockets = 0;
+  };
+  Load load() const;
+
+  /// From now on each reply closes its connection, so that clients connect anew.
+  void stop_keeping_alive();
+  /// New connections are refused from now on. Those that are open are still served.
+  void stop_accepting();
+
  private:
   class Listener;
   std::unique_ptr<Listener> listener_;

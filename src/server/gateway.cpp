@@ -13,6 +13,7 @@
 #include "server/delivery/courier.hpp"
 #include "server/delivery/receivers.hpp"
 #include "server/mcp/endpoint.hpp"
+#include "server/monitor/notes.hpp"
 #include "server/placeholders.hpp"
 #include "server/problem.hpp"
 #include "server/proxy/addresses.hpp"
@@ -195,6 +196,10 @@ net::Response answer_in_world(const Site& site, HostedWorld& world, const Servic
   std::optional<Outcome> outcome = world.perform(call);
   // No handler of a service that a world's file describes can run without that world.
   if (!outcome) return answer_without_world(service, wire, caller.had_credential || service.is_described);
+  RequestNotes& notes = request_notes();
+  notes.is_emulated = true;
+  notes.world = world.identity().id;
+  if (call.operation != nullptr) notes.operation = call.operation->name;
   if (const auto* socket = socket_of(service);
       socket != nullptr && call.name == socket->operation && outcome->reply.error.empty()) {
     const std::string ticket = world.find_courier(service.name)->issue_ticket(authority);
@@ -219,6 +224,7 @@ net::Response answer_at(const Site& site, const Worlds& worlds, const net::Reque
     return to_response(Problem(404, fmt::format("there is nothing at {}", abbreviate(request.path, 200)),
                                "a world's services are at /w/{world}/{service}/"));
   }
+  request_notes().api = service->is_described ? std::string_view("openapi") : service->name;
   if (const auto* socket = socket_of(*service); socket != nullptr && world && path == socket->path) {
     if (Courier* courier = world->find_courier(service->name)) return open_socket(*courier, request);
   }

@@ -1,9 +1,12 @@
 #include "server/standing_server.hpp"
 
 #include <latch>
+#include <thread>
 
 #include "server/control.hpp"
+#include "server/delivery/courier.hpp"
 #include "server/gateway.hpp"
+#include "server/monitor/monitor.hpp"
 #include "server/proxy/proxy.hpp"
 
 namespace sandlot::server {
@@ -32,9 +35,24 @@ struct StandingServer::Parts {
 
   net::Response answer(const net::Request& request) {
     ready.wait();
+    return monitor.answer(request, [&] { return route(request); });
+  }
+
+  net::Response route(const net::Request& request) {
     if (auto response = call_proxy(site, estate.worlds(), request)) return std::move(*response);
     if (auto response = call_control(estate, admin_key, request)) return std::move(*response);
     return call_service(site, estate.worlds(), request);
+  }
+
+  Monitor::Load load() const {
+    const net::Server::Load open = listener.load();
+    return {estate.worlds().all().size(), open.connections, open.websockets};
+  }
+
+  void ask_apps_to_reconnect() const {
+    for (const Worlds::Handle& world : estate.worlds().all()) {
+      for (const auto& courier : world->couriers()) courier->ask_to_reconnect();
+    }
   }
 
   const Settings settings;
@@ -42,6 +60,7 @@ struct StandingServer::Parts {
   Site site;
   Estate estate;
   std::vector<Diagnostic> warnings;
+  Monitor monitor{[this] { return load(); }};
   std::latch ready{1};  ///< The site learns its port only once requests can arrive
   net::Server listener;
 };
@@ -57,5 +76,28 @@ const std::vector<Diagnostic>& StandingServer::warnings() const { return parts_-
 Value StandingServer::host(const BuiltWorld& world) {
   return describe_world(parts_->site, *parts_->estate.host(world), parts_->site.authorities.front());
 }
+
+void StandingServer::drain() {
+  using Clock = std::chrono::steady_clock;
+  // A client that has just connected has yet to send its request.
+  constexpr auto quiet_time = std::chrono::milliseconds{100};
+
+  log_event(LogLevel::info, "draining");
+  parts_->monitor.start_draining();
+  parts_->listener.stop_keeping_alive();
+  std::this_thread::sleep_for(parts_->settings.drain_delay);
+  parts_->listener.stop_accepting();
+  parts_->ask_apps_to_reconnect();
+  const Clock::time_point deadline = Clock::now() + parts_->settings.drain_timeout;
+  for (Clock::time_point busy = Clock::now(); Clock::now() < std::min(busy + quiet_time, deadline);) {
+    std::this_thread::sleep_for(quiet_time / 10);
+    if (const net::Server::Load open = parts_->listener.load(); open.requests + open.websockets > 0)
+      busy = Clock::now();
+  }
+  if (const std::size_t left = parts_->listener.load().requests; left > 0)
+    log_event(LogLevel::warn, "drain_timed_out", {{"requests", left}});
+}
+
+Estate& StandingServer::estate() { return parts_->estate; }
 
 }  // namespace sandlot::server

@@ -11,6 +11,7 @@
 
 namespace sandlot::server {
 
+class Estate;
 struct ProxyKit;
 
 /// What `sandlot serve` runs: the gateway and the control API on one port, from construction to destruction.
@@ -39,6 +40,12 @@ class StandingServer {
 
   /// Serves a world, and describes it as the control API would.
   Value host(const BuiltWorld& world);
+
+  /// Tells that it is not ready, stops listening, asks apps to connect elsewhere, and waits for what is under way, as
+  /// the settings say.
+  void drain();
+
+  Estate& estate();
 
  private:
   struct Parts;

@@ -8,6 +8,7 @@
 #include "net/server.hpp"
 #include "server/mcp/access.hpp"
 #include "server/mcp/tool_call.hpp"
+#include "server/monitor/notes.hpp"
 #include "server/placeholders.hpp"
 #include "value/json.hpp"
 
@@ -74,6 +75,7 @@ net::Response serve(const Site& site, HostedWorld& world, const Bearer& bearer, 
                     const net::Request& request) {
   const Placeholders placeholders(site, world.identity(), site.authority_for(request.headers));
   const auto reader = bearer.claims.service == endpoint_name ? std::nullopt : std::optional(bearer);
+  request_notes().world = world.identity().id;
   Duration delay{};
   const auto call = [&](std::string_view name, const Value& arguments) {
     auto [result, held] = call_tool(world, menu, bearer.claims.actor, placeholders.scrub_text(std::string(name)),
@@ -108,6 +110,7 @@ net::Response serve(const Site& site, HostedWorld& world, const Bearer& bearer, 
 std::optional<net::Response> call_endpoint(const Site& site, const Worlds& worlds, const net::Request& request) {
   const auto address = parse_address(request.path);
   if (!address) return {};
+  request_notes().api = "mcp";
   if (!allows_origin(site, find_header(request.headers, "Origin"))) {
     return refusal(403, "Requests from this Origin are not allowed");
   }

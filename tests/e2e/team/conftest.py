@@ -10,7 +10,7 @@ SHARED_SETTINGS = {
 
 @pytest.fixture
 def team_server(start_server):
-    """`team_server(*arguments, data=FOLDER, env={...}, REDIS_URL=...)` starts a `serve --team`, which ends with the test.
+    """`team_server(*arguments, data=FOLDER, env={...}, REDIS_URL=...)` starts a `serve --team` for the test.
 
     Each setting gets SANDLOT_ before its name. All have one admin key and one token secret, unless they are given.
     """
