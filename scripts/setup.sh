@@ -22,6 +22,7 @@ debian_packages() {
   command -v git >/dev/null || echo git
   command -v bwrap >/dev/null || echo bubblewrap
   command -v curl >/dev/null || echo curl
+  [[ -x /usr/sbin/haproxy ]] || command -v haproxy >/dev/null || echo haproxy
   command -v ip >/dev/null || echo iproute2
   command -v node >/dev/null || echo nodejs
   command -v npm >/dev/null || echo npm

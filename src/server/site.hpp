@@ -44,6 +44,7 @@ struct Site {
   std::shared_ptr<const ProxyKit> proxy;  ///< Null unless the server is a proxy too
   /// As `parse_origin` gives it, or empty. Its authority is the first, and the only one that is given out.
   std::string public_url;
+  bool is_shared = false;  ///< By teams that must not be able to harm each other
 
   /// The request's Host if that is well formed and may be believed, and otherwise the server's own.
   std::string_view authority_for(const Headers& headers) const;
@@ -64,8 +65,11 @@ inline constexpr std::size_t world_id_length = world_id_prefix.size() + 24;
 
 inline constexpr std::string_view attached_id_prefix = "att_";
 
-/// Whether the world only mirrors one that another server runs.
-inline bool is_attached(std::string_view world_id) { return world_id.starts_with(attached_id_prefix); }
+/// Whether the world only mirrors one that another server runs. A named world's id may start with its project and a
+/// dot.
+inline bool is_attached(std::string_view world_id) {
+  return world_id.starts_with(attached_id_prefix) && world_id.find('.') == std::string_view::npos;
+}
 
 /// Random, with a signature by which `is_world_id` knows it.
 std::string new_world_id(const Site& site);

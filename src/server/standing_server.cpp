@@ -20,7 +20,8 @@ struct StandingServer::Parts {
              .allows_any_credential = !settings.is_team,
              .allows_remote_receivers = options.allows_remote_receivers,
              .proxy = std::move(options.proxy),
-             .public_url = settings.public_url},
+             .public_url = settings.public_url,
+             .is_shared = settings.is_team || !settings.redis_url.empty()},
         estate(site, std::move(options.data)),
         warnings(estate.restore()),
         listener(options.listen, [this](const net::Request& request) { return answer(request); }) {
