@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "base/encoding.hpp"
-#include "base/text.hpp"
+#include "base/authorization.hpp"
 
 namespace sandlot::server {
 namespace {
@@ -23,13 +22,10 @@ std::size_t token_length(std::string_view text) {
   return fits ? dash + 1 + signature_digits : 0;
 }
 
-std::optional<Bearer> verify_in_text(std::string_view before, std::string_view marked, std::string_view secret) {
+std::optional<Bearer> verify_in_text(std::string_view before, std::string_view marked, const Site& site) {
   if (marked.empty()) return {};
-  const auto with_prefix = [&](std::size_t length) -> std::optional<Bearer> {
-    const std::string_view token(marked.data() - length, length + marked.size());
-    auto claims = verify_token(token, secret);
-    if (!claims) return {};
-    return Bearer{std::string(token), std::move(*claims)};
+  const auto with_prefix = [&](std::size_t length) {
+    return read_token(site, std::string_view(marked.data() - length, length + marked.size()));
   };
   if (before.ends_with('.')) {
     const std::string_view tail = before.substr(before.size() - std::min(before.size(), max_paseto_bytes));
@@ -44,10 +40,11 @@ std::optional<Bearer> verify_in_text(std::string_view before, std::string_view m
   return bearer;
 }
 
-void Tokens::add_from(std::string_view text, std::string_view secret) {
+void Tokens::add_from(std::string_view text, const Site& site) {
   for (std::size_t at = text.find(token_marker); at != none; at = text.find(token_marker, at + 1)) {
     const std::size_t length = token_length(text.substr(at));
-    if (auto bearer = verify_in_text(text.substr(0, at), text.substr(at, length), secret)) {
+    if (auto bearer = verify_in_text(text.substr(0, at), text.substr(at, length), site);
+        bearer && !bearer->has_expired()) {
       valid.push_back(std::move(*bearer));
     } else if (length > 0) {
       has_invalid = true;
@@ -55,17 +52,14 @@ void Tokens::add_from(std::string_view text, std::string_view secret) {
   }
 }
 
-std::optional<Bearer> find_bearer(const net::Request& request, std::string_view secret) {
-  constexpr std::string_view basic = "Basic ";
+std::optional<Bearer> find_bearer(const net::Request& request, const Site& site) {
   Tokens tokens;
   const auto finds = [&](std::string_view text) {
-    tokens.add_from(text, secret);
+    tokens.add_from(text, site);
     return !tokens.valid.empty();
   };
   const std::string_view authorization = net::header(request.headers, "Authorization");
-  const bool is_basic = equals_ignoring_case(authorization.substr(0, basic.size()), basic);
-  if (finds(is_basic ? from_base64(trim(authorization.substr(basic.size()))).value_or("")
-                     : std::string(authorization)) ||
+  if (finds(basic_credentials(authorization).value_or(std::string(authorization))) ||
       std::ranges::any_of(request.headers, [&](const auto& header) { return finds(header.second); }) ||
       finds(request.query)) {
     return std::move(tokens.valid.front());

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
-#include "base/hash.hpp"
 #include "base/text.hpp"
+#include "base/unavailable.hpp"
 #include "net/form.hpp"
 #include "net/server.hpp"
+#include "server/access/identify.hpp"
 #include "server/problem.hpp"
 #include "server/routes.hpp"
 #include "server/wire.hpp"
@@ -37,16 +38,13 @@ std::string_view method_of(const net::Request& request) {
   throw std::move(problem);
 }
 
-void authorize(const net::Request& request, std::string_view admin_key) {
-  constexpr std::string_view scheme = "Bearer ";
-  const std::string_view header = find_header(request.headers, "Authorization");
-  const bool has_key = equals_ignoring_case(header.substr(0, scheme.size()), scheme);
-  // Hashing first keeps the key's length secret too.
-  if (has_key && secrets_equal(sha256(trim(header.substr(scheme.size()))), sha256(admin_key))) return;
-  Problem problem(401, has_key ? "this is not the server's admin key" : "the control API needs the admin key",
-                  "send the `token` that `sandlot serve` printed as `Authorization: Bearer KEY`");
-  problem.headers.emplace_back("WWW-Authenticate", "Bearer");
-  throw std::move(problem);
+void require_role(const Caller& caller, const Route& route) {
+  if (caller.role >= route.least_role()) return;
+  throw Problem(
+      403,
+      fmt::format("this key's role is {}, and {} {} needs {}", role_name(caller.role), route.method, route.path,
+                  role_name(route.least_role())),
+      fmt::format("an admin can make one: sandlot keys create NAME --role {}", role_name(route.least_role())));
 }
 
 /// The segments of a path below a route's root; none if it lies elsewhere.
@@ -77,12 +75,14 @@ const Route& find_route(const net::Request& request) {
                 fmt::format("it is described at {}", description_path));
 }
 
-/// What the request has in the place of one of its route's parameters.
-std::optional<std::string> path_argument(const Route& route, const Segments& path, std::string_view parameter) {
+void read_parameters(const Route& route, ControlRequest& request) {
+  const Segments given = below_root(route, request.http.path);
   const Segments pattern = split(route.path, '/');
-  const auto found = std::ranges::find(pattern, parameter);
-  if (found == pattern.end()) return {};
-  return net::percent_decode(path[static_cast<std::size_t>(found - pattern.begin())]);
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    if (!pattern[at].starts_with('{')) continue;
+    request.name = net::percent_decode(given[at]);
+    request.parameters.emplace(pattern[at].substr(1, pattern[at].size() - 2), request.name);
+  }
 }
 
 Worlds::Handle find_world(const Estate& estate, std::string_view id) {
@@ -116,31 +116,32 @@ void check_keys(const Node& map, const std::vector<Key>& keys) {
   }
 }
 
-net::Response dispatch(Estate& estate, const net::Request& request) {
-  const Route& route = find_route(request);
-  const Segments path = below_root(route, request.path);
-  const auto id = path_argument(route, path, "{id}");
-  std::string name;
-  for (const char* parameter : {"{name}", "{spec_id}", "{run}", "{baseline}"})
-    name += path_argument(route, path, parameter).value_or("");
+net::Response dispatch(Estate& estate, std::string_view admin_key, const net::Request& request) {
   ControlRequest control{.estate = estate,
                          .http = request,
-                         .authority = estate.site().authority_for(request.headers),
-                         .world = id ? find_world(estate, *id) : nullptr,
-                         .name = name,
-                         .query = {decode_query(request.query), "query"},
-                         .body = read_body(request, route)};
+                         .admin_key = admin_key,
+                         .caller = identify(admin_key, request),
+                         .authority = estate.site().authority_for(request.headers)};
+  const Route& route = find_route(request);
+  require_role(control.caller, route);
+  read_parameters(route, control);
+  if (control.parameters.contains("id")) control.world = find_world(estate, control.parameter("id"));
+  control.query = {decode_query(request.query), "query"};
+  control.body = read_body(request, route);
   check_keys(control.query, route.query);
   if (route.document.empty()) check_keys(control.body, route.body);
+
   std::string reply = route.handle(control);
-  return route.status == 204 ? net::Response{204} : json_response(route.status, std::move(reply));
+  net::Response response{route.status, std::move(control.reply_headers)};
+  if (route.status == 204) return response;
+  if (find_header(response.headers, "Content-Type").empty())
+    response.headers.emplace_back("Content-Type", json_content_type);
+  response.body = std::move(reply);
+  return response;
 }
 
 std::optional<net::Response> answer(Estate& estate, std::string_view admin_key, const net::Request& request) {
-  if (is_control_path(request.path)) {
-    authorize(request, admin_key);
-    return dispatch(estate, request);
-  }
+  if (is_control_path(request.path)) return dispatch(estate, admin_key, request);
   const bool is_description = request.path == description_path;
   if (!is_description && request.path != "/healthz" && request.path != "/readyz") return {};
   if (method_of(request) != "GET") refuse_method(request, {"GET"});
@@ -156,6 +157,10 @@ std::optional<net::Response> call_control(Estate& estate, std::string_view admin
     return to_response(problem);
   } catch (const InvalidInput& invalid) {
     return to_response(Problem(422, invalid.diagnostics().front()));
+  } catch (const Unavailable& outage) {
+    Problem problem(503, outage.what(), "try again shortly");
+    problem.headers.emplace_back("Retry-After", "1");
+    return to_response(problem);
   } catch (const std::exception& failure) {
     return to_response(Problem(500, failure.what()));
   }

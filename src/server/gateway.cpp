@@ -43,7 +43,7 @@ std::string_view take_segment(std::string_view& path) {
 
 /// A service that a world's file describes has no path of its own on this server, and may share one with a built-in.
 Destination locate_by_token(const Site& site, const Worlds& worlds, const net::Request& request) {
-  const std::optional<Bearer> bearer = find_bearer(request, site.secret);
+  const std::optional<Bearer> bearer = find_bearer(request, site);
   Worlds::Handle world = bearer ? worlds.find(bearer->claims.world) : nullptr;
   const Service* service = world ? world->blueprint().find_service(bearer->claims.service) : nullptr;
   if (service != nullptr && service->is_described) return {service, request.path, false, std::move(world)};
@@ -75,7 +75,7 @@ bool admits(const HostedWorld& world, const Service& service, const Claims& clai
 }
 
 /// Who a request's credentials say that it is from.
-struct Caller {
+struct Sender {
   bool had_credential = false;
   std::optional<Bearer> bearer;
   bool counts_as_agent = false;  ///< Though it has no token of ours
@@ -90,27 +90,27 @@ std::optional<Bearer> admit(const HostedWorld& world, const Service& service, To
 }
 
 /// A client sends one token again and again, so each thread keeps the last that it found valid.
-std::optional<Claims> verify_again(const std::string& token, std::string_view secret) {
+std::optional<Bearer> read_again(const Site& site, const std::string& token) {
   thread_local std::optional<Bearer> last;
   thread_local std::string last_secret;
-  if (last && last_secret == secret && secrets_equal(last->token, token)) return last->claims;
-  auto claims = verify_token(token, secret);
-  if (claims) {
-    last = Bearer{token, *claims};
-    last_secret = secret;
+  if (last && last_secret == site.secret && secrets_equal(last->token, token)) return last;
+  auto bearer = read_token(site, token);
+  if (bearer) {
+    last = bearer;
+    last_secret = site.secret;
   }
-  return claims;
+  return bearer;
 }
 
 /// A built-in service takes a token only if it is the whole credential. A description does not say what else its
 /// credentials hold ("Token token=…").
-Tokens tokens_among(const std::vector<std::string>& credentials, const Service& service, std::string_view secret) {
+Tokens tokens_among(const std::vector<std::string>& credentials, const Service& service, const Site& site) {
   Tokens tokens;
   for (const std::string& credential : credentials) {
     if (service.takes_any_credential) {
-      tokens.add_from(credential, secret);
-    } else if (auto claims = verify_again(credential, secret)) {
-      tokens.valid.push_back({credential, std::move(*claims)});
+      tokens.add_from(credential, site);
+    } else if (auto bearer = read_again(site, credential); bearer && !bearer->has_expired()) {
+      tokens.valid.push_back(std::move(*bearer));
     }
   }
   return tokens;
@@ -170,17 +170,18 @@ const SocketProtocol* socket_of(const Service& service) {
 }
 
 /// The actors come from the handler and not from the reply's text, so no text that was posted can become a token.
+/// None outlives the token with which it was asked for.
 std::string with_issued_tokens(std::string text, const std::vector<Actor>& issued, const Site& site,
-                               const Identity& world, const Service& service) {
+                               const Identity& world, const Service& service, std::optional<Time> expires) {
   for (std::size_t position = 0; position < issued.size(); ++position) {
     text = replace_all(text, fmt::format("\"{}\"", issued_token(position)),
-                       fmt::format("\"{}\"", issue_token(site, world.id, service, issued[position])));
+                       fmt::format("\"{}\"", issue_token(site, world.id, service, issued[position], expires)));
   }
   return text;
 }
 
 net::Response answer_in_world(const Site& site, HostedWorld& world, const Service& service, WireRequest wire,
-                              const Caller& caller, Approach approach) {
+                              const Sender& caller, Approach approach) {
   const bool is_proxied = !approach.vendor_host.empty();
   const std::string_view authority = is_proxied ? site.authorities.front() : site.authority_for(*wire.headers);
   const Placeholders placeholders(site, world.identity(), authority, caller.bearer ? &*caller.bearer : nullptr);
@@ -212,7 +213,8 @@ net::Response answer_in_world(const Site& site, HostedWorld& world, const Servic
                                           : readdress(std::move(text), service, approach),
                                bearer);
   };
-  response.body = with_issued_tokens(render(std::move(response.body)), issued, site, world.identity(), service);
+  response.body = with_issued_tokens(render(std::move(response.body)), issued, site, world.identity(), service,
+                                     bearer ? bearer->expires : std::nullopt);
   for (auto& [name, value] : response.headers) value = render(std::move(value));
   return response;
 }
@@ -242,7 +244,7 @@ net::Response answer_at(const Site& site, const Worlds& worlds, const net::Reque
     if (auto response = answer_batch(*service, request, wire, root, answer)) return std::move(*response);
   }
   const std::vector<std::string> credentials = service->credentials(wire);
-  Tokens tokens = tokens_among(credentials, *service, site.secret);
+  Tokens tokens = tokens_among(credentials, *service, site);
   if (!names_world && !world && !tokens.valid.empty()) world = worlds.find(tokens.valid.front().claims.world);
   if (!world || world->blueprint().find_service(service->name) == nullptr) {
     net::Response response = answer_without_world(*service, wire, !credentials.empty());
@@ -253,7 +255,7 @@ net::Response answer_at(const Site& site, const Worlds& worlds, const net::Reque
 
   const bool is_lenient =
       (names_world || !vendor_host.empty()) && service->takes_any_credential && site.allows_any_credential;
-  Caller caller{.had_credential = !credentials.empty(),
+  Sender caller{.had_credential = !credentials.empty(),
                 .counts_as_agent = is_lenient && tokens.valid.empty() && !tokens.has_invalid};
   caller.bearer = admit(*world, *service, std::move(tokens));
   return answer_in_world(site, *world, *service, std::move(wire), caller, approach);

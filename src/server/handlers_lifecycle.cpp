@@ -15,6 +15,14 @@ std::string describe(const ControlRequest& request, const HostedWorld& world) {
   return to_json(describe_world(request.estate.site(), world, request.authority));
 }
 
+/// Names what stays, so that whatever is added to a world's description is withheld too.
+Value without_credentials(const Value& world) {
+  Value services = Value::object();
+  for (const auto& [name, access] : world["services"].members())
+    services = services.with(name.text(), Value::object({{"url", access["url"]}}));
+  return Value::object({{"id", world["id"]}, {"now", world["now"]}, {"services", services}});
+}
+
 World fork_point(const HostedWorld& parent, const Node& body) {
   const Node at_call = body["at_call"];
   if (const Node snapshot = body["snapshot"]) {
@@ -78,7 +86,10 @@ std::string list_worlds(ControlRequest& request) {
   return to_json(Value::object({{"worlds", Value::list(std::move(summaries))}}));
 }
 
-std::string get_world(ControlRequest& request) { return describe(request, *request.world); }
+std::string get_world(ControlRequest& request) {
+  const Value world = describe_world(request.estate.site(), *request.world, request.authority);
+  return to_json(request.caller.role == Role::read_only ? without_credentials(world) : world);
+}
 
 std::string delete_world(ControlRequest& request) {
   // Whoever lets go of the world last has to free it, and that should not be this request.
@@ -112,7 +123,9 @@ std::string create_token(ControlRequest& request) {
   } else if (as) {
     as.choice(service.token_actor ? "person or agent" : "person", blueprint.actor_handles());
   }
-  const std::string token = issue_token(request.estate.site(), request.world->identity().id, service, std::move(actor));
+  const Node lifetime = request.body["expires_in"];
+  const std::string token = issue_token(request.estate.site(), request.world->identity().id, service, std::move(actor),
+                                        lifetime ? std::optional(wall_clock() + lifetime.duration()) : std::nullopt);
   return to_json(Value::object({{"token", token}}));
 }
 

@@ -67,8 +67,10 @@ Value operation_of(const Route& route) {
   if (route.status != 204) success = success.with(content("application/json", object_schema(route.reply, true)));
   const Value responses = Value::object(
       {{std::to_string(route.status), success}, {"default", single("$ref", "#/components/responses/Problem")}});
-  Value operation =
-      Value::object({{"operationId", route.name}, {"summary", route.summary}, {"parameters", parameters_of(route)}});
+  Value operation = Value::object({{"operationId", route.name},
+                                   {"summary", route.summary},
+                                   {"x-sandlot-role", role_name(route.least_role())},
+                                   {"parameters", parameters_of(route)}});
   if (route.method == "POST" || route.method == "PUT")
     operation = operation.with("requestBody", request_body_of(route));
   return operation.with("responses", responses);
@@ -85,7 +87,7 @@ Value components() {
                                        {"seq", "integer", "That step's place in the journal"}},
                                       false);
   return Value::object(
-      {{"securitySchemes", single("adminKey", Value::object({{"type", "http"}, {"scheme", "bearer"}}))},
+      {{"securitySchemes", single("key", Value::object({{"type", "http"}, {"scheme", "bearer"}}))},
        {"responses", single("Problem", content("application/problem+json", problem).with("description", "Refused"))}});
 }
 
@@ -99,7 +101,7 @@ Value describe_routes(const std::vector<Route>& routes) {
   }
   return Value::object({{"openapi", "3.1.0"},
                         {"info", Value::object({{"title", "Sandlot control API"}, {"version", "1"}})},
-                        {"security", Value::list({single("adminKey", Value::list())})},
+                        {"security", Value::list({single("key", Value::list())})},
                         {"paths", paths},
                         {"components", components()}});
 }

@@ -297,9 +297,9 @@ std::string token_placeholder(const Claims& claims) {
 
 /// The vendor's prefix stays, so that a check can tell that a token was posted. Only a token that verifies is hidden:
 /// an agent could otherwise dress up any digits as one.
-Replacement scrub_token(Surroundings& around, std::string_view secret, std::string_view world_id) {
+Replacement scrub_token(Surroundings& around, const Site& site, std::string_view world_id) {
   const std::size_t length = token_length(around.after);
-  const auto bearer = verify_in_text(around.before, around.after.substr(0, length), secret);
+  const auto bearer = verify_in_text(around.before, around.after.substr(0, length), site);
   if (!bearer) return {};
   around.after.remove_prefix(length);
   const Claims& claims = bearer->claims;
@@ -356,7 +356,7 @@ std::optional<std::string> Placeholders::scrubbed_text(std::string_view text) co
   }
   Rewriter rewriter(text);
   for (const auto& [secret, placeholder] : site_.redactions) rewriter.replace_literal(secret, placeholder);
-  rewriter.replace(token_marker, [&](Surroundings& around) { return scrub_token(around, site_.secret, world_.id); });
+  rewriter.replace(token_marker, [&](Surroundings& around) { return scrub_token(around, site_, world_.id); });
   // A world's secrets are all hexadecimal, and of one length.
   if (!world_.secrets.empty() && has_hex_run(rewriter.text(), world_.secrets.begin()->second.size())) {
     for (const auto& [service, secret] : world_.secrets) {

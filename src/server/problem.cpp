@@ -10,10 +10,11 @@ namespace {
 
 std::string_view title_of(int status) {
   static const std::map<int, std::string_view> titles{
-      {400, "Bad Request"},      {401, "Unauthorized"},         {403, "Forbidden"},
-      {404, "Not Found"},        {405, "Method Not Allowed"},   {407, "Proxy Authentication Required"},
-      {409, "Conflict"},         {413, "Content Too Large"},    {422, "Unprocessable Content"},
-      {426, "Upgrade Required"}, {500, "Internal Server Error"}};
+      {400, "Bad Request"},        {401, "Unauthorized"},       {403, "Forbidden"},
+      {404, "Not Found"},          {405, "Method Not Allowed"}, {407, "Proxy Authentication Required"},
+      {409, "Conflict"},           {413, "Content Too Large"},  {422, "Unprocessable Content"},
+      {426, "Upgrade Required"},   {429, "Too Many Requests"},  {500, "Internal Server Error"},
+      {503, "Service Unavailable"}};
   return titles.at(status);
 }
 

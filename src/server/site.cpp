@@ -13,6 +13,7 @@
 #include "server/mcp/access.hpp"
 #include "server/proxy/border.hpp"
 #include "server/proxy/kit.hpp"
+#include "server/signing.hpp"
 #include "server/stage.hpp"
 #include "value/json.hpp"
 #include "world/delegation.hpp"
@@ -43,12 +44,29 @@ bool is_authority(std::string_view text) {
 }
 
 /// The message has a space in it and no token does, so the result never signs a token.
-std::string derive(const Site& site, std::string_view purpose, std::string_view subject, std::size_t bytes) {
-  return to_hex(hmac_sha256(site.secret, fmt::format("{} {}", purpose, subject)).substr(0, bytes));
+std::string derive(std::string_view secret, std::string_view purpose, std::string_view subject, std::size_t bytes) {
+  return to_hex(hmac_sha256(secret, fmt::format("{} {}", purpose, subject)).substr(0, bytes));
 }
 
-std::string sign_world_id(const Site& site, std::string_view random) {
-  return fmt::format("{}{}{}", world_id_prefix, random, derive(site, "id", random, id_signature_bytes));
+std::string sign_world_id(std::string_view secret, std::string_view random) {
+  return fmt::format("{}{}{}", world_id_prefix, random, derive(secret, "id", random, id_signature_bytes));
+}
+
+/// Null unless this is a generated id, and the site still has the secret that signed it.
+const std::string* signer_of(const Site& site, std::string_view id) {
+  if (id.size() != world_id_length) return nullptr;
+  const auto signed_it = [&](const std::string& secret) {
+    return id == sign_world_id(secret, id.substr(world_id_prefix.size(), 2 * id_random_bytes));
+  };
+  if (signed_it(site.secret)) return &site.secret;
+  const auto other = std::ranges::find_if(site.other_secrets, signed_it);
+  return other != site.other_secrets.end() ? &*other : nullptr;
+}
+
+/// The one from which a world's own secrets derive. It stays the same while the site's are rotated.
+const std::string& founding_secret(const Site& site, std::string_view id) {
+  if (const std::string* signer = signer_of(site, id)) return *signer;
+  return site.oldest_secret.empty() ? site.secret : site.oldest_secret;
 }
 
 }  // namespace
@@ -95,29 +113,28 @@ std::optional<std::string> parse_origin(std::string_view url) {
 
 std::string authority_of(std::string_view url) { return std::string(url.substr(url.rfind('/') + 1)); }
 
-std::string new_world_id(const Site& site) { return sign_world_id(site, to_hex(random_bytes(id_random_bytes))); }
+std::string new_world_id(const Site& site) { return sign_world_id(site.secret, to_hex(random_bytes(id_random_bytes))); }
 
-bool is_world_id(const Site& site, std::string_view text) {
-  return text.size() == world_id_length &&
-         text == sign_world_id(site, text.substr(world_id_prefix.size(), 2 * id_random_bytes));
-}
+bool is_world_id(const Site& site, std::string_view text) { return signer_of(site, text) != nullptr; }
 
 Identity make_identity(const Site& site, std::string id, const Blueprint& blueprint) {
+  const std::string& secret = founding_secret(site, id);
   Identity identity{std::move(id)};
   for (const auto& service : blueprint.services) {
-    identity.secrets[service->name] = derive(site, "secret", identity.id + " " + service->name, access_secret_bytes);
+    identity.secrets[service->name] = derive(secret, "secret", identity.id + " " + service->name, access_secret_bytes);
   }
   if (site.proxy) {
-    identity.secrets[proxy_secret] = derive(site, "proxy", identity.id, access_secret_bytes);
+    identity.secrets[proxy_secret] = derive(secret, "proxy", identity.id, access_secret_bytes);
     identity.border = std::make_shared<Border>();
     identity.border->allow(site.proxy->allowed);
   }
   return identity;
 }
 
-std::string issue_token(const Site& site, std::string_view world_id, const Service& service, Actor actor) {
+std::string issue_token(const Site& site, std::string_view world_id, const Service& service, Actor actor,
+                        std::optional<Time> expires) {
   const std::string prefix = service.token_prefix(actor);
-  return mint_token({std::string(world_id), service.name, std::move(actor)}, prefix, site.secret);
+  return sign_token(site, {std::string(world_id), service.name, std::move(actor)}, prefix, expires);
 }
 
 Access agent_access(const Site& site, std::string_view authority, const Identity& world, const Service& service,
@@ -140,7 +157,7 @@ Variables agent_environment(const Site& site, std::string_view authority, const 
   const Claims over_mcp{world.id, std::string(mcp::endpoint_name), {std::string(agent_handle), true}};
   const std::string base_url = fmt::format("{}/w/{}", site.origin_of(authority), world.id);
   Variables variables{{mcp::url_variable, fmt::format("{}/{}", base_url, mcp::endpoint_name)},
-                      {mcp::token_variable, mint_token(over_mcp, "", site.secret)}};
+                      {mcp::token_variable, sign_token(site, over_mcp, "")}};
   for (const auto& service : blueprint.services) {
     variables.merge(service->environment(agent_access(site, authority, world, *service, now)));
   }

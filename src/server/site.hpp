@@ -14,6 +14,7 @@
 namespace sandlot::server {
 
 class Border;
+class Quotas;
 struct ProxyKit;
 
 /// One spelling of a real secret, and what takes its place.
@@ -37,7 +38,7 @@ struct Site {
   bool has_other_names = false;
   std::vector<Redaction> redactions;
   /// Whether `Service::takes_any_credential` counts. Whoever knows a world's id can then act in it, so a server that
-  /// is shared must not allow it.
+  /// is shared does not allow it.
   bool allows_any_credential = true;
   /// Whether deliveries may go to addresses other than loopback.
   bool allows_remote_receivers = false;
@@ -45,6 +46,12 @@ struct Site {
   /// As `parse_origin` gives it, or empty. Its authority is the first, and the only one that is given out.
   std::string public_url;
   bool is_shared = false;  ///< By teams that must not be able to harm each other
+  /// What these have signed is good too: the secret that is to come, if there is one, and then the earlier ones.
+  std::vector<std::string> other_secrets;
+  /// From which a named world's own secrets derive, as its id does not tell what it was made under. Empty for `secret`.
+  std::string oldest_secret;
+  std::optional<Duration> token_lifetime;  ///< In real time
+  std::shared_ptr<Quotas> quotas;          ///< Null unless there are any
 
   /// The request's Host if that is well formed and may be believed, and otherwise the server's own.
   std::string_view authority_for(const Headers& headers) const;
@@ -84,7 +91,8 @@ struct Identity {
 
 Identity make_identity(const Site& site, std::string id, const Blueprint& blueprint);
 
-std::string issue_token(const Site& site, std::string_view world_id, const Service& service, Actor actor);
+std::string issue_token(const Site& site, std::string_view world_id, const Service& service, Actor actor,
+                        std::optional<Time> expires = {});
 
 /// How the agent reaches a service through `authority`. The site, the service and `now` must outlive the result.
 Access agent_access(const Site& site, std::string_view authority, const Identity& world, const Service& service,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/authorization.hpp"
 #include "base/text.hpp"
 #include "net/server.hpp"
 #include "server/mcp/access.hpp"
@@ -50,16 +51,13 @@ bool allows_origin(const Site& site, std::string_view origin) {
 
 /// The world's own token for MCP, or one of a service's, which reaches that service alone.
 std::optional<Bearer> admit(const Site& site, const HostedWorld& world, const Headers& headers) {
-  constexpr std::string_view scheme = "Bearer ";
-  const std::string_view header = find_header(headers, "Authorization");
-  if (!equals_ignoring_case(header.substr(0, scheme.size()), scheme)) return {};
-  const std::string_view token = trim(header.substr(scheme.size()));
-  const auto claims = verify_token(token, site.secret);
-  if (!claims || claims->world != world.identity().id) return {};
+  auto bearer = read_token(site, after_scheme(find_header(headers, "Authorization"), "Bearer").value_or(""));
+  if (!bearer || bearer->has_expired() || bearer->claims.world != world.identity().id) return {};
+  const Claims& claims = bearer->claims;
   const Blueprint& blueprint = world.blueprint();
-  if (claims->service != endpoint_name && blueprint.find_service(claims->service) == nullptr) return {};
-  if (claims->actor.handle != agent_handle && blueprint.find_person(claims->actor.handle) == nullptr) return {};
-  return Bearer{std::string(token), *claims};
+  if (claims.service != endpoint_name && blueprint.find_service(claims.service) == nullptr) return {};
+  if (claims.actor.handle != agent_handle && blueprint.find_person(claims.actor.handle) == nullptr) return {};
+  return bearer;
 }
 
 std::vector<const Service*> services_for(const Blueprint& blueprint, const Claims& claims, std::string_view only) {

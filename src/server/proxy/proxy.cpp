@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/encoding.hpp"
+#include "base/authorization.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
@@ -22,13 +22,6 @@ namespace {
 
 constexpr std::uint16_t http_port = 80;
 constexpr std::uint16_t https_port = 443;
-
-/// What "Basic …" holds; nothing for any other text.
-std::optional<std::string> basic_credentials(std::string_view value) {
-  constexpr std::string_view scheme = "basic ";
-  if (!equals_ignoring_case(value.substr(0, scheme.size()), scheme)) return {};
-  return from_base64(trim(value.substr(scheme.size())));
-}
 
 Worlds::Handle world_of(const Worlds& worlds, const net::Request& request) {
   const std::string pair = basic_credentials(find_header(request.headers, "Proxy-Authorization")).value_or("");

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/encoding.hpp"
+#include "base/authorization.hpp"
 #include "base/percent.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
@@ -82,18 +82,13 @@ std::string_view method_name(std::string_view path) {
   return path.substr(std::min(path.find_first_not_of('/', api_path.size()), path.size()));
 }
 
-/// What follows the scheme, if the request's Authorization has that one.
-std::optional<std::string_view> authorization(const WireRequest& request, std::string_view scheme) {
-  const std::string_view header = request.headers != nullptr ? find_header(*request.headers, "Authorization") : "";
-  if (!equals_ignoring_case(header.substr(0, scheme.size()), scheme)) return {};
-  return trim(header.substr(scheme.size()));
+std::string_view authorization(const WireRequest& request) {
+  return request.headers != nullptr ? find_header(*request.headers, "Authorization") : "";
 }
 
 /// The app's id and secret, from HTTP Basic authentication or else from the form.
 std::pair<std::string, std::string> client_of(const WireRequest& request) {
-  if (const auto basic = authorization(request, "Basic ")) {
-    const auto pair = from_base64(*basic);
-    if (!pair) return {};
+  if (const auto pair = basic_credentials(authorization(request))) {
     const std::size_t colon = pair->find(':');
     return {utf8::repair(percent_decode(pair->substr(0, colon))),
             colon == std::string::npos ? "" : percent_decode(pair->substr(colon + 1))};
@@ -104,7 +99,7 @@ std::pair<std::string, std::string> client_of(const WireRequest& request) {
 
 std::string token_of(const WireRequest& request) {
   if (method_name(request.path) == access_operation) return client_of(request).second;
-  if (const auto token = authorization(request, "Bearer ")) return std::string(*token);
+  if (const auto token = after_scheme(authorization(request), "Bearer")) return std::string(*token);
   return form_fields(request)["token"].string();
 }
 

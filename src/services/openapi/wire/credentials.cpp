@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/encoding.hpp"
+#include "base/authorization.hpp"
 #include "base/text.hpp"
 
 namespace sandlot::openapi::wire {
@@ -20,16 +20,9 @@ bool goes_in(const SecurityScheme& scheme, Place place, std::string_view name) {
          (place == Place::header ? equals_ignoring_case(name, scheme.parameter) : name == scheme.parameter);
 }
 
-/// What follows the scheme's name, if the header has that scheme.
-std::string_view after_word(std::string_view header, std::string_view word) {
-  const std::size_t space = header.find(' ');
-  const bool matches = space != std::string_view::npos && equals_ignoring_case(header.substr(0, space), word);
-  return matches ? trim(header.substr(space)) : std::string_view();
-}
-
 /// "user:password", unless both are empty.
 std::string basic_pair(std::string_view header) {
-  const std::string pair = from_base64(after_word(header, "Basic")).value_or("");
+  const std::string pair = basic_credentials(header).value_or("");
   return pair.size() > 1 && pair.find(':') != std::string::npos ? pair : "";
 }
 
@@ -60,7 +53,7 @@ std::vector<std::string> values_for(const SecurityScheme& scheme, const WireRequ
     for (const auto& [name, value] : *request.headers) {
       if (!goes_in(scheme, Place::header, name)) continue;
       if (scheme.kind == Kind::bearer) {
-        add(after_word(value, "Bearer"));
+        add(after_scheme(value, "Bearer").value_or(""));
       } else {
         add(scheme.kind == Kind::basic ? basic_pair(value) : from_header(value));
       }
