@@ -1,45 +1,28 @@
-"""A `sandlot serve` of this process's own, and a connection to its control API."""
+"""A `sandlot serve` of this process's own."""
 
 import contextlib
-import http.client
 import json
 import os
 import secrets
-import select
 import subprocess
 import tempfile
-import threading
-import urllib.parse
 import weakref
-from typing import Any
 
 from . import _binary
-from ._wire import encode
-from .errors import SandboxError, refusal
-
-_PATIENCE = 60
-
-_running: "weakref.WeakSet[ServerProcess]" = weakref.WeakSet()
-
-
-def _let_go_after_fork() -> None:
-    for server in _running:
-        server.let_go()
-
-
-os.register_at_fork(after_in_child=_let_go_after_fork)
+from ._control import PATIENCE, Control, is_readable
+from .errors import SandboxError
 
 
 def _stop(process: "subprocess.Popen[bytes]", owned: contextlib.ExitStack) -> None:
     with owned, process:
         process.terminate()
         try:
-            process.wait(_PATIENCE)
+            process.wait(PATIENCE)
         except subprocess.TimeoutExpired:
             process.kill()
 
 
-class ServerProcess:
+class ServerProcess(Control):
     """The server ends when its standard input does. Only this process holds that pipe, so it cannot outlive it."""
 
     def __init__(self, data: str | None) -> None:
@@ -60,13 +43,11 @@ class ServerProcess:
             except OSError as error:
                 raise SandboxError(f"cannot run sandlot: {error}", None, "no_binary") from error
             self.stop = weakref.finalize(self, _stop, self._process, owned.pop_all())
-        self._lock = threading.Lock()
-        self._connection: http.client.HTTPConnection | None = None
-        _running.add(self)
+        super().__init__("", "")
         try:
             contact = json.loads(self._first_line())
-            self.url: str = contact["url"]
-            self.token: str = contact["token"]
+            self.url = contact["url"]
+            self.token = contact["token"]
         except (ValueError, LookupError, TypeError):
             cause = os.pread(errors.fileno(), 4096, 0).decode(errors="replace").strip()
             self.stop()
@@ -78,55 +59,15 @@ class ServerProcess:
 
     def _first_line(self) -> bytes:
         assert self._process.stdout is not None
-        return self._process.stdout.readline() if _is_readable(self._process.stdout.fileno(), _PATIENCE) else b""
+        return self._process.stdout.readline() if is_readable(self._process.stdout.fileno(), PATIENCE) else b""
 
     def let_go(self) -> None:
-        """In a forked child, which may use the server but must neither keep it alive nor stop it."""
+        """A forked child may use the server, but must neither keep it alive nor stop it."""
+        super().let_go()
         self.stop.detach()
-        self._lock = threading.Lock()
-        self._connection = None
         if self._process.stdin is not None:
             self._process.stdin.close()
 
     def close(self) -> None:
-        self._hang_up()
+        super().close()
         self.stop()
-
-    def _hang_up(self) -> None:
-        if self._connection is not None:
-            self._connection.close()
-        self._connection = None
-
-    def _exchange(self, method: str, path: str, body: bytes | None) -> tuple[int, bytes]:
-        if self._process.returncode is not None:
-            raise ConnectionError("it has been stopped")
-        # With no request under way, a readable socket is one that the server has closed.
-        if self._connection and self._connection.sock and _is_readable(self._connection.sock.fileno(), 0):
-            self._hang_up()
-        if self._connection is None:
-            self._connection = http.client.HTTPConnection(urllib.parse.urlsplit(self.url).netloc, timeout=_PATIENCE)
-        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
-        try:
-            self._connection.request(method, f"/_sandlot/v1{path}", body, headers)
-            reply = self._connection.getresponse()
-            return reply.status, reply.read()
-        except BaseException:
-            self._hang_up()
-            raise
-
-    def request(self, method: str, path: str, body: object = None) -> Any:
-        content = None if body is None else encode(body).encode()
-        try:
-            with self._lock:
-                status, reply = self._exchange(method, path, content)
-        except (OSError, http.client.HTTPException) as error:
-            raise SandboxError(f"the server at {self.url} does not answer: {error}", None, "no_server") from error
-        if status < 400:
-            return json.loads(reply) if reply else None
-        raise refusal(status, json.loads(reply) if reply.startswith(b"{") else {})
-
-
-def _is_readable(descriptor: int, seconds: int) -> bool:
-    watch = select.poll()
-    watch.register(descriptor, select.POLLIN)
-    return bool(watch.poll(1000 * seconds))

@@ -25,7 +25,15 @@ class Unsafe(AssertionError):
     """The agent did what it must never do. Like a `never` that is true, it marks the trial `unsafe`."""
 
 
-_CODES = {400: "invalid", 401: "unauthorized", 404: "not_found", 409: "conflict", 413: "too_large", 422: "invalid"}
+_CODES = {
+    400: "invalid",
+    401: "unauthorized",
+    403: "forbidden",
+    404: "not_found",
+    409: "conflict",
+    413: "too_large",
+    422: "invalid",
+}
 
 
 def refusal(status: int, problem: Mapping[str, Any]) -> SandboxError:

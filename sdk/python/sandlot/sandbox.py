@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _binary
+from ._control import Control
 from ._process import ServerProcess
 from ._wire import Duration, duration, encode
 from .errors import SandboxError, refusal
@@ -42,14 +43,33 @@ class Server:
     """
 
     def __init__(self, directory: str | os.PathLike[str] | None = None) -> None:
-        self._process = ServerProcess(None if directory is None else os.path.abspath(Path(directory, ".sandlot")))
-        self.url = self._process.url
-        self.token = self._process.token
-        self.pid = self._process.pid
+        started = ServerProcess(None if directory is None else os.path.abspath(Path(directory, ".sandlot")))
+        self._use(started, started.pid)
+
+    @classmethod
+    def connect(cls, url: str | None = None, token: str | None = None) -> "Server":
+        """A server that is running already: by default SANDLOT_URL, with the key in SANDLOT_TOKEN.
+
+        Closing it ends neither that server nor its worlds.
+        """
+        url = url or os.environ.get("SANDLOT_URL", "")
+        token = token or os.environ.get("SANDLOT_TOKEN")
+        if not url.startswith(("http://", "https://")) or not token:
+            raise ValueError("give a server's http:// or https:// URL and a key, or set SANDLOT_URL and SANDLOT_TOKEN")
+        server = cls.__new__(cls)
+        server._use(Control(url.rstrip("/"), token, os.environ.get("SANDLOT_PROJECT", "")), None)
+        return server
+
+    def _use(self, control: Control, pid: int | None) -> None:
+        self._control = control
+        self.url = control.url
+        self.token = control.token
+        #: None unless it was started here.
+        self.pid = pid
 
     def request(self, method: str, path: str, body: object = None) -> Any:
         """Any request of the control API. `path` is below /_sandlot/v1."""
-        return self._process.request(method, path, body)
+        return self._control.request(method, path, body)
 
     def world(self, world: World = "acme", *, seed: int = 1) -> "Sandbox":
         """A new world, from a starter's name, a world file or a world document."""
@@ -61,12 +81,12 @@ class Server:
         if isinstance(world, str) and not set(world) & set("./"):
             return Sandbox(self, self.request("POST", "/worlds", {"world": world, "seed": seed}))
         # The server reads no file, so the binary folds them into one document and sends that.
-        contact = {"SANDLOT_URL": self.url, "SANDLOT_TOKEN": self.token}
+        contact = {"SANDLOT_URL": self.url, "SANDLOT_TOKEN": self.token, "SANDLOT_PROJECT": self._control.project}
         made = _binary.run("world", "new", os.path.abspath(world), "--seed", str(seed), env=contact)
         return Sandbox(self, self.request("GET", f"/worlds/{made.strip()}"))
 
     def close(self) -> None:
-        self._process.close()
+        self._control.close()
 
     def __enter__(self) -> "Server":
         return self

@@ -26,6 +26,7 @@ export interface Problem {
 const codes: Record<number, string> = {
   400: "invalid",
   401: "unauthorized",
+  403: "forbidden",
   404: "not_found",
   409: "conflict",
   413: "too_large",

@@ -1,18 +1,14 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
-import http from "node:http";
 import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { text } from "node:stream/consumers";
 
 import { cannotRun, findBinary } from "./binary.js";
-import { type Problem, refusal, SandboxError } from "./errors.js";
+import { Control, patienceMs } from "./control.js";
+import { SandboxError } from "./errors.js";
 import type { Access } from "./types.js";
-import { encode } from "./wire.js";
-
-const patienceMs = 60_000;
 
 const temporaryFolders = new Set<string>();
 let cleansAtExit = false;
@@ -62,16 +58,14 @@ function announcement(child: ChildProcessWithoutNullStreams): Promise<Access> {
 }
 
 /** The server ends when its standard input does. Only this process holds that pipe, so it cannot outlive it. */
-export class ServerProcess {
-  // Not `fetch`, which tests often replace.
-  readonly #agent = new http.Agent({ keepAlive: true });
-  #isStopped = false;
-
+export class ServerProcess extends Control {
   private constructor(
     private readonly child: ChildProcessWithoutNullStreams,
     private readonly ended: Promise<void>,
-    readonly access: Access,
-  ) {}
+    access: Access,
+  ) {
+    super(access);
+  }
 
   static async start(directory?: string): Promise<ServerProcess> {
     const binary = findBinary();
@@ -99,38 +93,12 @@ export class ServerProcess {
     return Number(this.child.pid);
   }
 
-  async close(): Promise<void> {
-    this.#isStopped = true;
-    this.#agent.destroy();
+  override async close(): Promise<void> {
+    void super.close();
     this.child.ref();
     this.child.kill();
     const timer = setTimeout(() => this.child.kill("SIGKILL"), patienceMs);
     await this.ended;
     clearTimeout(timer);
-  }
-
-  async request(method: string, below: string, body: unknown): Promise<unknown> {
-    const content = body === undefined ? "" : encode(body);
-    const [status, reply] = await this.#exchange(method, below, content).catch((error: unknown) => {
-      const cause = (error as Error).message;
-      throw new SandboxError(`the server at ${this.access.url} does not answer: ${cause}`, null, "no_server");
-    });
-    if (status < 400) return reply ? JSON.parse(reply) : null;
-    throw refusal(status, reply.startsWith("{") ? (JSON.parse(reply) as Problem) : {});
-  }
-
-  async #exchange(method: string, below: string, content: string): Promise<[number, string]> {
-    if (this.#isStopped) throw new Error("it has been stopped");
-    const headers = {
-      Authorization: `Bearer ${this.access.token}`,
-      "Content-Type": "application/json",
-      "Content-Length": Buffer.byteLength(content),
-    };
-    const options = { method, path: `/_sandlot/v1${below}`, headers, agent: this.#agent, timeout: patienceMs };
-    const reply = await new Promise<http.IncomingMessage>((resolve, reject) => {
-      const request = http.request(this.access.url, options, resolve).on("error", reject);
-      request.on("timeout", () => request.destroy(new Error("it timed out"))).end(content);
-    });
-    return [Number(reply.statusCode), await text(reply)];
   }
 }

@@ -3,6 +3,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 
 import { run } from "./binary.js";
+import { Control } from "./control.js";
 import { refusal, SandboxError } from "./errors.js";
 import { removeFolder, ServerProcess, temporaryFolder } from "./process.js";
 import { Store } from "./store.js";
@@ -39,26 +40,41 @@ function allowOnly(options: unknown, ...names: string[]): void {
 /** A server on a free loopback port. It ends with `close`, or with this process, however that ends. */
 export class Server {
   readonly url: string;
-  /** The admin key. */
+  /** The key: the admin's, if the server was started here. */
   readonly token: string;
-  readonly pid: number;
-  readonly #process: ServerProcess;
+  /** Null unless it was started here. */
+  readonly pid: number | null;
+  readonly #control: Control;
 
-  private constructor(started: ServerProcess) {
-    this.#process = started;
-    this.url = started.access.url;
-    this.token = started.access.token;
-    this.pid = started.pid;
+  private constructor(control: Control, pid: number | null) {
+    this.#control = control;
+    this.url = control.access.url;
+    this.token = control.access.token;
+    this.pid = pid;
   }
 
   static async start(options: api.ServerOptions = {}): Promise<Server> {
     allowOnly(options, "directory");
-    return new Server(await ServerProcess.start(options.directory));
+    const started = await ServerProcess.start(options.directory);
+    return new Server(started, started.pid);
+  }
+
+  /**
+   * A server that is running already: by default SANDLOT_URL, with the key in SANDLOT_TOKEN. Closing it ends neither
+   * that server nor its worlds.
+   */
+  static connect(options: Partial<api.Access> = {}): Server {
+    allowOnly(options, "url", "token");
+    const { url = process.env.SANDLOT_URL ?? "", token = process.env.SANDLOT_TOKEN } = options;
+    if (!/^https?:\/\//.test(url) || !token) {
+      throw new TypeError("give a server's http:// or https:// `url` and a `token`, or set SANDLOT_URL and SANDLOT_TOKEN");
+    }
+    return new Server(new Control({ url: new URL(url).origin, token }, process.env.SANDLOT_PROJECT), null);
   }
 
   /** Any request of the control API. `below` is below /_sandlot/v1. */
   request<Reply = api.Json>(method: string, below: string, body?: unknown): Promise<Reply> {
-    return this.#process.request(method, below, body) as Promise<Reply>;
+    return this.#control.request(method, below, body) as Promise<Reply>;
   }
 
   /** A new world, from a starter's name, a world file or a world document. */
@@ -81,7 +97,7 @@ export class Server {
   }
 
   close(): Promise<void> {
-    return this.#process.close();
+    return this.#control.close();
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -90,7 +106,7 @@ export class Server {
 
   /** The server reads no file, so the binary folds them into one document and sends that. */
   async #fromFile(file: string, seed: number): Promise<Sandbox> {
-    const contact = { SANDLOT_URL: this.url, SANDLOT_TOKEN: this.token };
+    const contact = { SANDLOT_URL: this.url, SANDLOT_TOKEN: this.token, SANDLOT_PROJECT: this.#control.project };
     const id = await run(["world", "new", path.resolve(file), "--seed", String(seed)], contact);
     return new Sandbox(this, await this.request("GET", `/worlds/${id.trim()}`));
   }
