@@ -1,8 +1,7 @@
 """A server behind HAProxy, which ends TLS and passes on nothing of the address that the client used."""
 
-import contextlib
+import asyncio
 import json
-import queue
 import re
 import shutil
 import socket
@@ -13,8 +12,8 @@ import pytest
 import requests
 from notify.stand_ins import make_certificate
 from slack_apps import PATIENCE, app_world, mention
-from slack_sdk import WebClient
-from slack_sdk.socket_mode.builtin import SocketModeClient
+from slack_sdk.socket_mode.aiohttp import SocketModeClient
+from slack_sdk.web.async_client import AsyncWebClient
 
 CONFIGURATION = """\
 listen sandlot
@@ -69,15 +68,22 @@ def test_every_address_that_is_given_out_is_the_public_one(behind_tls):
 def test_slacks_client_gets_events_over_wss(behind_tls):
     world = behind_tls.new_world(app_world())
     tls = ssl.create_default_context(cafile=behind_tls.certificate)
-    web = WebClient(token=world.token(), base_url=world.url(), ssl=tls)
-    messages = queue.Queue()
-    with contextlib.closing(SocketModeClient(world.env["SLACK_APP_TOKEN"], web_client=web)) as client:
-        client.on_message_listeners.append(lambda text: messages.put(json.loads(text)))
-        client.connect()
-        assert client.wss_uri.startswith(behind_tls.public_url.replace("https:", "wss:") + "/")
-        assert messages.get(timeout=PATIENCE)["type"] == "hello"
-        mention(world, "over TLS")
-        assert messages.get(timeout=PATIENCE)["payload"]["event"]["text"].endswith("over TLS")
+
+    async def listen():
+        web = AsyncWebClient(token=world.token(), base_url=world.url(), ssl=tls)
+        client = SocketModeClient(world.env["SLACK_APP_TOKEN"], web_client=web)
+        messages = asyncio.Queue()
+        client.on_message_listeners.append(messages.put)
+        try:
+            await client.connect()
+            assert client.wss_uri.startswith(behind_tls.public_url.replace("https:", "wss:") + "/")
+            assert (await messages.get()).json()["type"] == "hello"
+            mention(world, "over TLS")
+            return (await messages.get()).json()["payload"]["event"]["text"]
+        finally:
+            await client.close()
+
+    assert asyncio.run(asyncio.wait_for(listen(), PATIENCE)).endswith("over TLS")
 
 
 @pytest.mark.parametrize("public_url", ["https://sandlot.test", "https://sandlot.test:8443", "http://sandlot.test"])
