@@ -17,7 +17,11 @@ const options = {
   format: "iife",
   target: ["chrome123", "firefox120", "safari17.5"],
   minify: !values.watch,
-  banner: { js: "/*! Includes Preact, copyright (c) 2015-present Jason Miller, under the MIT licence. */" },
+  banner: {
+    js:
+      "/*! Includes, each under the MIT licence: Preact, copyright (c) 2015-present Jason Miller; Marked, copyright " +
+      "(c) 2018+ MarkedJS and 2011-2018 Christopher Jeffrey; gemoji, copyright (c) 2014 Titus Wormer. */",
+  },
   logLevel: values.watch ? "info" : "warning",
 };
 
