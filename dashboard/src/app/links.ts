@@ -13,3 +13,7 @@ export function trialLink(run: number | string, scenario: string, trial?: number
 export function worldLink(world: string, query?: Query): string {
   return href(path`/worlds/${world}`, query);
 }
+
+export function specLink(spec: string): string {
+  return href(path`/specs/${spec}`);
+}

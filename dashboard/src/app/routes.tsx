@@ -1,7 +1,15 @@
 import { RunPage } from "../runs/RunPage";
+import { RunsPage } from "../runs/RunsPage";
+import { SpecPage } from "../specs/SpecPage";
+import { SpecsPage } from "../specs/SpecsPage";
 import { type Route, route } from "./router";
 
 /** The views that need no server, and so are in a report file too. */
 export const reportRoutes: Route[] = [route("/runs/:run", ({ run }) => <RunPage id={run} />)];
 
-export const serverRoutes: Route[] = [...reportRoutes];
+export const serverRoutes: Route[] = [
+  ...reportRoutes,
+  route("/runs", () => <RunsPage />),
+  route("/specs", () => <SpecsPage />),
+  route("/specs/:spec", ({ spec }) => <SpecPage id={spec} />),
+];

@@ -1,0 +1,113 @@
+import { useState } from "preact/hooks";
+import type { Pin, RunEntry } from "../api/runs";
+import { runLink } from "../app/links";
+import { Badge, type Column, formatDuration, IconButton, plural, StatusBadge, StatusIcon, Table, Time } from "../ui";
+import { PromoteDialog } from "./Baseline";
+import { Branch, Commit, PassRate } from "./parts";
+
+function Findings({ entry, isOfScenario }: { entry: RunEntry; isOfScenario: boolean }) {
+  const { outcome, status, scenarios, failed, regressed, unsafe } = entry;
+  const words = isOfScenario
+    ? outcome !== status && `The run ${status === "passed" || status === "failed" ? status : `is ${status}`}`
+    : failed > 0
+      ? `${failed} of ${plural(scenarios, "scenario")} failed`
+      : plural(scenarios, "scenario");
+  return (
+    <span class="row">
+      <span class={failed > 0 && !isOfScenario ? undefined : "muted"}>{words}</span>
+      {unsafe > 0 && <StatusBadge status="unsafe" />}
+      {regressed > 0 && !isOfScenario && (
+        <Badge tone="bad" icon="fall">
+          {regressed} regressed
+        </Badge>
+      )}
+      {(outcome === "incomplete" || outcome === "interrupted") && <StatusBadge status={outcome} />}
+    </span>
+  );
+}
+
+interface RunTableProps {
+  runs: RunEntry[];
+  /** The one whose results are shown, or "". */
+  scenario: string;
+  showsSuites: boolean;
+  pins: Pin[];
+  onPromoted: () => void;
+}
+
+export function RunTable({ runs, scenario, showsSuites, pins, onPromoted }: RunTableProps) {
+  const [promoted, setPromoted] = useState<number | null>(null);
+  const flag = ({ run, status }: RunEntry) => {
+    const own = pins.filter((pin) => pin.run === run);
+    if (status !== "passed" && own.length === 0) return null;
+    const pinned = own.map(({ branch, note }) => `Baseline of ${branch}${note ? `: ${note}` : ""}`).join("\n");
+    return (
+      <span class="runs-flag">
+        {pinned && (
+          <Badge tone="info" title={pinned}>
+            Baseline
+          </Badge>
+        )}
+        {status === "passed" && (
+          <IconButton
+            writes
+            icon="flag"
+            class={pinned && "runs-pinned"}
+            label={`Make run ${run} the baseline`}
+            onClick={() => setPromoted(run)}
+          />
+        )}
+      </span>
+    );
+  };
+  const suite: Column<RunEntry> = {
+    title: "Suite",
+    wideOnly: true,
+    cell: (entry) => (
+      <span class="muted truncate runs-suite" title={entry.suite}>
+        {entry.suite}
+      </span>
+    ),
+  };
+  const columns: Column<RunEntry>[] = [
+    {
+      title: "Run",
+      cell: ({ run, outcome }) => (
+        <span class="row">
+          <StatusIcon status={outcome === "skipped" ? "skip" : outcome} />
+          <a class="numeric runs-name" href={runLink(run, { q: scenario })} aria-label={`Run ${run}`}>
+            {run}
+          </a>
+        </span>
+      ),
+    },
+    { title: "Branch", grow: true, cell: (entry) => <Branch name={entry.branch} pullRequest={entry.pull_request} /> },
+    { title: "Commit", wideOnly: true, cell: (entry) => <Commit hash={entry.commit} /> },
+    ...(showsSuites ? [suite] : []),
+    { title: "Result", wideOnly: true, cell: (entry) => <Findings entry={entry} isOfScenario={scenario !== ""} /> },
+    { title: "Trials", numeric: true, cell: (entry) => <PassRate statistics={entry.statistics} /> },
+    {
+      title: "Took",
+      numeric: true,
+      wideOnly: true,
+      cell: (entry) => <span class="muted">{formatDuration(entry.elapsed_ms)}</span>,
+    },
+    {
+      title: "Started",
+      numeric: true,
+      wideOnly: true,
+      cell: (entry) => (
+        <span class="muted">
+          <Time at={entry.started_at} />
+        </span>
+      ),
+    },
+    { title: "Baseline", untitled: true, cell: flag },
+  ];
+  return (
+    <>
+      <Table label="Runs" linked columns={columns} rows={runs} rowKey={(entry) => entry.run} />
+      {promoted !== null && <PromoteDialog run={promoted} onClose={() => setPromoted(null)} onChange={onPromoted} />}
+    </>
+  );
+}
