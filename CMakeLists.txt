@@ -45,7 +45,7 @@ sandlot_layer(services/files USES common process)
 sandlot_layer(catalog USES world openapi HIDES files slack github jira zendesk google ledger absl::time)
 sandlot_layer(grade USES world)
 sandlot_layer(net FAST USES value HIDES Boost::url OpenSSL::SSL)
-sandlot_layer(history USES catalog grade HIDES SQLite::SQLite3)
+sandlot_layer(history USES catalog grade HIDES SQLite::SQLite3 ${CMAKE_DL_LIBS})
 sandlot_layer(report USES grade)
 sandlot_layer(integrations USES report net)
 sandlot_layer(server FAST USES history net HIDES process)
@@ -61,6 +61,17 @@ sandlot_embed(server server/proxy/kit.hpp python_fallback_files src/server/proxy
 sandlot_embed(scenario scenario/python/module.hpp python_module_files sdk/python/sandlot)
 target_compile_definitions(cli PRIVATE SANDLOT_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE src/server/mcp/protocol.cpp PROPERTY COMPILE_DEFINITIONS SANDLOT_VERSION="${PROJECT_VERSION}")
+
+# Only libpq's header is needed: the library is loaded on first use.
+find_path(LIBPQ_INCLUDE_DIR libpq-fe.h PATH_SUFFIXES postgresql pgsql)
+if(LIBPQ_INCLUDE_DIR)
+  set_property(SOURCE src/history/postgresql/client.cpp PROPERTY INCLUDE_DIRECTORIES ${LIBPQ_INCLUDE_DIR})
+else()
+  message(STATUS "There is no libpq-fe.h, so PostgreSQL is left out")
+  file(GLOB needs_libpq src/history/postgresql/*.cpp)
+  set_property(SOURCE ${needs_libpq} PROPERTY HEADER_FILE_ONLY YES)
+  set_property(SOURCE src/history/database.cpp PROPERTY COMPILE_DEFINITIONS SANDLOT_WITHOUT_LIBPQ)
+endif()
 
 # Of a template's copies the linker keeps the first, so those that were optimized for speed come first.
 sandlot_programs(src/main.cpp world value base slack server net cli)

@@ -44,7 +44,8 @@ std::vector<Leftover> find_all(const fs::path& data) {
 std::string remove(const Leftover& leftover, const fs::path& data) {
   if (leftover.process != 0) return process::kill_process(leftover.process) ? "" : "Operation not permitted";
   try {
-    if (leftover.run) RunStore(data).abandon(*leftover.run);
+    // In a shared database, that id may be of someone else's run.
+    if (leftover.run) RunStore(Database(data)).abandon(*leftover.run);
   } catch (const SystemFailure& failure) {
     return failure.what();
   }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/percent.hpp"
+#include "cli/database.hpp"
 #include "cli/settings.hpp"
 #include "grade/record_json.hpp"
 #include "net/server.hpp"
@@ -40,18 +41,22 @@ Value uploadable(RunRecord run) {
 
 }  // namespace
 
-History::History(const Arguments& arguments) : data_(data_folder(arguments)) {
-  if (setting("SANDLOT_URL")) server_.emplace(arguments);
+History::History(const Arguments& arguments) {
+  if (setting("SANDLOT_URL")) {
+    server_.emplace(arguments);
+  } else {
+    database_ = database_of(arguments);
+  }
 }
 
 std::int64_t History::reserve(std::int64_t after) const {
-  if (!server_) return RunStore(data_).reserve(after);
+  if (!server_) return RunStore(*database_).reserve(after);
   return server_->call("POST", "/run-ids", Value::object({{"after", after}}))["run"].integer();
 }
 
 void History::add_journals(std::int64_t run, std::span<const TrialJournal> journals) const {
   if (!server_) {
-    if (!RunStore(data_).add_journals(run, journals)) refuse_closed(run);
+    if (!RunStore(*database_).add_journals(run, journals)) refuse_closed(run);
     return;
   }
   std::vector<Value> batch;
@@ -76,27 +81,28 @@ void History::add_journals(std::int64_t run, std::span<const TrialJournal> journ
 void History::finish(const RunRecord& run) const {
   if (server_) {
     server_->call("PUT", fmt::format("/runs/{}", *run.id), uploadable(run));
-  } else if (!RunStore(data_).finish(run)) {
+  } else if (!RunStore(*database_).finish(run)) {
     refuse_closed(*run.id);
   }
 }
 
 Value History::runs(std::int64_t limit) const {
   if (server_) return server_->call("GET", fmt::format("/runs?limit={}", limit))["runs"];
-  return Value::list(RunStore(data_).entries({.limit = limit}));
+  return Value::list(RunStore(*database_).entries({.limit = limit}));
 }
 
 RunRecord History::run(std::int64_t id) const {
   if (server_) return read_record(Node(server_->call("GET", fmt::format("/runs/{}", id)), "report"));
-  if (auto record = RunStore(data_).record(id)) return *std::move(record);
-  throw InvalidInput(fmt::format("there is no run {} in {}", id, data_.string()), "`sandlot report --list` shows them");
+  if (auto record = RunStore(*database_).record(id)) return *std::move(record);
+  throw InvalidInput(fmt::format("there is no run {} in {}", id, database_->name()),
+                     "`sandlot report --list` shows them");
 }
 
 Value History::journal(std::int64_t run, const std::string& scenario, std::int64_t trial) const {
   if (server_)
     return server_->call("GET",
                          fmt::format("/runs/{}/journals?scenario={}&trial={}", run, percent_encode(scenario), trial));
-  const auto text = RunStore(data_).journal(run, scenario, trial);
+  const auto text = RunStore(*database_).journal(run, scenario, trial);
   if (!text) throw InvalidInput(fmt::format("there is no trial {} of \"{}\" in run {}", trial, scenario, run));
   auto journal = parse_json(*text, journal_nesting);
   if (!journal) throw SystemFailure("the journal is damaged: " + journal.error().message);
@@ -104,7 +110,7 @@ Value History::journal(std::int64_t run, const std::string& scenario, std::int64
 }
 
 Value History::baselines(const BaselineFilter& filter) const {
-  if (!server_) return Value::list(BaselineStore(data_).entries(filter));
+  if (!server_) return Value::list(BaselineStore(*database_).entries(filter));
   std::string target = fmt::format("/baselines?suite={}&branch={}&spec_id={}", percent_encode(filter.suite),
                                    percent_encode(filter.branch), percent_encode(filter.spec_id));
   if (filter.all) target += "&all=true";
@@ -113,13 +119,13 @@ Value History::baselines(const BaselineFilter& filter) const {
 }
 
 Value History::promote(std::int64_t id, const std::string& branch, const std::string& note) const {
-  if (!server_) return BaselineStore(data_).promote(run(id), branch, note);
+  if (!server_) return BaselineStore(*database_).promote(run(id), branch, note);
   return server_->call("POST", "/baselines", Value::object({{"run", id}, {"branch", branch}, {"note", note}}));
 }
 
 Value History::unpin(std::int64_t run) const {
   if (server_) return server_->call("POST", fmt::format("/runs/{}/unpin", run))["baselines"];
-  return Value::list(BaselineStore(data_).unpin(run));
+  return Value::list(BaselineStore(*database_).unpin(run));
 }
 
 std::int64_t History::run_id(const std::string& word) const {

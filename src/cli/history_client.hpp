@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,7 +13,7 @@
 
 namespace sandlot::cli {
 
-/// The runs and baselines of the server at SANDLOT_URL, or else of the data folder. See RunStore and BaselineStore.
+/// The runs and baselines of the server at SANDLOT_URL, or else of the database. See RunStore and BaselineStore.
 /// What does not exist or is refused is thrown as InvalidInput, and any other failure as SystemFailure.
 class History {
  public:
@@ -39,7 +38,7 @@ class History {
   std::int64_t run_id(const std::string& word) const;
 
  private:
-  std::filesystem::path data_;
+  std::optional<Database> database_;  ///< Either this or the server
   std::optional<ControlClient> server_;
 };
 

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "catalog/definition.hpp"
 #include "cli/console.hpp"
+#include "cli/database.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
 #include "cli/spec_source.hpp"
@@ -66,9 +67,9 @@ Output inspect(const Arguments& arguments) {
 
 Value store(const Arguments& arguments, const openapi::Description& description) {
   if (uses_server()) return ControlClient(arguments).call("POST", "/specs", description.bundle).without("warnings");
-  const std::filesystem::path folder = data_folder(arguments);
-  create_data_folder(folder);
-  return SpecStore(folder).add(description, wall_clock());
+  const Database database = database_of(arguments);
+  if (!database.is_postgresql()) create_data_folder(data_folder(arguments));
+  return SpecStore(database).add(description, wall_clock());
 }
 
 Output register_spec(const Arguments& arguments) {
@@ -92,7 +93,7 @@ std::string list_text(const Value& entries) {
 
 Value stored_specs(const Arguments& arguments) {
   // Kept out of the braces below: g++ 12 unwinds wrongly when part of a braced list in a `?:` throws.
-  const Value entries = Value::list(SpecStore(data_folder(arguments)).entries());
+  const Value entries = Value::list(SpecStore(database_of(arguments)).entries());
   return Value::object({{"specs", entries}});
 }
 
@@ -105,7 +106,7 @@ Output remove_spec(const Arguments& arguments) {
   const std::string id = arguments.node("ID").text();
   if (uses_server() && !id.empty()) {
     ControlClient(arguments).call("DELETE", "/specs/" + net::percent_encode(id));
-  } else if (!SpecStore(data_folder(arguments)).remove(id)) {
+  } else if (!SpecStore(database_of(arguments)).remove(id)) {
     throw InvalidInput(fmt::format("no description is registered as \"{}\"", id), "`sandlot spec list` shows the ids");
   }
   return {Value::object({{"spec_id", id}, {"removed", true}}), ""};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "catalog/services.hpp"
+#include "cli/database.hpp"
 #include "cli/settings.hpp"
 #include "cli/world_client.hpp"
 #include "history/specs.hpp"
@@ -25,7 +26,7 @@ std::optional<std::string> fetch_spec(const Arguments& arguments, const std::str
 SpecFinder spec_finder(const Arguments& arguments) {
   return [arguments, known = std::map<std::string, std::optional<std::string>>()](const std::string& id) mutable {
     if (!known.contains(id)) {
-      known[id] = setting("SANDLOT_URL") ? fetch_spec(arguments, id) : SpecStore(data_folder(arguments)).document(id);
+      known[id] = setting("SANDLOT_URL") ? fetch_spec(arguments, id) : SpecStore(database_of(arguments)).document(id);
     }
     return known[id];
   };

@@ -1,14 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "grade/record.hpp"
-#include "history/sqlite.hpp"
+#include "history/database.hpp"
 #include "value/value.hpp"
 
 namespace sandlot {
@@ -24,13 +23,13 @@ struct BaselineFilter {
   bool all = false;  ///< Those without a result too
 };
 
-/// The baselines of a data folder: one for each scenario of a repository's suite on a branch. Safe to use from several
-/// threads and processes. Everything throws SystemFailure.
+/// The baselines of a project: one for each scenario of a repository's suite on a branch. Everything throws as
+/// Database does.
 ///
 /// An entry is `{id, repository, suite, branch}` and the members of `baseline_value`.
 class BaselineStore {
  public:
-  explicit BaselineStore(std::filesystem::path data) : data_(std::move(data)) {}
+  explicit BaselineStore(Database database) : database_(std::move(database)) {}
 
   std::vector<Value> entries(const BaselineFilter& filter) const;
   std::optional<Value> entry(std::int64_t id) const;
@@ -43,10 +42,10 @@ class BaselineStore {
   bool remove(std::int64_t id) const;
 
  private:
-  std::filesystem::path data_;
+  Database database_;
 };
 
 /// Applies a run to the baselines of its own branch, within the caller's transaction.
-void advance_stored_baselines(sqlite::Connection& database, const RunRecord& run);
+void advance_stored_baselines(Database::Transaction& transaction, const RunRecord& run);
 
 }  // namespace sandlot

@@ -2,103 +2,139 @@
 
 #include <fmt/core.h>
 
-#include <array>
-#include <string>
-#include <system_error>
+#include <stdexcept>
 #include <utility>
 
 #include "base/diagnostic.hpp"
+#include "base/text.hpp"
+#include "history/sql.hpp"
 #include "value/json.hpp"
 
 namespace sandlot {
 namespace {
 
-/// A change of schema is a new script at the end. One that has been released never changes.
-constexpr std::array schema_history{
-    R"(CREATE TABLE specs (
-         id TEXT PRIMARY KEY,
-         registered_at TEXT NOT NULL,
-         summary TEXT NOT NULL,
-         document TEXT NOT NULL
-       ))",
-    // A run is finished once it has a summary. Its report comes last, so that listing runs does not read it.
-    R"(CREATE TABLE runs (
-         id INTEGER PRIMARY KEY AUTOINCREMENT,
-         suite TEXT,
-         branch TEXT,
-         summary TEXT,
-         report TEXT
-       );
-       CREATE TABLE journals (
-         run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
-         scenario TEXT NOT NULL,
-         trial INTEGER NOT NULL,
-         document TEXT NOT NULL,
-         UNIQUE (run, scenario, trial)
-       );
-       CREATE TABLE baselines (
-         id INTEGER PRIMARY KEY AUTOINCREMENT,
-         repository TEXT NOT NULL,
-         suite TEXT NOT NULL,
-         branch TEXT NOT NULL,
-         scenario TEXT NOT NULL,
-         document TEXT NOT NULL,
-         UNIQUE (suite, branch, repository, scenario)
-       ))",
-    R"(ALTER TABLE runs ADD COLUMN reserved_at INTEGER;
-       CREATE INDEX unfinished_runs ON runs (reserved_at) WHERE summary IS NULL)",
+struct Numbered {
+  std::string text;
+  bool names_project = false;
 };
 
-std::size_t schema_version(sqlite::Connection& database, std::size_t newest) {
-  const std::string text = database.query("PRAGMA user_version").front().front();
-  const auto version = static_cast<std::size_t>(std::stoll(text));
-  if (version <= newest) return version;
-  throw SystemFailure(
-      fmt::format("{} was written by a newer Sandlot: its schema is version {}, and this release knows up to {}; "
-                  "upgrade Sandlot, or use another data folder",
-                  database.file(), text, newest));
+/// With each parameter as the sign and its number. The project follows the arguments.
+Numbered number_parameters(std::string_view statement, char sign, std::size_t arguments) {
+  constexpr std::string_view project = ":project";
+  Numbered numbered;
+  std::size_t seen = 0;
+  bool is_quoted = false;
+  for (std::size_t at = 0; at < statement.size(); ++at) {
+    const char byte = statement[at];
+    is_quoted ^= byte == '\'';
+    if (!is_quoted && byte == '?') {
+      numbered.text += sign;
+      if (at + 1 == statement.size() || !is_ascii_digit(statement[at + 1])) numbered.text += std::to_string(++seen);
+    } else if (!is_quoted && statement.substr(at).starts_with(project)) {
+      numbered.text += sign + std::to_string(arguments + 1);
+      numbered.names_project = true;
+      at += project.size() - 1;
+    } else {
+      numbered.text += byte;
+    }
+  }
+  return numbered;
 }
 
 }  // namespace
 
-std::filesystem::path database_file(const std::filesystem::path& data) { return data / "sandlot.db"; }
+Database::Database(const std::filesystem::path& data)
+    : engine_(sql::sqlite_engine(data / "sandlot.db", sql::current_schema())) {}
 
-sqlite::Connection open_database(const std::filesystem::path& data) {
-  sqlite::Connection database(database_file(data));
-  migrate(database, schema_history);
-  return database;
+Database::Database(std::shared_ptr<sql::Engine> engine) : engine_(std::move(engine)) {}
+
+Database Database::postgresql([[maybe_unused]] const std::string& url) {
+#ifdef SANDLOT_WITHOUT_LIBPQ
+  throw InvalidInput("this binary was built without PostgreSQL", "install libpq's headers, and build it again");
+#else
+  return Database(sql::postgresql_engine(url, sql::current_schema()));
+#endif
 }
 
-sqlite::Connection create_database(const std::filesystem::path& data) {
-  std::error_code reported_by_opening;
-  std::filesystem::create_directories(data, reported_by_opening);
-  return open_database(data);
+Database Database::in_project(std::string_view project) const {
+  if (project.empty()) throw std::logic_error("a project has no name");
+  Database part = *this;
+  part.project_ = project;
+  return part;
 }
 
-bool has_database(const std::filesystem::path& data) {
-  std::error_code reported_by_opening;
-  return std::filesystem::exists(database_file(data), reported_by_opening) || reported_by_opening;
+Database Database::across_projects() const {
+  Database whole = *this;
+  whole.project_.clear();
+  return whole;
 }
 
-std::vector<sqlite::Row> query_if_stored(const std::filesystem::path& data, std::string_view sql,
-                                         std::initializer_list<sqlite::Argument> arguments) {
-  if (!has_database(data)) return {};
-  return open_database(data).query(sql, arguments);
+std::string Database::name() const { return engine_->name(); }
+
+bool Database::is_postgresql() const { return engine_->dialect() == sql::Dialect::postgresql; }
+
+bool Database::exists() const { return engine_->exists(); }
+
+void Database::check() const {
+  if (exists()) engine_->read();
 }
+
+std::vector<sql::Row> Database::query(std::string_view statement,
+                                      std::initializer_list<sql::Argument> arguments) const {
+  if (!exists()) return {};
+  return run(*engine_->read(), statement, arguments);
+}
+
+std::vector<sql::Row> Database::change(std::string_view statement,
+                                       std::initializer_list<sql::Argument> arguments) const {
+  Transaction transaction(*this);
+  auto rows = transaction.query(statement, arguments);
+  transaction.commit();
+  return rows;
+}
+
+std::vector<sql::Row> Database::run(sql::Session& session, std::string_view statement,
+                                    std::span<const sql::Argument> arguments) const {
+  const Numbered numbered = number_parameters(statement, is_postgresql() ? '$' : '?', arguments.size());
+  if (numbered.names_project == project_.empty()) {
+    throw std::logic_error(
+        fmt::format("{}: {}", project_.empty() ? "no project was chosen" : "the project is left out", statement));
+  }
+  std::vector<sql::Argument> all(arguments.begin(), arguments.end());
+  if (numbered.names_project) all.emplace_back(project_);
+  return session.query(numbered.text, all);
+}
+
+Database::Transaction::Transaction(Database database)
+    : database_(std::move(database)), session_(database_.engine_->write(database_.project_)) {}
+
+Database::Transaction::~Transaction() = default;
+
+std::vector<sql::Row> Database::Transaction::query(std::string_view statement,
+                                                   std::initializer_list<sql::Argument> arguments) {
+  return database_.run(*session_, statement, arguments);
+}
+
+std::vector<sql::Row> Database::Transaction::query(std::string_view statement,
+                                                   std::span<const sql::Argument> arguments) {
+  return database_.run(*session_, statement, arguments);
+}
+
+std::int64_t Database::Transaction::next(std::string_view counter, std::int64_t after) {
+  const auto rows = query(
+      "INSERT INTO counters (project, name, value) VALUES (:project, ?, ?) ON CONFLICT (project, name) DO UPDATE SET "
+      "value = CASE WHEN counters.value < excluded.value THEN excluded.value ELSE counters.value + 1 END "
+      "RETURNING value",
+      {counter, after + 1});
+  return std::stoll(rows.front().front());
+}
+
+void Database::Transaction::commit() { session_->commit(); }
 
 Value stored_json(std::string_view text, std::string_view what) {
   auto value = parse_json(text);
   if (!value) throw SystemFailure(fmt::format("{} is damaged: {}", what, value.error().message));
   return *std::move(value);
-}
-
-void migrate(sqlite::Connection& database, std::span<const char* const> migrations) {
-  if (schema_version(database, migrations.size()) == migrations.size()) return;
-  sqlite::Transaction transaction(database);
-  // Another process may have migrated while this one waited for the lock.
-  for (const char* script : migrations.subspan(schema_version(database, migrations.size()))) database.execute(script);
-  database.execute(fmt::format("PRAGMA user_version = {}", migrations.size()).c_str());
-  transaction.commit();
 }
 
 }  // namespace sandlot

@@ -2,19 +2,21 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "grade/record_json.hpp"
 #include "history/baseline_store.hpp"
-#include "history/database.hpp"
 #include "value/json.hpp"
 
 namespace sandlot {
 namespace {
 
-bool is_open(sqlite::Connection& database, std::int64_t run) {
-  return !database.query("SELECT 1 FROM runs WHERE id = ? AND summary IS NULL", {run}).empty();
+bool is_open(Database::Transaction& transaction, std::int64_t run) {
+  return !transaction.query("SELECT 1 FROM runs WHERE project = :project AND id = ? AND summary IS NULL", {run})
+              .empty();
 }
 
-std::optional<std::string> first_cell(std::vector<sqlite::Row> rows) {
+std::optional<std::string> first_cell(std::vector<sql::Row> rows) {
   if (rows.empty()) return {};
   return std::move(rows.front().front());
 }
@@ -37,24 +39,25 @@ Value run_entry(const RunRecord& run) {
 }
 
 std::int64_t RunStore::reserve(std::int64_t after) const {
-  sqlite::Connection database = create_database(data_);
-  sqlite::Transaction transaction(database);
-  database.execute("DELETE FROM runs WHERE summary IS NULL AND reserved_at < unixepoch('now', '-7 days')");
-  const auto rows = database.query(
-      "INSERT INTO runs (id, reserved_at) SELECT max(?, coalesce(max(seq), 0)) + 1, unixepoch() "
-      "FROM sqlite_sequence WHERE name = 'runs' RETURNING id",
-      {after});
+  const auto now = std::chrono::floor<std::chrono::seconds>(wall_clock()).time_since_epoch();
+  Database::Transaction transaction(database_);
+  transaction.query("DELETE FROM runs WHERE project = :project AND summary IS NULL AND reserved_at < ?",
+                    {(now - std::chrono::weeks(1)).count()});
+  const auto newest = transaction.query("SELECT coalesce(max(id), 0) FROM runs WHERE project = :project");
+  const std::int64_t id = transaction.next("runs", std::max<std::int64_t>(after, std::stoll(newest.front().front())));
+  transaction.query("INSERT INTO runs (project, id, reserved_at) VALUES (:project, ?, ?)", {id, now.count()});
   transaction.commit();
-  return std::stoll(rows.front().front());
+  return id;
 }
 
 bool RunStore::add_journals(std::int64_t run, std::span<const TrialJournal> journals) const {
-  sqlite::Connection database = create_database(data_);
-  sqlite::Transaction transaction(database);
-  if (!is_open(database, run)) return false;
+  Database::Transaction transaction(database_);
+  if (!is_open(transaction, run)) return false;
   for (const auto& [scenario, trial, document] : journals) {
-    database.query("INSERT OR REPLACE INTO journals (run, scenario, trial, document) VALUES (?, ?, ?, ?)",
-                   {run, scenario, trial, document});
+    transaction.query("DELETE FROM journals WHERE project = :project AND run = ? AND scenario = ? AND trial = ?",
+                      {run, scenario, trial});
+    transaction.query("INSERT INTO journals (project, run, scenario, trial, document) VALUES (:project, ?, ?, ?, ?)",
+                      {run, scenario, trial, document});
   }
   transaction.commit();
   return true;
@@ -63,22 +66,21 @@ bool RunStore::add_journals(std::int64_t run, std::span<const TrialJournal> jour
 bool RunStore::finish(const RunRecord& run) const {
   const std::string summary = to_json(run_entry(run));
   const std::string report = to_json(record_value(run));
-  sqlite::Connection database = create_database(data_);
-  sqlite::Transaction transaction(database);
-  if (!is_open(database, *run.id)) return false;
-  database.query("UPDATE runs SET suite = ?, branch = ?, summary = ?, report = ? WHERE id = ?",
-                 {run.suite, run.source.branch, summary, report, *run.id});
-  advance_stored_baselines(database, run);
+  Database::Transaction transaction(database_);
+  if (!is_open(transaction, *run.id)) return false;
+  transaction.query(
+      "UPDATE runs SET suite = ?, branch = ?, summary = ?, report = ? WHERE project = :project AND id = ?",
+      {run.suite, run.source.branch, summary, report, *run.id});
+  advance_stored_baselines(transaction, run);
   transaction.commit();
   return true;
 }
 
 std::vector<Value> RunStore::entries(const RunFilter& filter) const {
   std::vector<Value> entries;
-  for (const sqlite::Row& row :
-       query_if_stored(data_,
-                       "SELECT summary FROM runs WHERE summary IS NOT NULL AND ? IN ('', suite) AND ? IN ('', branch) "
-                       "AND id < ? ORDER BY id DESC LIMIT ?",
+  for (const sql::Row& row :
+       database_.query("SELECT summary FROM runs WHERE project = :project AND summary IS NOT NULL "
+                       "AND ? IN ('', suite) AND ? IN ('', branch) AND id < ? ORDER BY id DESC LIMIT ?",
                        {filter.suite, filter.branch, filter.before, filter.limit})) {
     entries.push_back(stored_json(row.front(), "a run's entry"));
   }
@@ -86,7 +88,8 @@ std::vector<Value> RunStore::entries(const RunFilter& filter) const {
 }
 
 std::optional<std::string> RunStore::report(std::int64_t run) const {
-  return first_cell(query_if_stored(data_, "SELECT report FROM runs WHERE id = ? AND summary IS NOT NULL", {run}));
+  return first_cell(
+      database_.query("SELECT report FROM runs WHERE project = :project AND id = ? AND summary IS NOT NULL", {run}));
 }
 
 std::optional<RunRecord> RunStore::record(std::int64_t run) const {
@@ -101,16 +104,19 @@ std::optional<RunRecord> RunStore::record(std::int64_t run) const {
 }
 
 std::optional<std::string> RunStore::journal(std::int64_t run, std::string_view scenario, std::int64_t trial) const {
-  return first_cell(query_if_stored(data_, "SELECT document FROM journals WHERE run = ? AND scenario = ? AND trial = ?",
-                                    {run, scenario, trial}));
+  return first_cell(database_.query(
+      "SELECT document FROM journals WHERE project = :project AND run = ? AND scenario = ? AND trial = ?",
+      {run, scenario, trial}));
 }
 
 void RunStore::abandon(std::int64_t run) const {
-  query_if_stored(data_, "DELETE FROM runs WHERE id = ? AND summary IS NULL", {run});
+  if (database_.exists())
+    database_.change("DELETE FROM runs WHERE project = :project AND id = ? AND summary IS NULL", {run});
 }
 
 bool RunStore::remove(std::int64_t run) const {
-  return !query_if_stored(data_, "DELETE FROM runs WHERE id = ? RETURNING id", {run}).empty();
+  return database_.exists() &&
+         !database_.change("DELETE FROM runs WHERE project = :project AND id = ? RETURNING id", {run}).empty();
 }
 
 }  // namespace sandlot

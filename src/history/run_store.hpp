@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +10,7 @@
 #include <vector>
 
 #include "grade/record.hpp"
+#include "history/database.hpp"
 #include "value/json.hpp"
 
 namespace sandlot {
@@ -34,17 +34,16 @@ struct RunFilter {
   std::int64_t limit = 100;
 };
 
-/// The runs of a data folder. A run is stored, with what it does to its branch's baselines, in one transaction, so a
-/// process that is killed leaves all of that or none. Safe to use from several threads and processes. Everything throws
-/// SystemFailure.
+/// The runs of a project. A run is stored, with what it does to its branch's baselines, in one transaction, so a
+/// process that is killed leaves all of that or none. Everything throws as Database does.
 ///
 /// An entry is `{run, status, suite, repository, branch, commit, pull_request, started_at, scenarios, failed,
 /// regressed}`.
 class RunStore {
  public:
-  explicit RunStore(std::filesystem::path data) : data_(std::move(data)) {}
+  explicit RunStore(Database database) : database_(std::move(database)) {}
 
-  /// An id above `after` that was never given before. The run is not listed until it is finished, and is
+  /// An id above `after` that was never given in this project. The run is not listed until it is finished, and is
   /// dropped if that has not happened within a week.
   std::int64_t reserve(std::int64_t after = 0) const;
   /// These two are false, and store nothing, unless the run is reserved and unfinished.
@@ -63,7 +62,7 @@ class RunStore {
   bool remove(std::int64_t run) const;
 
  private:
-  std::filesystem::path data_;
+  Database database_;
 };
 
 Value run_entry(const RunRecord& run);

@@ -4,7 +4,6 @@
 
 #include "base/encoding.hpp"
 #include "base/hash.hpp"
-#include "history/database.hpp"
 #include "services/openapi/model.hpp"
 #include "value/json.hpp"
 
@@ -12,7 +11,8 @@ namespace sandlot {
 namespace {
 
 constexpr std::size_t id_bytes = 12;
-constexpr std::string_view select_entry = "SELECT id, summary, registered_at FROM specs WHERE id = ?";
+constexpr std::string_view select_entry =
+    "SELECT id, summary, registered_at FROM specs WHERE project = :project AND id = ?";
 
 Value summarize(const openapi::Description& description) {
   openapi::Model model;
@@ -27,7 +27,7 @@ Value summarize(const openapi::Description& description) {
                         {"resources", Value::list(std::move(resources))}});
 }
 
-Value entry_of(const sqlite::Row& row) {
+Value entry_of(const sql::Row& row) {
   const Value summary = stored_json(row[1], "the entry of " + row[0]);
   return Value::object({{"spec_id", row[0]}}).with(summary).with("registered_at", row[2]);
 }
@@ -39,35 +39,38 @@ Value SpecStore::add(const openapi::Description& description, Time now) const {
   const std::string id = std::string(spec_id_prefix) + to_hex(sha256(document).substr(0, id_bytes));
   const std::string summary = to_json(summarize(description));
 
-  sqlite::Connection database = create_database(data_);
-  sqlite::Transaction transaction(database);
-  database.query("INSERT INTO specs (id, registered_at, summary, document) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
-                 {id, format_time(std::chrono::floor<std::chrono::seconds>(now)), summary, document});
-  Value entry = entry_of(database.query(select_entry, {id}).front());
+  Database::Transaction transaction(database_);
+  transaction.query(
+      "INSERT INTO specs (project, id, place, registered_at, summary, document) VALUES (:project, ?, ?, ?, ?, ?) "
+      "ON CONFLICT DO NOTHING",
+      {id, transaction.next("specs"), format_time(std::chrono::floor<std::chrono::seconds>(now)), summary, document});
+  Value entry = entry_of(transaction.query(select_entry, {id}).front());
   transaction.commit();
   return entry;
 }
 
 std::vector<Value> SpecStore::entries() const {
   std::vector<Value> entries;
-  for (const sqlite::Row& row : query_if_stored(data_, "SELECT id, summary, registered_at FROM specs ORDER BY rowid")) {
+  for (const sql::Row& row :
+       database_.query("SELECT id, summary, registered_at FROM specs WHERE project = :project ORDER BY place, id")) {
     entries.push_back(entry_of(row));
   }
   return entries;
 }
 
 std::optional<Value> SpecStore::entry(std::string_view id) const {
-  const auto rows = query_if_stored(data_, select_entry, {id});
+  const auto rows = database_.query(select_entry, {id});
   return rows.empty() ? std::nullopt : std::optional(entry_of(rows.front()));
 }
 
 std::optional<std::string> SpecStore::document(std::string_view id) const {
-  auto rows = query_if_stored(data_, "SELECT document FROM specs WHERE id = ?", {id});
+  auto rows = database_.query("SELECT document FROM specs WHERE project = :project AND id = ?", {id});
   return rows.empty() ? std::nullopt : std::optional(std::move(rows.front().front()));
 }
 
 bool SpecStore::remove(std::string_view id) const {
-  return !query_if_stored(data_, "DELETE FROM specs WHERE id = ? RETURNING id", {id}).empty();
+  return database_.exists() &&
+         !database_.change("DELETE FROM specs WHERE project = :project AND id = ? RETURNING id", {id}).empty();
 }
 
 }  // namespace sandlot

@@ -1,25 +1,25 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/time.hpp"
 #include "catalog/descriptions.hpp"
+#include "history/database.hpp"
 
 namespace sandlot {
 
 inline constexpr std::string_view spec_id_prefix = "spec_";
 
-/// The registered API descriptions of a data folder. Only `add` creates the database, and nothing keeps it open. Safe
-/// to use from several threads and processes. Everything throws SystemFailure.
+/// The registered API descriptions of a project. Only `add` creates the database. Everything throws as Database does.
 ///
 /// An entry is `{spec_id, title, api_version, standard, operations, resources, registered_at}`.
 class SpecStore {
  public:
-  explicit SpecStore(std::filesystem::path data) : data_(std::move(data)) {}
+  explicit SpecStore(Database database) : database_(std::move(database)) {}
 
   /// The id follows from the bundled description, so one that is there already keeps its entry.
   Value add(const openapi::Description& description, Time now) const;
@@ -32,7 +32,7 @@ class SpecStore {
   bool remove(std::string_view id) const;
 
  private:
-  std::filesystem::path data_;
+  Database database_;
 };
 
 }  // namespace sandlot

@@ -1,11 +1,13 @@
-#include "history/sqlite.hpp"
-
 #include <fmt/core.h>
 #include <sqlite3.h>
 
-#include "base/diagnostic.hpp"
+#include <system_error>
+#include <utility>
 
-namespace sandlot::sqlite {
+#include "base/unavailable.hpp"
+#include "history/sql.hpp"
+
+namespace sandlot::sql {
 namespace {
 
 constexpr int busy_timeout_ms = 30'000;
@@ -33,11 +35,32 @@ Row read_row(sqlite3_stmt* statement) {
   return row;
 }
 
-}  // namespace
+/// Closing it undoes what was not committed. Any number of connections, in any number of processes, may use one file.
+class Connection final : public Session {
+ public:
+  /// Creates the file if there is none.
+  Connection(const std::filesystem::path& file, Schema schema);
 
-void Connection::Close::operator()(sqlite3* handle) const { sqlite3_close_v2(handle); }
+  std::vector<Row> query(const std::string& statement, std::span<const Argument> arguments) override;
+  void commit() override { execute("COMMIT"); }
+  void execute(const std::string& script) {
+    check(sqlite3_exec(handle_.get(), script.c_str(), nullptr, nullptr, nullptr));
+  }
 
-Connection::Connection(const std::filesystem::path& file) : file_(file.string()) {
+ private:
+  struct Close {
+    void operator()(sqlite3* handle) const { sqlite3_close_v2(handle); }
+  };
+
+  void use_write_ahead_log();
+  void migrate(Schema schema);
+  void check(int status) const;
+
+  std::string file_;
+  std::unique_ptr<sqlite3, Close> handle_;
+};
+
+Connection::Connection(const std::filesystem::path& file, Schema schema) : file_(file.string()) {
   // A relative path that starts with "file:" would be read as a URI.
   const std::filesystem::path path = std::filesystem::path(".") / file;
   sqlite3* handle = nullptr;
@@ -47,6 +70,7 @@ Connection::Connection(const std::filesystem::path& file) : file_(file.string())
   check(sqlite3_busy_timeout(handle, busy_timeout_ms));
   use_write_ahead_log();
   execute("PRAGMA foreign_keys = ON");
+  migrate(schema);
 }
 
 /// When several connections make this change at once, SQLite refuses some without waiting for its busy timeout.
@@ -61,14 +85,27 @@ void Connection::use_write_ahead_log() {
   check(status);
 }
 
-void Connection::check(int status) const {
-  if (status != SQLITE_OK) throw SystemFailure(fmt::format("cannot use {}: {}", file_, sqlite3_errmsg(handle_.get())));
+void Connection::migrate(Schema schema) {
+  const auto version = [&] { return known_version(query("PRAGMA user_version", {}).front().front(), schema, file_); };
+  if (version() == schema.size()) return;
+  execute("BEGIN IMMEDIATE");
+  // Another process may have migrated while this one waited for the lock.
+  for (const Migration& migration : schema.subspan(version())) execute(std::string(migration.sqlite));
+  execute(fmt::format("PRAGMA user_version = {}", schema.size()));
+  commit();
 }
 
-std::vector<Row> Connection::query(std::string_view sql, std::initializer_list<Argument> arguments) {
+void Connection::check(int status) const {
+  if (status == SQLITE_OK) return;
+  const std::string message = fmt::format("cannot use {}: {}", file_, sqlite3_errmsg(handle_.get()));
+  if (status == SQLITE_BUSY) throw Unavailable(message);
+  throw SystemFailure(message);
+}
+
+std::vector<Row> Connection::query(const std::string& statement, std::span<const Argument> arguments) {
   sqlite3_stmt* prepared = nullptr;
-  check(sqlite3_prepare_v2(handle_.get(), sql.data(), static_cast<int>(sql.size()), &prepared, nullptr));
-  const std::unique_ptr<sqlite3_stmt, Finalize> statement(prepared);
+  check(sqlite3_prepare_v2(handle_.get(), statement.c_str(), -1, &prepared, nullptr));
+  const std::unique_ptr<sqlite3_stmt, Finalize> owner(prepared);
   int position = 0;
   for (const Argument& argument : arguments) check(bind_argument(prepared, ++position, argument));
 
@@ -79,15 +116,43 @@ std::vector<Row> Connection::query(std::string_view sql, std::initializer_list<A
   return rows;
 }
 
-void Connection::execute(const char* script) { check(sqlite3_exec(handle_.get(), script, nullptr, nullptr, nullptr)); }
+/// Keeps nothing open between sessions.
+class Sqlite final : public Engine {
+ public:
+  Sqlite(std::filesystem::path file, Schema schema) : file_(std::move(file)), schema_(schema) {}
 
-Transaction::Transaction(Connection& connection) : connection_(connection) { connection.execute("BEGIN IMMEDIATE"); }
+  Dialect dialect() const override { return Dialect::sqlite; }
+  std::string name() const override { return file_.string(); }
 
-Transaction::~Transaction() {
-  sqlite3* handle = connection_.handle_.get();
-  if (sqlite3_get_autocommit(handle) == 0) sqlite3_exec(handle, "ROLLBACK", nullptr, nullptr, nullptr);
+  bool exists() const override {
+    std::error_code reported_by_opening;
+    return std::filesystem::exists(file_, reported_by_opening) || reported_by_opening;
+  }
+
+  std::unique_ptr<Session> read() override { return begin("PRAGMA query_only = ON"); }
+
+  /// There is one lock, for the whole file.
+  std::unique_ptr<Session> write(std::string_view /*lock*/) override {
+    std::error_code reported_by_opening;
+    std::filesystem::create_directories(file_.parent_path(), reported_by_opening);
+    return begin("BEGIN IMMEDIATE");
+  }
+
+ private:
+  std::unique_ptr<Session> begin(const std::string& script) const {
+    auto connection = std::make_unique<Connection>(file_, schema_);
+    connection->execute(script);
+    return connection;
+  }
+
+  std::filesystem::path file_;
+  Schema schema_;
+};
+
+}  // namespace
+
+std::shared_ptr<Engine> sqlite_engine(std::filesystem::path file, Schema schema) {
+  return std::make_shared<Sqlite>(std::move(file), schema);
 }
 
-void Transaction::commit() { connection_.execute("COMMIT"); }
-
-}  // namespace sandlot::sqlite
+}  // namespace sandlot::sql

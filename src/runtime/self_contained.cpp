@@ -14,6 +14,13 @@ namespace {
 
 }  // namespace
 
+namespace sandlot {
+
+// In place of the weak one in history/postgresql/client.cpp.
+bool can_load_libraries() { return false; }
+
+}  // namespace sandlot
+
 // The link sends the start-up code's calls here: see cmake/Programs.cmake.
 extern "C" void __wrap___register_frame_info(const void*, void*) {}
 extern "C" void* __wrap___deregister_frame_info(const void*) { return nullptr; }

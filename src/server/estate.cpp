@@ -22,7 +22,7 @@ BuiltWorld build(const Recipe& recipe) {
 Estate::Estate(const Site& site, DataFolder data)
     : site_(site),
       data_(std::move(data)),
-      specs_(data_.path()),
+      specs_(Database(data_.path())),
       descriptions_([this](const std::string& id) { return specs_.document(id); }) {}
 
 std::vector<Diagnostic> Estate::restore() {
