@@ -6,6 +6,7 @@
 
 #include "cli/console.hpp"
 #include "cli/settings.hpp"
+#include "history/baseline.hpp"
 #include "report/evidence.hpp"
 #include "report/json.hpp"
 #include "report/junit.hpp"
@@ -137,6 +138,10 @@ void Archivist::finish(RunRecord& run) {
     flush_journals();
     history_->finish(run);
   });
+  // Later gates would be held to baselines that this run should have raised.
+  if (!history_failure_.empty() && run.fail_on == FailOn::regression && can_move_baselines(run) &&
+      !run.source.branch.empty())
+    run.gaps.push_back("the run moved no baseline: " + mask_.text(history_failure_));
   in_folder([&] {
     writer_->add_file("logs/run.log", report::terminal(run, {}));
     writer_->add_file("junit.xml", report::junit(run));

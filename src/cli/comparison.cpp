@@ -52,6 +52,12 @@ std::vector<Baseline> from_report(const std::string& file, Comparison& compariso
   return baselines;
 }
 
+std::vector<Baseline> unread(const std::exception& cause, Comparison& comparison) {
+  comparison.missing = fmt::format("The baselines could not be read, so every scenario is new: {}",
+                                   environment_mask().text(cause.what()));
+  return {};
+}
+
 std::vector<Baseline> from_history(const Arguments& arguments, bool wanted, RunRecord& run) {
   const std::string branch = baseline_option(arguments).value_or(run.source.base_branch);
   if (branch.empty()) throw InvalidInput("--baseline needs a branch or a report");
@@ -61,11 +67,12 @@ std::vector<Baseline> from_history(const Arguments& arguments, bool wanted, RunR
     const Value entries = History(arguments).baselines(
         {.repository = run.source.repository, .suite = run.suite, .branch = branch, .all = true});
     for (const Value& entry : entries.items()) baselines.push_back(read_baseline(Node(entry, "baseline")));
-  } catch (const SystemFailure&) {
-    // Storing the run fails the same way, and warns.
+  } catch (const SystemFailure& failure) {
     if (wanted) throw;
-  } catch (const InvalidInput&) {
+    return unread(failure, run.comparison);
+  } catch (const InvalidInput& refusal) {
     if (wanted) throw;
+    return unread(refusal, run.comparison);
   }
   if (!has_result(baselines) && (wanted || run.source.proposed)) {
     run.comparison.missing = fmt::format("There is no baseline for the suite \"{}\" on {}, so every scenario is new.{}",

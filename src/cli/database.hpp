@@ -1,5 +1,8 @@
 #pragma once
 
+#include <chrono>
+#include <optional>
+
 #include "cli/command.hpp"
 #include "history/database.hpp"
 
@@ -8,5 +11,10 @@ namespace sandlot::cli {
 /// PostgreSQL at SANDLOT_DATABASE_URL, or with --team at DATABASE_URL; or else SQLite in the data folder. Throws
 /// InvalidInput.
 Database database_of(const Arguments& arguments);
+
+/// For how long runs are kept: SANDLOT_HISTORY_DAYS, or else for ever. Throws InvalidInput.
+std::optional<std::chrono::days> history_retention();
+
+Command database_command();
 
 }  // namespace sandlot::cli

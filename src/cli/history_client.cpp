@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <map>
+#include <thread>
 #include <utility>
 
 #include "base/percent.hpp"
+#include "base/unavailable.hpp"
 #include "cli/database.hpp"
 #include "cli/settings.hpp"
 #include "grade/record_json.hpp"
@@ -20,6 +23,21 @@ constexpr std::size_t max_upload_bytes = net::max_body_bytes - (1UL << 16U);
 
 [[noreturn]] void refuse_closed(std::int64_t run) {
   throw SystemFailure(fmt::format("run {} was deleted while it ran", run));
+}
+
+/// Trials cost money, so their results outwait a restart. `write` is told if an earlier try may have been stored.
+void persistently(const std::function<void(bool is_repeat)>& write) {
+  using namespace std::chrono_literals;
+  const auto deadline = std::chrono::steady_clock::now() + 10s;
+  for (bool is_repeat = false;; is_repeat = true) {
+    try {
+      write(is_repeat);
+      return;
+    } catch (const Unavailable&) {
+      if (std::chrono::steady_clock::now() > deadline) throw;
+    }
+    std::this_thread::sleep_for(500ms);
+  }
 }
 
 /// A report that a server takes. What is cut from one that is too large is still in the trials' journals.
@@ -56,14 +74,16 @@ std::int64_t History::reserve(std::int64_t after) const {
 
 void History::add_journals(std::int64_t run, std::span<const TrialJournal> journals) const {
   if (!server_) {
-    if (!RunStore(*database_).add_journals(run, journals)) refuse_closed(run);
+    persistently([&](bool) {
+      if (!RunStore(*database_).add_journals(run, journals)) refuse_closed(run);
+    });
     return;
   }
   std::vector<Value> batch;
   std::size_t bytes = 0;
   const auto send = [&] {
     const Value body = Value::object({{"journals", Value::list(std::exchange(batch, {}))}});
-    server_->call("POST", fmt::format("/runs/{}/journals", run), body);
+    persistently([&](bool) { server_->call("POST", fmt::format("/runs/{}/journals", run), body); });
     bytes = 0;
   };
   for (const auto& [scenario, trial, document] : journals) {
@@ -79,11 +99,22 @@ void History::add_journals(std::int64_t run, std::span<const TrialJournal> journ
 }
 
 void History::finish(const RunRecord& run) const {
-  if (server_) {
-    server_->call("PUT", fmt::format("/runs/{}", *run.id), uploadable(run));
-  } else if (!RunStore(*database_).finish(run)) {
-    refuse_closed(*run.id);
-  }
+  const std::int64_t id = *run.id;
+  const auto is_stored = [&] {
+    try {
+      return this->run(id).id == id;
+    } catch (const InvalidInput&) {
+      return false;
+    }
+  };
+  persistently([&](bool is_repeat) {
+    if (is_repeat && is_stored()) return;
+    if (server_) {
+      server_->call("PUT", fmt::format("/runs/{}", id), uploadable(run));
+    } else if (!RunStore(*database_).finish(run)) {
+      refuse_closed(id);
+    }
+  });
 }
 
 Value History::runs(std::int64_t limit) const {

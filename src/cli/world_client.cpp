@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "base/unavailable.hpp"
 #include "cli/settings.hpp"
 #include "net/client.hpp"
 #include "server/routes.hpp"
@@ -44,8 +45,8 @@ ControlClient::ControlClient(const Arguments& arguments) {
 }
 
 void ControlClient::fail(std::string_view cause) const {
-  throw SystemFailure(is_local_ ? fmt::format("{}; if that server has stopped, {}", cause, how_to_start)
-                                : fmt::format("{}; check SANDLOT_URL", cause));
+  throw Unavailable(is_local_ ? fmt::format("{}; if that server has stopped, {}", cause, how_to_start)
+                              : fmt::format("{}; check SANDLOT_URL", cause));
 }
 
 Value ControlClient::call(std::string_view method, std::string_view target, const Value& body) const {
@@ -72,6 +73,7 @@ Value ControlClient::call(std::string_view method, std::string_view target, cons
     throw InvalidInput(fmt::format("SANDLOT_TOKEN is not the admin key of {}", contact_.url),
                        "set it to the key that `sandlot serve` printed");
   }
+  if (response->status == 503) throw Unavailable("the server is not available: " + problem["detail"].string());
   if (response->status >= 500) throw SystemFailure("the server failed: " + problem["detail"].string());
   throw InvalidInput(Diagnostic{.message = problem["detail"].string(),
                                 .hint = problem["hint"].string(),
