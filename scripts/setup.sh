@@ -21,6 +21,7 @@ debian_packages() {
   [[ $task != demo ]] || return 0
   command -v git >/dev/null || echo git
   command -v bwrap >/dev/null || echo bubblewrap
+  [[ $task != test ]] || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || echo postgresql
   command -v curl >/dev/null || echo curl
   [[ -x /usr/sbin/haproxy ]] || command -v haproxy >/dev/null || echo haproxy
   command -v ip >/dev/null || echo iproute2
@@ -43,6 +44,13 @@ as_root() {
   fi
 }
 
+# Tests start servers of their own, and Debian would otherwise make one for the system and leave it running.
+make_no_postgresql_cluster() {
+  local folder=/etc/postgresql-common/createcluster.d
+  as_root mkdir -p $folder
+  echo "create_main_cluster = false" | as_root tee $folder/no-main-cluster.conf >/dev/null
+}
+
 install_debian_packages() {
   local wanted installed package missing=()
   read -ra wanted <<<"$(debian_packages | tr '\n' ' ')"
@@ -58,6 +66,7 @@ install_debian_packages() {
   echo "Installing Debian packages: ${missing[*]}"
   # One source that is out of reach need not stop the installation, which fails by itself if it matters.
   as_root apt-get -qq update || true
+  [[ " ${missing[*]} " != *" postgresql "* ]] || make_no_postgresql_cluster
   as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}"
 }
 

@@ -20,7 +20,7 @@ std::string import_text(const Value& result) {
   std::string text = fmt::format("{}: imported\n", project);
   for (const auto& [table, rows] : result["tables"].members()) {
     const std::int64_t kept = rows["kept"].integer();
-    text += fmt::format("  {:<10} {:>8}{}\n", table, rows["copied"].integer(),
+    text += fmt::format("  {:<10} {:>8}{}\n", table.text(), rows["copied"].integer(),
                         kept > 0 ? fmt::format(", and {} there already", kept) : "");
   }
   return text;

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 from places import BINARY, REFERENCE_DIR
+from team.postgres import postgres  # noqa: F401 - a fixture
 
 TIMEOUT = 30
 REPLAYS_WORLDS = bool(os.environ.get("SANDLOT_REPLAY_WORLDS"))
@@ -239,6 +240,16 @@ def start_server(sandlot_bin, tmp_path_factory):
             return servers.enter_context(contextlib.closing(started))
 
         yield start
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def new_store(request):
+    """Runs a test on each database. `new_store()` gives the variables that point Sandlot at an empty one."""
+    if request.param == "sqlite":
+        return dict
+    server = request.getfixturevalue("postgres")
+    server.start()
+    return lambda: {"SANDLOT_DATABASE_URL": server.new_database()}
 
 
 @pytest.fixture

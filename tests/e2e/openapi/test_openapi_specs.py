@@ -38,8 +38,8 @@ def reads_back(client):
     return client.get(f"/notes/{made['id']}").json["text"] == "Hello"
 
 
-def test_the_collection_does_as_described(start_server):
-    server = start_server()
+def test_the_collection_does_as_described(start_server, new_store):
+    server = start_server(env=new_store())
     paths = server.request("GET", "/_sandlot/openapi.json").json["paths"]
 
     def described(method, path, reply):
@@ -99,21 +99,22 @@ def test_nothing_that_is_uploaded_reads_the_servers_files(start_server, tmp_path
         assert "file" in refused.json["detail"]
 
 
-def test_descriptions_and_named_worlds_outlast_a_restart(start_server, api_client):
-    first = start_server()
+def test_descriptions_and_named_worlds_outlast_a_restart(start_server, api_client, new_store):
+    store = new_store()
+    first = start_server(env=store)
     spec_id = first.ok("POST", "/specs", notes())["spec_id"]
     world = {"services": {"api": {"spec_id": spec_id, "records": {"notes": [{"id": 5, "text": "Seeded"}]}}}}
     first.new_world(world, name="kept")
     first.stop()
 
-    second = start_server(data=first.data)
+    second = start_server(data=first.data, env=store)
     assert reads_back(api_client(second.new_world(world)))
     second.ok("DELETE", f"/specs/{spec_id}")
     refused = second.control("POST", "/worlds", {"world": world}).json
     assert (refused["status"], refused["place"]) == (422, "body.world.services.api.spec_id")
     second.stop()
 
-    assert api_client(start_server(data=first.data).world("kept")).get("/notes/5").json["text"] == "Seeded"
+    assert api_client(start_server(data=first.data, env=store).world("kept")).get("/notes/5").json["text"] == "Seeded"
 
 
 def test_a_newer_database_is_refused_only_when_it_is_needed(start_server, sandlot_bin, tmp_path):

@@ -10,7 +10,8 @@ from gate_project import PULL_REQUEST, Repository, changes, standings
 
 
 @pytest.fixture
-def repo(project):
+def repo(project, new_store):
+    project.env |= new_store()
     return Repository(project)
 
 

@@ -10,10 +10,12 @@ import pytest
 from gate_project import Repository, standings
 
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+on_sqlite = pytest.mark.parametrize("new_store", ["sqlite"], indirect=True)
 
 
 @pytest.fixture
-def repo(project):
+def repo(project, new_store):
+    project.env |= new_store()
     return Repository(project, ("one", "three", "two"))
 
 
@@ -26,6 +28,7 @@ def rows(repo, sql, *values):
         return [row[0] for row in database.execute(sql, values)]
 
 
+@on_sqlite
 def test_a_run_knows_its_source(repo):
     repo.git("remote", "add", "origin", "https://user:hunter2@git.acme.test/acme/shop.git")
     assert repo.run().report["source"] == {
@@ -78,6 +81,7 @@ def test_concurrent_runs_are_all_kept(repo):
     assert stored(repo) == [6, 5, 4, 3, 2, 1]
 
 
+@on_sqlite
 def test_a_kill_in_mid_write_loses_no_finished_run(repo):
     repo.run()
     # A trigger that never ends holds the run inside its last transaction, after its report has been written.
@@ -112,6 +116,7 @@ def test_a_kill_in_mid_write_loses_no_finished_run(repo):
     assert rows(repo, "SELECT DISTINCT run FROM journals ORDER BY run") == stored(repo)[::-1] == [1, 3]
 
 
+@on_sqlite
 def test_a_run_that_never_finished_is_dropped_after_a_week(repo):
     repo.run()
     rows(repo, "UPDATE runs SET reserved_at = 0")
@@ -121,6 +126,7 @@ def test_a_run_that_never_finished_is_dropped_after_a_week(repo):
     assert rows(repo, "SELECT id FROM runs ORDER BY id") == [1, 3, 4]
 
 
+@on_sqlite
 def test_a_damaged_history_fails_a_gate_and_warns_a_plain_run(repo):
     repo.write(".sandlot/sandlot.db", "not a database, " * 20)
     assert repo.gate().code == 3
@@ -134,6 +140,7 @@ def shard(repo, share, *words, **env):
     return name
 
 
+@on_sqlite
 def test_shards_merge_into_one_report(repo):
     repo.run()
     files = [shard(repo, "2/2", BAD="three"), shard(repo, "1/2")]
@@ -147,6 +154,7 @@ def test_shards_merge_into_one_report(repo):
     assert (repo.folder / files[0]).read_text() == before
 
 
+@on_sqlite
 def test_a_missing_or_foreign_shard_makes_the_result_incomplete(repo):
     def gaps(*files):
         merged = repo.sandlot("report", *files, "--fail-on", "never", "--json", "report.json", "--junit", "junit.xml")
@@ -163,8 +171,8 @@ def test_a_missing_or_foreign_shard_makes_the_result_incomplete(repo):
     assert "other scenarios or options" in gaps(first, shard(repo, "2/2", "--trials", "2"))[0]
 
 
-def test_the_servers_history_is_shared_by_machines(repo, start_server):
-    server = start_server()
+def test_the_servers_history_is_shared_by_machines(repo, start_server, new_store):
+    server = start_server(env=new_store())
     remote = {"SANDLOT_URL": server.url, "SANDLOT_TOKEN": server.token, "SANDLOT_REPOSITORY": "acme/shop"}
     assert repo.run("--data", ".a", **remote).code == 0
     worse = repo.gate("--data", ".b", BAD="one", **remote)
@@ -183,8 +191,8 @@ def test_the_servers_history_is_shared_by_machines(repo, start_server):
     assert repo.gate(**remote).code == 3
 
 
-def test_a_persons_own_changes_move_none_of_the_teams_baselines(repo, start_server):
-    server = start_server()
+def test_a_persons_own_changes_move_none_of_the_teams_baselines(repo, start_server, new_store):
+    server = start_server(env=new_store())
     remote = {"SANDLOT_URL": server.url, "SANDLOT_TOKEN": server.token}
     repo.write(".git/info/exclude", "report.json")
     repo.git("remote", "add", "origin", "https://git.acme.test/acme/shop.git")
@@ -206,8 +214,8 @@ def test_a_persons_own_changes_move_none_of_the_teams_baselines(repo, start_serv
     assert {each["run"] for each in repo.listed(**remote) if each["repository"]} == {5}
 
 
-def test_runs_and_baselines_are_rest_collections(repo, start_server):
-    server = start_server()
+def test_runs_and_baselines_are_rest_collections(repo, start_server, new_store):
+    server = start_server(env=new_store())
     report = repo.run().report
     assert [server.ok("POST", "/runs", report)["run"] for _ in range(3)] == [1, 2, 3]
     page = server.ok("GET", "/runs?limit=2&branch=main")
