@@ -44,13 +44,6 @@ as_root() {
   fi
 }
 
-# Tests start servers of their own, and Debian would otherwise make one for the system and leave it running.
-make_no_postgresql_cluster() {
-  local folder=/etc/postgresql-common/createcluster.d
-  as_root mkdir -p $folder
-  echo "create_main_cluster = false" | as_root tee $folder/no-main-cluster.conf >/dev/null
-}
-
 install_debian_packages() {
   local wanted installed package missing=()
   read -ra wanted <<<"$(debian_packages | tr '\n' ' ')"
@@ -66,8 +59,14 @@ install_debian_packages() {
   echo "Installing Debian packages: ${missing[*]}"
   # One source that is out of reach need not stop the installation, which fails by itself if it matters.
   as_root apt-get -qq update || true
-  [[ " ${missing[*]} " != *" postgresql "* ]] || make_no_postgresql_cluster
+  # Tests start their own PostgreSQL, and Debian would make a cluster for the system and leave it running.
+  local no_cluster=/etc/postgresql-common/createcluster.d/sandlot-setup.conf
+  if [[ " ${missing[*]} " == *" postgresql "* ]]; then
+    as_root mkdir -p "${no_cluster%/*}"
+    echo "create_main_cluster = false" | as_root tee $no_cluster >/dev/null
+  fi
   as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}"
+  [[ ! -f $no_cluster ]] || as_root rm $no_cluster
 }
 
 # A copy of each list that has been installed tells whether it has changed since.

@@ -47,6 +47,12 @@ def test_a_run_says_what_it_lacks(root):
         (root / "tmp").mkdir(exist_ok=True)
 
 
+def test_it_says_that_it_has_no_postgresql(root):
+    env = {"SANDLOT_DATABASE_URL": "postgresql://user:hunter2@%2Fnowhere/history"}
+    done = subprocess.run([*inside(root), "spec", "list"], env=env, capture_output=True, text=True, timeout=TIMEOUT)
+    assert (done.returncode, "the static binary, which leaves PostgreSQL out" in done.stderr) == (2, True), done
+
+
 def test_it_gives_the_ordinary_binarys_digests(root, server, tmp_path):
     def play(world):
         digests = [world.digest()]

@@ -60,7 +60,7 @@ def test_a_file_from_before_projects_is_migrated_whole(suite):
         f"""{SCHEMA_3}
         ATTACH '{suite.folder}/.sandlot/sandlot.db' AS new;
         INSERT INTO main.specs SELECT id, registered_at, summary, document FROM new.specs ORDER BY place;
-        INSERT INTO main.runs SELECT id, suite, branch, summary, report, nullif(reserved_at * (id - 1), 0) FROM new.runs;
+        INSERT INTO main.runs SELECT id, suite, branch, summary, report, iif(id > 1, reserved_at, NULL) FROM new.runs;
         INSERT INTO main.journals SELECT run, scenario, trial, document FROM new.journals;
         INSERT INTO main.baselines SELECT id, repository, suite, branch, scenario, document FROM new.baselines;
         UPDATE main.sqlite_sequence SET seq = 40;""",
