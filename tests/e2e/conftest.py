@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 from places import BINARY, REFERENCE_DIR
-from team.postgres import postgres  # noqa: F401 - a fixture
+from team.postgres import database_url, postgres  # noqa: F401 - fixtures
 
 TIMEOUT = 30
 REPLAYS_WORLDS = bool(os.environ.get("SANDLOT_REPLAY_WORLDS"))

@@ -1,4 +1,4 @@
-"""A real PostgreSQL from Debian's package, on a free loopback port. A conftest.py imports the two fixtures."""
+"""A real PostgreSQL from Debian's package, on a free loopback port. Every test may take its two fixtures."""
 
 import contextlib
 import itertools
