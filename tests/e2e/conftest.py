@@ -246,10 +246,10 @@ def start_server(sandlot_bin, tmp_path_factory):
 def new_store(request):
     """Runs a test on each database. `new_store()` gives the variables that point Sandlot at an empty one."""
     if request.param == "sqlite":
-        return dict
-    server = request.getfixturevalue("postgres")
-    server.start()
-    return lambda: {"SANDLOT_DATABASE_URL": server.new_database()}
+        yield dict
+        return
+    with request.getfixturevalue("postgres").for_one_test() as new_database:
+        yield lambda: {"SANDLOT_DATABASE_URL": new_database()}
 
 
 @pytest.fixture

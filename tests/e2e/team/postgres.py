@@ -89,6 +89,21 @@ class Postgres:
         self.sql("postgres", f"CREATE DATABASE {name} OWNER {USER} TEMPLATE template0 {options}")
         return f"postgresql://{USER}:{urllib.parse.quote(PASSWORD, safe='')}@127.0.0.1:{self.port}/{name}"
 
+    @contextlib.contextmanager
+    def for_one_test(self):
+        """Gives `new_database`, whose databases end with the block. Files that never reached the disk go quickest."""
+        made = []
+
+        def new_database(options=""):
+            made.append(self.new_database(options))
+            return made[-1]
+
+        self.start()
+        yield new_database
+        self.start()
+        for url in made:
+            self.sql("postgres", f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
     def sql(self, database, script):
         """As the administrator, in the database of this name or URL. Returns the lines, with | between columns."""
         done = self._psql(database.rpartition("/")[2], script)
@@ -111,5 +126,5 @@ def postgres():
 @pytest.fixture
 def database_url(postgres):
     """Of an empty database. A test that stops the server need not start it again."""
-    postgres.start()
-    return postgres.new_database()
+    with postgres.for_one_test() as new_database:
+        yield new_database()
