@@ -85,8 +85,8 @@ void read_parameters(const Route& route, ControlRequest& request) {
   }
 }
 
-Worlds::Handle find_world(const Estate& estate, std::string_view id) {
-  if (Worlds::Handle world = estate.worlds().find(id)) return world;
+Worlds::Handle find_world(const Estate& estate, std::string_view project, std::string_view id) {
+  if (Worlds::Handle world = estate.find(project, id)) return world;
   throw Problem(404, fmt::format("there is no world \"{}\"", abbreviate(id, 80)),
                 "a world without a name lasts only as long as its server");
 }
@@ -125,7 +125,8 @@ net::Response dispatch(Estate& estate, std::string_view admin_key, const net::Re
   const Route& route = find_route(request);
   require_role(control.caller, route);
   read_parameters(route, control);
-  if (control.parameters.contains("id")) control.world = find_world(estate, control.parameter("id"));
+  if (control.parameters.contains("id"))
+    control.world = find_world(estate, control.caller.project, control.parameter("id"));
   control.query = {decode_query(request.query), "query"};
   control.body = read_body(request, route);
   check_keys(control.query, route.query);

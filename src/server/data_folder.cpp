@@ -11,6 +11,7 @@
 #include "base/files.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "history/database.hpp"
 #include "server/site.hpp"
 #include "value/json.hpp"
 
@@ -76,6 +77,20 @@ std::string parse_world_name(const Node& node) {
   return name;
 }
 
+std::string named_world_id(std::string_view project, std::string_view name) {
+  return project == default_project ? std::string(name) : fmt::format("{}.{}", project, name);
+}
+
+std::string_view project_of_named_world(std::string_view id) {
+  const std::size_t dot = id.find('.');
+  return dot == std::string_view::npos ? default_project : id.substr(0, dot);
+}
+
+bool is_named_world(std::string_view id) {
+  const std::size_t dot = id.find('.');
+  return (dot == std::string_view::npos || is_world_name(id.substr(0, dot))) && is_world_name(id.substr(dot + 1));
+}
+
 std::string DataFolder::token_secret() const {
   const fs::path path = folder_ / secret_file;
   if (!is_there(path)) create_once(path, versioned(Value::object({{"secret", to_hex(random_bytes(secret_bytes))}})));
@@ -127,7 +142,7 @@ std::vector<std::string> DataFolder::world_names() const {
   std::error_code error;
   for (const fs::directory_entry& file : fs::directory_iterator(folder_ / worlds_folder, error)) {
     std::string name = file.path().stem().string();
-    if (file.path().extension() == ".json" && is_world_name(name)) names.push_back(std::move(name));
+    if (file.path().extension() == ".json" && is_named_world(name)) names.push_back(std::move(name));
   }
   if (error && is_there(folder_ / worlds_folder)) {
     throw SystemFailure(fmt::format("cannot read {}: {}", (folder_ / worlds_folder).string(), error.message()));
@@ -136,11 +151,10 @@ std::vector<std::string> DataFolder::world_names() const {
   return names;
 }
 
-Recipe DataFolder::read_world(std::string_view name, Descriptions& descriptions) const {
+Recipe DataFolder::read_world(std::string_view name, const std::function<WorldDefinition(const Node&)>& load) const {
   const Node file = read_versioned(world_file(name));
   file.allow_keys({"version", "seed", "world"});
-  return {load_world(file.require("world"), std::nullopt, descriptions),
-          file.require("seed").integer(0, std::numeric_limits<std::int64_t>::max())};
+  return {load(file.require("world")), file.require("seed").integer(0, std::numeric_limits<std::int64_t>::max())};
 }
 
 bool DataFolder::keep_world(std::string_view name, const Recipe& recipe) const {
@@ -154,7 +168,7 @@ bool DataFolder::keep_world(std::string_view name, const Recipe& recipe) const {
 }
 
 void DataFolder::remove_world(std::string_view name) const {
-  if (!is_world_name(name)) return;
+  if (!is_named_world(name)) return;
   std::error_code error;
   fs::remove(world_file(name), error);
   if (error) throw SystemFailure(fmt::format("cannot remove {}: {}", world_file(name).string(), error.message()));

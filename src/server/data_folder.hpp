@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +26,11 @@ struct Recipe {
 /// Reads a name that is safe as a file's name, in a URL and in a token. Throws InvalidInput.
 std::string parse_world_name(const Node& node);
 
+/// A named world's id: its name in the default project, and "PROJECT.NAME" in any other, so that no two share one.
+std::string named_world_id(std::string_view project, std::string_view name);
+std::string_view project_of_named_world(std::string_view id);
+bool is_named_world(std::string_view id);
+
 /// What a server keeps on disk. Several servers may use one folder at once. Failures to write throw SystemFailure, and
 /// damaged files InvalidInput.
 class DataFolder {
@@ -43,9 +49,10 @@ class DataFolder {
   /// Leaves the record of any other server alone.
   void forget_server(const Contact& contact) const;
 
+  /// A `name` here is a named world's id.
   std::filesystem::path world_file(std::string_view name) const;
   std::vector<std::string> world_names() const;
-  Recipe read_world(std::string_view name, Descriptions& descriptions) const;
+  Recipe read_world(std::string_view name, const std::function<WorldDefinition(const Node&)>& load) const;
   /// False, and nothing is written, if there is a file of that name.
   [[nodiscard]] bool keep_world(std::string_view name, const Recipe& recipe) const;
 

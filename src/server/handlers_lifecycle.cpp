@@ -66,22 +66,22 @@ World snapshot_or_start(const HostedWorld& world, const Node& id) {
 
 std::string create_world(ControlRequest& request) {
   const Node& body = request.body;
-  Recipe recipe{load_world(body["world"] ? body["world"] : Node(default_starter, "body.world"), std::nullopt,
-                           request.estate.descriptions())};
+  const std::string_view project = request.caller.project;
+  Recipe recipe{
+      request.estate.definition(project, body["world"] ? body["world"] : Node(default_starter, "body.world"))};
   if (const Node seed = body["seed"]) recipe.seed = seed.integer(0, std::numeric_limits<std::int64_t>::max());
   const auto name = body["name"] ? std::optional(parse_world_name(body["name"])) : std::nullopt;
-  return describe(request, *request.estate.create(recipe, name));
+  return describe(request, *request.estate.create(project, recipe, name));
 }
 
 std::string list_worlds(ControlRequest& request) {
   std::vector<Value> summaries;
-  for (const auto& hosted : request.estate.worlds().all()) {
-    const World world = hosted->current();
-    summaries.push_back(Value::object({{"id", hosted->identity().id},
-                                       {"now", format_time(world.now())},
-                                       {"seed", world.blueprint().seed},
-                                       {"services", Value::list_of(world.blueprint().service_names())},
-                                       {"calls", world.last_seq()}}));
+  for (const WorldSummary& world : request.estate.list(request.caller.project)) {
+    summaries.push_back(Value::object({{"id", world.id},
+                                       {"now", format_time(world.now)},
+                                       {"seed", world.seed},
+                                       {"services", Value::list_of(world.services)},
+                                       {"calls", world.calls}}));
   }
   return to_json(Value::object({{"worlds", Value::list(std::move(summaries))}}));
 }
@@ -103,8 +103,9 @@ std::string take_snapshot(ControlRequest& request) {
 }
 
 std::string reset_world(ControlRequest& request) {
-  const World to = snapshot_or_start(*request.world, request.body["snapshot"]);
-  request.estate.reset(*request.world, to);
+  const Node snapshot = request.body["snapshot"];
+  const World to = snapshot_or_start(*request.world, snapshot);
+  request.estate.reset(*request.world, snapshot ? *parse_snapshot_id(snapshot.text()) : 0);
   return to_json(Value::object({{"now", format_time(to.now())}}));
 }
 

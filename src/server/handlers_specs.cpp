@@ -38,31 +38,33 @@ net::FormField read_upload(const net::Request& request) {
 std::string register_spec(ControlRequest& request) {
   net::FormField upload = read_upload(request.http);
   const std::string name = upload.filename.empty() ? "body" : abbreviate(upload.filename, max_filename_length);
-  const SharedDescription description = request.estate.descriptions().from_text(std::move(upload.value), name);
+  const SharedDescription description =
+      request.estate.descriptions(request.caller.project).from_text(std::move(upload.value), name);
   std::vector<Value> warnings;
   std::ranges::transform(summarize_warnings(*description), std::back_inserter(warnings), diagnostic_view);
-  return to_json(
-      request.estate.specs().add(*description, wall_clock()).with("warnings", Value::list(std::move(warnings))));
+  return to_json(request.estate.specs(request.caller.project)
+                     .add(*description, wall_clock())
+                     .with("warnings", Value::list(std::move(warnings))));
 }
 
 std::string list_specs(ControlRequest& request) {
-  return to_json(Value::object({{"specs", Value::list(request.estate.specs().entries())}}));
+  return to_json(Value::object({{"specs", Value::list(request.estate.specs(request.caller.project).entries())}}));
 }
 
 std::string get_spec(ControlRequest& request) {
-  const auto entry = request.estate.specs().entry(request.name);
+  const auto entry = request.estate.specs(request.caller.project).entry(request.name);
   if (!entry) refuse_id(request.name);
   return to_json(*entry);
 }
 
 std::string get_spec_document(ControlRequest& request) {
-  auto document = request.estate.specs().document(request.name);
+  auto document = request.estate.specs(request.caller.project).document(request.name);
   if (!document) refuse_id(request.name);
   return *std::move(document);
 }
 
 std::string delete_spec(ControlRequest& request) {
-  if (!request.estate.specs().remove(request.name)) refuse_id(request.name);
+  if (!request.estate.specs(request.caller.project).remove(request.name)) refuse_id(request.name);
   return {};
 }
 

@@ -1,20 +1,20 @@
 #include "server/hosted_world.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "server/delivery/courier.hpp"
 
 namespace sandlot::server {
 
-HostedWorld::HostedWorld(const Site& site, net::Dispatcher& dispatcher, Identity identity, World seeded, World start)
+HostedWorld::HostedWorld(std::shared_ptr<const Identity> identity, std::string project, World seeded,
+                         std::shared_ptr<LiveWorld> live, std::vector<std::shared_ptr<Courier>> couriers)
     : identity_(std::move(identity)),
+      project_(std::move(project)),
       seeded_(std::move(seeded)),
-      start_(std::move(start)),
-      live_(std::make_shared<LiveWorld>(start_)) {
-  for (const auto& service : blueprint().services) {
-    if (service->outbound) couriers_.push_back(std::make_shared<Courier>(site, dispatcher, identity_, *service, live_));
-  }
-}
+      start_(*live->find_mark(0)),
+      live_(std::move(live)),
+      couriers_(std::move(couriers)) {}
 
 Courier* HostedWorld::find_courier(std::string_view service) const {
   for (const auto& courier : couriers_) {
@@ -24,7 +24,8 @@ Courier* HostedWorld::find_courier(std::string_view service) const {
 }
 
 std::optional<Outcome> HostedWorld::perform(Call& call) {
-  std::optional<Outcome> outcome = live_->perform(call);
+  note_use();
+  std::optional<Outcome> outcome = live_->perform(call, std::nullopt);
   deliver();
   return outcome;
 }
@@ -35,8 +36,8 @@ StepOutcome HostedWorld::apply(const std::function<StepOutcome(const World&)>& s
   return outcome;
 }
 
-World HostedWorld::reset(World to) {
-  World replaced = live_->reset(std::move(to));
+World HostedWorld::reset(Standing::Mark to) {
+  World replaced = live_->reset(to);
   deliver();
   return replaced;
 }
@@ -47,16 +48,15 @@ World HostedWorld::close() {
   return last;
 }
 
-std::string HostedWorld::take_snapshot() {
-  const std::scoped_lock lock(snapshots_mutex_);
-  return snapshots_.emplace("snap_" + std::to_string(snapshots_.size() + 1), current()).first->first;
-}
+std::string HostedWorld::take_snapshot() { return snapshot_id(live_->take_snapshot()); }
 
 std::optional<World> HostedWorld::find_snapshot(std::string_view id) const {
-  const std::scoped_lock lock(snapshots_mutex_);
-  const auto found = snapshots_.find(id);
-  if (found == snapshots_.end()) return {};
-  return found->second;
+  const auto mark = parse_snapshot_id(id);
+  return mark ? live_->find_mark(*mark) : std::nullopt;
+}
+
+bool HostedWorld::take_use() {
+  return is_used_.exchange(false) || std::ranges::any_of(couriers_, &Courier::has_socket);
 }
 
 void HostedWorld::deliver() {

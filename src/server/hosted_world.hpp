@@ -1,9 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
-#include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,10 +11,6 @@
 #include "server/live_world.hpp"
 #include "server/site.hpp"
 
-namespace sandlot::net {
-class Dispatcher;
-}
-
 namespace sandlot::server {
 
 class Courier;
@@ -23,11 +18,12 @@ class Courier;
 /// A world that is being served, with its snapshots and its deliveries. Safe to use from several threads.
 class HostedWorld {
  public:
-  /// `seeded` is the world before its first entry, and `start` is where serving begins. The site and the dispatcher
-  /// must outlive its use.
-  HostedWorld(const Site& site, net::Dispatcher& dispatcher, Identity identity, World seeded, World start);
+  /// `seeded` is the world before its first entry. `live` has the start, where serving begins.
+  HostedWorld(std::shared_ptr<const Identity> identity, std::string project, World seeded,
+              std::shared_ptr<LiveWorld> live, std::vector<std::shared_ptr<Courier>> couriers);
 
-  const Identity& identity() const { return identity_; }
+  const Identity& identity() const { return *identity_; }
+  const std::string& project() const { return project_; }
   const Blueprint& blueprint() const { return start_.blueprint(); }
   const World& seeded() const { return seeded_; }
   const World& start() const { return start_; }
@@ -42,24 +38,28 @@ class HostedWorld {
   /// These are `LiveWorld`'s, after each of which the couriers catch up.
   std::optional<Outcome> perform(Call& call);
   StepOutcome apply(const std::function<StepOutcome(const World&)>& step);
-  [[nodiscard]] World reset(World to);
+  [[nodiscard]] World reset(Standing::Mark to);
   World close();
+  void share_addresses() { live_->share_addresses(); }
+  /// Has the couriers catch up.
+  void deliver();
 
   /// Returns the snapshot's id.
   std::string take_snapshot();
   std::optional<World> find_snapshot(std::string_view id) const;
 
- private:
-  void deliver();
+  void note_use() { is_used_.store(true, std::memory_order_relaxed); }
+  /// Whether it has been used since this was last asked, or has a socket open.
+  bool take_use();
 
-  const Identity identity_;
+ private:
+  const std::shared_ptr<const Identity> identity_;
+  const std::string project_;
   const World seeded_;
   const World start_;
   const std::shared_ptr<LiveWorld> live_;
-  std::vector<std::shared_ptr<Courier>> couriers_;
-
-  mutable std::mutex snapshots_mutex_;
-  std::map<std::string, World, std::less<>> snapshots_;
+  const std::vector<std::shared_ptr<Courier>> couriers_;
+  std::atomic<bool> is_used_ = true;
 };
 
 }  // namespace sandlot::server

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <map>
 #include <string>
+#include <utility>
 
 #include "world/pipeline.hpp"
 
@@ -17,6 +18,16 @@ class RetryWaits {
   /// A client's timer may wake this much too soon.
   static constexpr Duration tolerance = std::chrono::milliseconds{5};
 
+  struct Wait {
+    Instant since;
+    Duration length;
+
+    bool operator==(const Wait&) const = default;
+  };
+  /// By the key of the world's own record of the limit.
+  using Waits = std::map<std::string, Wait, std::less<>>;
+
+  explicit RetryWaits(Waits waits) : waits_(std::move(waits)) {}
   /// For a world that is reset or forked: what is left of each limit in force has to be waited out from `now`.
   RetryWaits(const World& world, Instant now);
 
@@ -26,13 +37,10 @@ class RetryWaits {
   /// Starts a wait if the call met a new limit, and ends one if it got past its old one.
   void note(const Call& call, const Outcome& outcome, Instant now);
 
- private:
-  struct Wait {
-    Instant since;
-    Duration length;
-  };
+  const Waits& all() const { return waits_; }
 
-  std::map<std::string, Wait, std::less<>> waits_;  ///< By the key of the world's own record of the limit
+ private:
+  Waits waits_;
 };
 
 }  // namespace sandlot::server

@@ -17,8 +17,10 @@ namespace {
 
 constexpr std::int64_t max_listed_runs = 1000;
 
-RunStore runs(const ControlRequest& request) { return RunStore(Database(request.estate.data().path())); }
-BaselineStore baselines(const ControlRequest& request) { return BaselineStore(Database(request.estate.data().path())); }
+RunStore runs(const ControlRequest& request) { return RunStore(request.estate.database(request.caller.project)); }
+BaselineStore baselines(const ControlRequest& request) {
+  return BaselineStore(request.estate.database(request.caller.project));
+}
 
 /// The number in the path; 0, which nothing has, if it is none.
 std::int64_t path_id(const ControlRequest& request) { return parse_decimal(request.name).value_or(0); }

@@ -14,6 +14,7 @@
 #include "server/delivery/courier.hpp"
 #include "server/delivery/receivers.hpp"
 #include "server/gateway.hpp"
+#include "server/memory_worlds.hpp"
 #include "server/placeholders.hpp"
 #include "server/proxy/border.hpp"
 #include "server/proxy/proxy.hpp"
@@ -48,7 +49,7 @@ struct Stage::Parts {
   }
 
   server::Site site;
-  server::Worlds worlds;
+  server::MemoryWorlds worlds{site};
   std::mutex expected_mutex;
   std::set<std::pair<std::string, std::string>> expected;  ///< The seats and services that `deliver_to` named
   std::mutex identities_mutex;
@@ -67,7 +68,8 @@ std::uint16_t Stage::port() const { return net::parse_endpoint(parts_->site.auth
 Stage::Seat Stage::open(World world) {
   const server::Site& site = parts_->site;
   World seeded = world;
-  const auto hosted = parts_->worlds.add(site, server::new_world_id(site), std::move(seeded), std::move(world));
+  const auto hosted =
+      parts_->worlds.add({.id = server::new_world_id(site), .seeded = std::move(seeded), .start = std::move(world)});
   const server::Identity& identity = hosted->identity();
   const std::scoped_lock lock(parts_->identities_mutex);
   parts_->identities.emplace(identity.id, identity);

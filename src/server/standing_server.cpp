@@ -11,6 +11,14 @@
 
 namespace sandlot::server {
 
+namespace {
+
+Database database_of(const Settings& settings, const DataFolder& data) {
+  return settings.database_url.empty() ? Database(data.path()) : Database::postgresql(settings.database_url);
+}
+
+}  // namespace
+
 struct StandingServer::Parts {
   explicit Parts(Options options)
       : settings(std::move(options.settings)),
@@ -22,7 +30,7 @@ struct StandingServer::Parts {
              .proxy = std::move(options.proxy),
              .public_url = settings.public_url,
              .is_shared = settings.is_team || !settings.redis_url.empty()},
-        estate(site, std::move(options.data)),
+        estate(site, options.data, database_of(settings, options.data), {}),
         warnings(estate.restore()),
         listener(options.listen, [this](const net::Request& request) { return answer(request); }) {
     if (!site.public_url.empty()) site.authorities.push_back(authority_of(site.public_url));
@@ -75,7 +83,7 @@ std::string StandingServer::url() const { return parts_->listener.url(); }
 const std::vector<Diagnostic>& StandingServer::warnings() const { return parts_->warnings; }
 
 Value StandingServer::host(const BuiltWorld& world) {
-  return describe_world(parts_->site, *parts_->estate.host(world), parts_->site.authorities.front());
+  return describe_world(parts_->site, *parts_->estate.host(default_project, world), parts_->site.authorities.front());
 }
 
 void StandingServer::drain() {

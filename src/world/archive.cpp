@@ -7,6 +7,7 @@
 
 #include "expr/expression.hpp"
 #include "world/circumstances.hpp"
+#include "world/entry_reader.hpp"
 #include "world/reactions.hpp"
 #include "world/service.hpp"
 #include "world/view.hpp"
@@ -174,6 +175,19 @@ class Reader {
 };
 
 }  // namespace
+
+struct EntryReader::Parts : Reader {
+  using Reader::Reader;
+};
+
+EntryReader::EntryReader(const Blueprint& blueprint)
+    : parts_(std::make_shared<const Parts>(blueprint, blueprint.script ? blueprint.script->events.size() : 0)) {}
+
+Result<World> EntryReader::replay(World world, const Value& archived) const {
+  auto entry = parts_->read_entry(archived, world);
+  if (!entry) return Error{"entry " + std::to_string(world.last_seq() + 1) + ": " + entry.error().message};
+  return std::move(world).replay(std::make_shared<const Entry>(*std::move(entry)));
+}
 
 Value archive_entry(const Entry& entry) {
   std::vector<Value> changes;

@@ -14,8 +14,8 @@ constexpr std::size_t max_envelopes_under_way = 256;
 
 }  // namespace
 
-Courier::Courier(const Site& site, net::Dispatcher& dispatcher, Identity identity, const Service& service,
-                 std::shared_ptr<LiveWorld> live)
+Courier::Courier(const Site& site, net::Dispatcher& dispatcher, std::shared_ptr<const Identity> identity,
+                 const Service& service, std::shared_ptr<LiveWorld> live)
     : site_(site),
       dispatcher_(dispatcher),
       identity_(std::move(identity)),
@@ -143,7 +143,7 @@ void Courier::send_next() {
 }
 
 Effect Courier::rendered(Effect effect, std::string_view authority) const {
-  const std::string text = Placeholders(site_, identity_, authority).render(to_json(effect.payload), std::nullopt);
+  const std::string text = Placeholders(site_, *identity_, authority).render(to_json(effect.payload), std::nullopt);
   // A payload wraps what may itself be nested as deeply as is allowed.
   effect.payload = *parse_json(text, 2 * max_nesting);
   return effect;
@@ -155,7 +155,7 @@ void Courier::acknowledged(Id flight, const Value& body, std::string_view author
   ++exchanges_;
   const Effect& effect = landed.mapped().job.parcel.effect;
   if (effect.answers.is_null()) return;
-  auto implied = outbound_.answer(effect, Placeholders(site_, identity_, authority).scrub(body));
+  auto implied = outbound_.answer(effect, Placeholders(site_, *identity_, authority).scrub(body));
   if (!implied) return;
   Call call{.service = &service_,
             .operation = service_.find_operation(implied->operation),

@@ -3,8 +3,8 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <functional>
+#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -26,8 +26,8 @@ namespace sandlot::server {
 /// Safe to use from several threads, and never waits for the app. Its lock comes before the world's.
 class Courier : public std::enable_shared_from_this<Courier> {
  public:
-  Courier(const Site& site, net::Dispatcher& dispatcher, Identity identity, const Service& service,
-          std::shared_ptr<LiveWorld> live);
+  Courier(const Site& site, net::Dispatcher& dispatcher, std::shared_ptr<const Identity> identity,
+          const Service& service, std::shared_ptr<LiveWorld> live);
 
   const Service& service() const { return service_; }
 
@@ -46,6 +46,7 @@ class Courier : public std::enable_shared_from_this<Courier> {
   std::string issue_ticket(std::string_view authority);
   /// Null unless the ticket is good.
   std::shared_ptr<const net::Upgrade> redeem_ticket(std::string_view ticket);
+  bool has_socket();
   /// Tells the app to replace each of its sockets, which take no more deliveries. Returns how many there were.
   std::size_t ask_to_reconnect();
 
@@ -157,7 +158,7 @@ class Courier : public std::enable_shared_from_this<Courier> {
 
   const Site& site_;
   net::Dispatcher& dispatcher_;
-  const Identity identity_;
+  const std::shared_ptr<const Identity> identity_;
   const Service& service_;
   const Outbound& outbound_;
   const std::shared_ptr<LiveWorld> live_;
@@ -169,12 +170,12 @@ class Courier : public std::enable_shared_from_this<Courier> {
   std::uint64_t exchanges_ = 0;
   std::optional<World> seen_;  ///< The world up to which the journal has been read, while following
   LiveWorld::Era era_ = 0;
-  std::deque<Job> queue_;
+  std::list<Job> queue_;  ///< Unlike a deque, it takes no memory while it is empty
   std::map<Id, Flight> flights_;
   std::multimap<Time, Job> retries_;
 
   std::optional<Target> target_;
-  std::deque<Ticket> tickets_;
+  std::list<Ticket> tickets_;
   std::map<Id, Socket> sockets_;
 };
 

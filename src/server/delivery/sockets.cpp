@@ -62,6 +62,12 @@ std::shared_ptr<const net::Upgrade> Courier::redeem_ticket(std::string_view tick
                    .on_close = guarded([this, id](const std::string& cause) { socket_closed(id, cause); })});
 }
 
+bool Courier::has_socket() {
+  if (!following_) return false;
+  const std::scoped_lock lock(mutex_);
+  return !sockets_.empty();
+}
+
 std::size_t Courier::ask_to_reconnect() {
   std::size_t count = 0;
   guarded([&] {
@@ -117,7 +123,7 @@ void Courier::miss_each(const std::function<bool(const Flight&)>& is_lost, const
   const std::size_t waiting = queue_.size();
   for (const Id flight : lost) miss(flight);
   // Each retry went to the front.
-  std::reverse(queue_.begin(), queue_.end() - static_cast<std::ptrdiff_t>(waiting));
+  std::reverse(queue_.begin(), std::prev(queue_.end(), static_cast<std::ptrdiff_t>(waiting)));
 }
 
 void Courier::socket_opened(Id id, Socket socket) {

@@ -46,7 +46,7 @@ Value body_of(const net::Response& response) {
 }  // namespace
 
 void Courier::post(const Effect& effect, const Attempt& attempt, net::Dispatcher::Done done) {
-  Webhook webhook = outbound_.webhook(effect, attempt, identity_.secrets.at(service_.name), wall_clock());
+  Webhook webhook = outbound_.webhook(effect, attempt, identity_->secrets.at(service_.name), wall_clock());
   dispatcher_.post(target_->url, std::move(webhook.headers), std::move(webhook.body), reach_of(site_),
                    outbound_.time_to_acknowledge, std::move(done));
 }

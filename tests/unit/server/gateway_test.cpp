@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "notes_service.hpp"
+#include "server/memory_worlds.hpp"
 
 using namespace sandlot;
 
@@ -13,8 +14,8 @@ TEST_CASE("a made-up credential serves only if both the service and the server a
       service->takes_any_credential = service_takes;
       const World world(std::make_shared<const Blueprint>(Blueprint{.services = {service}}));
       const server::Site site{.secret = "secret", .authorities = {"127.0.0.1:1"}, .allows_any_credential = site_allows};
-      server::Worlds worlds;
-      worlds.add(site, "one", world, world);
+      server::MemoryWorlds worlds(site);
+      worlds.add({.id = "one", .seeded = world, .start = world});
 
       const net::Request request{.method = "POST", .path = "/w/one/notes/put", .headers = {{"Token", "made-up"}}};
       CHECK(server::call_service(site, worlds, request).status == (service_takes && site_allows ? 200 : 400));
