@@ -13,10 +13,12 @@ fi
 debian_packages() {
   echo g++ make cmake ninja-build ccache mold pkg-config tzdata
   echo libssl-dev libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libfmt-dev libabsl-dev libcli11-dev
+  echo libhiredis-dev zlib1g-dev
   echo libre2-dev libmimalloc-dev libyaml-dev libsqlite3-dev doctest-dev librapidcheck-dev
   echo libcmark-gfm-dev libcmark-gfm-extensions-dev libpq-dev
   [[ $task != build ]] || return 0
   echo ca-certificates
+  command -v redis-server >/dev/null || echo redis-server
   [[ -x .venv/bin/pip && -x .venv/bin/python ]] || python3 -c 'import ensurepip' 2>/dev/null || echo python3-venv
   [[ $task != demo ]] || return 0
   command -v git >/dev/null || echo git

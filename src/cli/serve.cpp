@@ -29,6 +29,8 @@ namespace sandlot::cli {
 namespace {
 
 constexpr std::int64_t default_port = 8000;
+/// Each waits for a store in turn, and Redis writes to its disk once for all that wait together.
+constexpr unsigned min_waiting_threads = 32;
 constexpr std::size_t admin_key_bytes = 24;
 
 net::ServerOptions listen_options(const Arguments& arguments) {
@@ -144,9 +146,11 @@ std::shared_ptr<const server::ProxyKit> proxy_kit(const Arguments& arguments, co
 }  // namespace
 
 int serve(const Arguments& arguments, const std::optional<LocalWorld>& first) {
-  const net::ServerOptions listen = listen_options(arguments);
+  net::ServerOptions listen = listen_options(arguments);
   const std::string key = admin_key();
   const server::Settings settings = read_server_settings(arguments);
+  if (!settings.redis_url.empty() || !settings.database_url.empty())
+    listen.threads = std::max(min_waiting_threads, 4 * listen.threads);
   if (wants_proxy(arguments) && !settings.public_url.empty())
     throw InvalidInput("--proxy does not work behind SANDLOT_PUBLIC_URL", "its agents must be on the server's machine");
   const server::Log log(settings.log_level, environment_mask());

@@ -17,7 +17,7 @@ Node setting_node(const char* name) {
   return text ? Node(*text, name) : Node();
 }
 
-[[maybe_unused]] std::optional<std::int64_t> whole_setting(const char* name, std::int64_t min, std::int64_t max) {
+std::optional<std::int64_t> whole_setting(const char* name, std::int64_t min, std::int64_t max) {
   const auto text = setting(name);
   return text ? std::optional(parse_whole_number(name, *text, min, max)) : std::nullopt;
 }
@@ -61,6 +61,10 @@ server::Settings read_server_settings(const Arguments& arguments) {
   server::Settings settings{.is_team = is_team};
   settings.database_url = store_url("SANDLOT_DATABASE_URL", "DATABASE_URL", is_team, "postgresql postgres");
   settings.redis_url = store_url("SANDLOT_REDIS_URL", "REDIS_URL", is_team, "redis rediss");
+  settings.redis_ca_file = setting("SANDLOT_REDIS_CA_FILE").value_or("");
+  settings.redis_cache_worlds = whole_setting("SANDLOT_REDIS_CACHE_WORLDS", 1, 100'000'000);
+  if (const auto mebibytes = whole_setting("SANDLOT_REDIS_CACHE_MIB", 1, 100'000'000))
+    settings.redis_cache_bytes = static_cast<std::size_t>(*mebibytes) << 20U;
   settings.public_url = public_url();
   settings.log_level = log_level(is_team);
   settings.drain_delay = duration_setting("SANDLOT_DRAIN_DELAY").value_or(0s);

@@ -7,6 +7,7 @@
 #include "server/mcp/access.hpp"
 #include "server/memory_worlds.hpp"
 #include "server/problem.hpp"
+#include "server/shared/shared_worlds.hpp"
 
 namespace sandlot::server {
 namespace {
@@ -35,7 +36,8 @@ Estate::Estate(const Site& site, DataFolder data, Database database, const Optio
       data_(std::move(data)),
       database_(std::move(database)),
       definitions_([this](std::string_view project) { return specs(project); }),
-      worlds_(std::make_unique<MemoryWorlds>(site, options.limits)) {}
+      worlds_(options.redis.url.empty() ? std::make_unique<MemoryWorlds>(site, options.limits)
+                                        : share_worlds(site, options.limits, options.redis)) {}
 
 std::vector<Diagnostic> Estate::restore() {
   std::vector<Diagnostic> warnings;

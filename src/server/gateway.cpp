@@ -44,7 +44,7 @@ std::string_view take_segment(std::string_view& path) {
 /// A service that a world's file describes has no path of its own on this server, and may share one with a built-in.
 Destination locate_by_token(const Site& site, const Worlds& worlds, const net::Request& request) {
   const std::optional<Bearer> bearer = find_bearer(request, site);
-  Worlds::Handle world = bearer ? worlds.find(bearer->claims.world) : nullptr;
+  Worlds::Handle world = bearer ? worlds.find_for_call(bearer->claims.world) : nullptr;
   const Service* service = world ? world->blueprint().find_service(bearer->claims.service) : nullptr;
   if (service != nullptr && service->is_described) return {service, request.path, false, std::move(world)};
   service = nullptr;
@@ -60,7 +60,7 @@ Destination locate_by_token(const Site& site, const Worlds& worlds, const net::R
 
 Destination locate_by_path(const Worlds& worlds, std::string_view path) {
   take_segment(path);
-  Worlds::Handle world = worlds.find(take_segment(path));
+  Worlds::Handle world = worlds.find_for_call(take_segment(path));
   const std::string_view name = take_segment(path);
   const Service* service = world ? world->blueprint().find_service(name) : nullptr;
   if (service == nullptr) service = find_builtin_service(name).get();
@@ -150,6 +150,8 @@ net::Response answer_without_world(const Service& service, const WireRequest& wi
 
 /// What every world with the service says to a public read, if they agree. No journal has it, as it is no one world's.
 std::optional<Value> common_answer(const Worlds& worlds, const Service& service, const WireRequest& wire) {
+  // No replica has them all.
+  if (worlds.are_shared()) return {};
   Call call{.service = &service};
   service.decode(wire, call);
   const Actor stranger{.graded = true};
@@ -216,6 +218,7 @@ net::Response answer_in_world(const Site& site, HostedWorld& world, const Servic
   response.body = with_issued_tokens(render(std::move(response.body)), issued, site, world.identity(), service,
                                      bearer ? bearer->expires : std::nullopt);
   for (auto& [name, value] : response.headers) value = render(std::move(value));
+  if (is_proxied) world.share_addresses();
   return response;
 }
 
@@ -245,7 +248,7 @@ net::Response answer_at(const Site& site, const Worlds& worlds, const net::Reque
   }
   const std::vector<std::string> credentials = service->credentials(wire);
   Tokens tokens = tokens_among(credentials, *service, site);
-  if (!names_world && !world && !tokens.valid.empty()) world = worlds.find(tokens.valid.front().claims.world);
+  if (!names_world && !world && !tokens.valid.empty()) world = worlds.find_for_call(tokens.valid.front().claims.world);
   if (!world || world->blueprint().find_service(service->name) == nullptr) {
     net::Response response = answer_without_world(*service, wire, !credentials.empty());
     if (names_world || world || find_header(response.headers, unplaced_header).empty()) return response;

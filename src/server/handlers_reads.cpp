@@ -12,6 +12,7 @@
 #include "history/recording.hpp"
 #include "server/activity.hpp"
 #include "server/handlers.hpp"
+#include "server/outage.hpp"
 #include "server/problem.hpp"
 #include "value/json.hpp"
 #include "world/compare.hpp"
@@ -58,12 +59,15 @@ std::string get_diff(ControlRequest& request) {
 }
 
 std::string get_outbox(ControlRequest& request) {
-  return to_json(Value::object({{"writes", outbox_view({request.world->start(), request.world->current()})}}));
+  const World world = request.world->current();
+  require_no_outage(world);
+  return to_json(Value::object({{"writes", outbox_view({request.world->start(), world})}}));
 }
 
 std::string evaluate_expression(ControlRequest& request) {
   const Node source = request.body["expr"];
   const Evidence evidence(request.world->start(), request.world->current());
+  require_no_outage(evidence.after);
   const expr::Scope scope = check_scope(evidence);
   std::vector<Diagnostic> warnings;
   const auto value = expr::evaluate(NameChecker(evidence.after).expression(source, scope, warnings), scope);

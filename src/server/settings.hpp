@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <string>
 
 #include "base/time.hpp"
@@ -13,6 +15,10 @@ struct Settings {
   std::string database_url;  ///< PostgreSQL's. It may hold a password
   std::string redis_url;     ///< Likewise
   std::string public_url;    ///< "https://sandlot.example.com": a scheme and an authority, and no more
+
+  std::string redis_ca_file;
+  std::optional<std::size_t> redis_cache_worlds;
+  std::optional<std::size_t> redis_cache_bytes;
 
   LogLevel log_level = LogLevel::off;
   Duration drain_delay{};    ///< How long a server that is to stop stays open, while it tells that it is not ready

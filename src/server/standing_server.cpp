@@ -7,6 +7,7 @@
 #include "server/delivery/courier.hpp"
 #include "server/gateway.hpp"
 #include "server/monitor/monitor.hpp"
+#include "server/outage.hpp"
 #include "server/proxy/proxy.hpp"
 
 namespace sandlot::server {
@@ -15,6 +16,13 @@ namespace {
 
 Database database_of(const Settings& settings, const DataFolder& data) {
   return settings.database_url.empty() ? Database(data.path()) : Database::postgresql(settings.database_url);
+}
+
+RedisOptions redis_options(const Settings& settings) {
+  RedisOptions options{.url = settings.redis_url, .ca_file = settings.redis_ca_file};
+  options.cached_worlds = settings.redis_cache_worlds.value_or(options.cached_worlds);
+  options.cached_bytes = settings.redis_cache_bytes.value_or(options.cached_bytes);
+  return options;
 }
 
 }  // namespace
@@ -30,11 +38,12 @@ struct StandingServer::Parts {
              .proxy = std::move(options.proxy),
              .public_url = settings.public_url,
              .is_shared = settings.is_team || !settings.redis_url.empty()},
-        estate(site, options.data, database_of(settings, options.data), {}),
+        estate(site, options.data, database_of(settings, options.data), {.redis = redis_options(settings)}),
         warnings(estate.restore()),
         listener(options.listen, [this](const net::Request& request) { return answer(request); }) {
     if (!site.public_url.empty()) site.authorities.push_back(authority_of(site.public_url));
     site.authorities.push_back(authority_of(listener.url()));
+    if (estate.worlds().are_shared()) monitor.readiness().watch("redis", [this] { estate.ping(); });
     ready.count_down();
   }
 
@@ -48,9 +57,13 @@ struct StandingServer::Parts {
   }
 
   net::Response route(const net::Request& request) {
-    if (auto response = call_proxy(site, estate.worlds(), request)) return std::move(*response);
-    if (auto response = call_control(estate, admin_key, request)) return std::move(*response);
-    return call_service(site, estate.worlds(), request);
+    try {
+      if (auto response = call_proxy(site, estate.worlds(), request)) return std::move(*response);
+      if (auto response = call_control(estate, admin_key, request)) return std::move(*response);
+      return call_service(site, estate.worlds(), request);
+    } catch (const Unavailable&) {
+      return refuse_for_outage(site, estate.worlds(), request);
+    }
   }
 
   Monitor::Load load() const {
@@ -60,7 +73,7 @@ struct StandingServer::Parts {
 
   void ask_apps_to_reconnect() const {
     for (const Worlds::Handle& world : estate.worlds().all()) {
-      for (const auto& courier : world->couriers()) courier->ask_to_reconnect();
+      for (const auto& courier : world->couriers()) courier->ask_own_to_reconnect();
     }
   }
 

@@ -15,7 +15,9 @@
 #include <array>
 #include <cerrno>
 #include <future>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -62,17 +64,24 @@ std::string tls_message() {
 }
 
 /// Made at the first use, and kept for good: reading the roots takes longer than all of Sandlot's start.
-SSL_CTX* tls_context() {
-  static SSL_CTX* const context = [] {
-    std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> made(SSL_CTX_new(TLS_client_method()), SSL_CTX_free);
-    if (!made || SSL_CTX_ctrl(made.get(), SSL_CTRL_SET_MIN_PROTO_VERSION, TLS1_2_VERSION, nullptr) != 1)
-      throw ChannelFailure("TLS cannot be set up: " + tls_message(), true);
+SSL_CTX* tls_context(const std::string& ca_file) {
+  static std::mutex mutex;
+  static auto& contexts = *new std::map<std::string, SSL_CTX*>();
+  const std::scoped_lock lock(mutex);
+  SSL_CTX*& context = contexts[ca_file];
+  if (context != nullptr) return context;
+  std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> made(SSL_CTX_new(TLS_client_method()), SSL_CTX_free);
+  if (!made || SSL_CTX_ctrl(made.get(), SSL_CTRL_SET_MIN_PROTO_VERSION, TLS1_2_VERSION, nullptr) != 1)
+    throw ChannelFailure("TLS cannot be set up: " + tls_message(), true);
+  if (ca_file.empty()) {
     trust_system_roots(made.get());
-    SSL_CTX_set_verify(made.get(), SSL_VERIFY_PEER, nullptr);
-    // Many servers close without TLS's farewell. HTTP's own framing tells whether the reply is whole.
-    SSL_CTX_set_options(made.get(), SSL_OP_IGNORE_UNEXPECTED_EOF);
-    return made.release();
-  }();
+  } else if (SSL_CTX_load_verify_file(made.get(), ca_file.c_str()) != 1) {
+    throw ChannelFailure(fmt::format("no certificate can be read from {}", ca_file), true);
+  }
+  SSL_CTX_set_verify(made.get(), SSL_VERIFY_PEER, nullptr);
+  // Many servers close without TLS's farewell. HTTP's own framing tells whether the reply is whole.
+  SSL_CTX_set_options(made.get(), SSL_OP_IGNORE_UNEXPECTED_EOF);
+  context = made.release();
   return context;
 }
 
@@ -139,8 +148,8 @@ void Channel::await_tls(int result) const {
   throw ChannelFailure("TLS: " + tls_message());
 }
 
-void Channel::start_tls(const std::string& host) {
-  tls_ = SSL_new(tls_context());
+void Channel::start_tls(const std::string& host, const std::string& ca_file) {
+  tls_ = SSL_new(tls_context(ca_file));
   if (tls_ == nullptr || !expect_peer(tls_, host) || SSL_set_fd(tls_, socket_) != 1)
     throw ChannelFailure("TLS cannot be set up: " + tls_message(), true);
   while (true) {

@@ -36,8 +36,10 @@ class Channel {
   Channel& operator=(const Channel&) = delete;
 
   void connect(const std::string& host, std::uint16_t port);
-  /// From here on, everything is encrypted. Fails unless the peer proves that it is `host`.
-  void start_tls(const std::string& host);
+  /// From here on, everything is encrypted. Fails unless the peer proves that it is `host`, by the certificates in
+  /// `ca_file` or else by the system's.
+  void start_tls(const std::string& host, const std::string& ca_file = {});
+  void set_deadline(Deadline deadline) { deadline_ = deadline; }
   void write(std::string_view bytes);
   /// At least one byte, or 0 once the peer has closed.
   std::size_t read(std::span<char> space);

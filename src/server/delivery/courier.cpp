@@ -118,6 +118,7 @@ void Courier::read_journal() {
 }
 
 bool Courier::can_send() {
+  if (!may_send()) return false;
   if (open_sockets() > 0) return flights_.size() < max_envelopes_under_way;
   if (!target_) return false;
   if (!target_->is_verified && target_->challenges == 0) challenge();

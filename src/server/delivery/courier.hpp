@@ -29,26 +29,34 @@ class Courier : public std::enable_shared_from_this<Courier> {
   Courier(const Site& site, net::Dispatcher& dispatcher, std::shared_ptr<const Identity> identity,
           const Service& service, std::shared_ptr<LiveWorld> live);
 
+  virtual ~Courier() = default;
+  Courier(const Courier&) = delete;
+  Courier& operator=(const Courier&) = delete;
+
+  static constexpr std::size_t max_unused_tickets = 64;
+
   const Service& service() const { return service_; }
 
   /// Sends what has become due since it last looked. After a reset it first drops all that was pending.
-  void catch_up();
+  virtual void catch_up();
   /// Drops all that is pending, and closes the sockets.
   void close();
 
   enum class Verify : bool { when_needed, now };
   /// `authority` is this server's, for the URLs in payloads; empty for its usual one.
-  void set_url(std::string url, std::string authority, Verify when);
-  void forget_url();
+  virtual void set_url(std::string url, std::string authority, Verify when);
+  virtual void forget_url();
 
   /// Good for one socket. `authority` is this server's as the app asked for the ticket, for the URLs in payloads. A
   /// handshake's Host will not do: Slack's Python client leaves the port out of it.
-  std::string issue_ticket(std::string_view authority);
+  virtual std::string issue_ticket(std::string_view authority);
   /// Null unless the ticket is good.
-  std::shared_ptr<const net::Upgrade> redeem_ticket(std::string_view ticket);
+  virtual std::shared_ptr<const net::Upgrade> redeem_ticket(std::string_view ticket);
   bool has_socket();
   /// Tells the app to replace each of its sockets, which take no more deliveries. Returns how many there were.
-  std::size_t ask_to_reconnect();
+  virtual std::size_t ask_to_reconnect();
+  /// Likewise, but of a shared world only those that this replica holds.
+  std::size_t ask_own_to_reconnect();
 
   /// Ends the time to acknowledge for what is `unclaimed`, unless the world's revision is past `seen`.
   void expire_unclaimed(std::uint64_t seen);
@@ -70,9 +78,9 @@ class Courier : public std::enable_shared_from_this<Courier> {
     World world;  ///< The progress covers all of its entries
     Progress progress;
   };
-  Status status();
+  virtual Status status();
 
- private:
+ protected:
   using Id = std::uint64_t;
   static constexpr Id no_socket = 0;
 
@@ -120,13 +128,15 @@ class Courier : public std::enable_shared_from_this<Courier> {
       const Progress before = self->progress();
       action(std::forward<decltype(arguments)>(arguments)...);
       self->carry_on();
-      if (self->progress() != before) self->live_->touch();
+      if (self->progress() != before) self->note_progress();
     };
   }
 
   // All that follows needs the lock.
   Progress progress() const;
-  void start_following();
+  virtual void start_following();
+  virtual bool may_send() const { return true; }
+  virtual void note_progress() { live_->touch(); }
   void drop_pending();
   void carry_on();
   void read_journal();
@@ -147,6 +157,8 @@ class Courier : public std::enable_shared_from_this<Courier> {
 
   // sockets.cpp
   std::size_t open_sockets() const;
+  std::shared_ptr<const net::Upgrade> accept_socket(std::string authority);
+  std::size_t dismiss_sockets();
   void send_envelope(Id id);
   void expire(Id id);
   void miss_each(const std::function<bool(const Flight&)>& is_lost, const std::function<void(Id)>& miss);
@@ -177,6 +189,7 @@ class Courier : public std::enable_shared_from_this<Courier> {
   std::optional<Target> target_;
   std::list<Ticket> tickets_;
   std::map<Id, Socket> sockets_;
+  std::size_t sockets_elsewhere_ = 0;  ///< Open on other replicas
 };
 
 }  // namespace sandlot::server

@@ -14,8 +14,6 @@ namespace {
 using Handle = std::weak_ptr<net::WebSocket>;
 using Parting = SocketProtocol::Parting;
 
-constexpr std::size_t max_unused_tickets = 64;
-
 void say(const Handle& handle, const Value& message) {
   if (const auto socket = handle.lock()) socket->send(to_json(message));
 }
@@ -46,6 +44,10 @@ std::shared_ptr<const net::Upgrade> Courier::redeem_ticket(std::string_view tick
   if (closed_ || found == tickets_.end()) return nullptr;
   std::string authority = std::move(found->authority);
   tickets_.erase(found);
+  return accept_socket(std::move(authority));
+}
+
+std::shared_ptr<const net::Upgrade> Courier::accept_socket(std::string authority) {
   const Id id = ++last_id_;
   const auto adopt = guarded([this, id, authority = std::move(authority)](const Handle& handle, bool& is_adopted) {
     is_adopted = true;
@@ -68,15 +70,19 @@ bool Courier::has_socket() {
   return !sockets_.empty();
 }
 
-std::size_t Courier::ask_to_reconnect() {
+std::size_t Courier::ask_to_reconnect() { return ask_own_to_reconnect(); }
+
+std::size_t Courier::ask_own_to_reconnect() {
   std::size_t count = 0;
-  guarded([&] {
-    for (auto& [id, socket] : sockets_) {
-      if (socket.is_leaving) continue;
-      ++count;
-      say_goodbye(socket, Parting::reconnect);
-    }
-  })();
+  guarded([&] { count = dismiss_sockets(); })();
+  return count;
+}
+
+std::size_t Courier::dismiss_sockets() {
+  const std::size_t count = open_sockets();
+  for (auto& [id, socket] : sockets_) {
+    if (!socket.is_leaving) say_goodbye(socket, Parting::reconnect);
+  }
   return count;
 }
 
@@ -127,12 +133,13 @@ void Courier::miss_each(const std::function<bool(const Flight&)>& is_lost, const
 }
 
 void Courier::socket_opened(Id id, Socket socket) {
-  if (open_sockets() >= outbound_.socket->max_connections) {
+  const std::size_t others = open_sockets() + sockets_elsewhere_;
+  if (others >= outbound_.socket->max_connections) {
     say_goodbye(socket, Parting::too_many);
     return;
   }
   start_following();
-  say(socket.handle, outbound_.socket->hello(*seen_, open_sockets() + 1));
+  say(socket.handle, outbound_.socket->hello(live_->current(), others + 1));
   sockets_.emplace(id, std::move(socket));
   close_replaced_sockets();
 }
@@ -158,7 +165,7 @@ void Courier::socket_closed(Id id, std::string_view cause) {
 
 /// Slack's Python client does not read its new socket until its read of the old one has ended.
 void Courier::close_replaced_sockets() {
-  if (open_sockets() == 0) return;
+  if (open_sockets() + sockets_elsewhere_ == 0) return;
   for (const auto& each : sockets_) {
     const auto is_on_it = [&](const auto& flight) { return flight.second.socket == each.first; };
     if (each.second.is_leaving && std::ranges::none_of(flights_, is_on_it)) hang_up(each.second.handle);

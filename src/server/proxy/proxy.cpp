@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "server/gateway.hpp"
+#include "server/outage.hpp"
 #include "server/placeholders.hpp"
 #include "server/problem.hpp"
 #include "server/proxy/border.hpp"
@@ -23,11 +24,21 @@ namespace {
 constexpr std::uint16_t http_port = 80;
 constexpr std::uint16_t https_port = 443;
 
-Worlds::Handle world_of(const Worlds& worlds, const net::Request& request) {
+Worlds::Handle world_of(const Site& site, const Worlds& worlds, const net::Request& request) {
   const std::string pair = basic_credentials(find_header(request.headers, "Proxy-Authorization")).value_or("");
   const std::size_t colon = pair.find(':');
-  Worlds::Handle world = colon != std::string::npos ? worlds.find(pair.substr(0, colon)) : nullptr;
-  return world && secrets_equal(pair.substr(colon + 1), world->identity().secrets.at(proxy_secret)) ? world : nullptr;
+  if (colon == std::string::npos) return nullptr;
+  const std::string id = pair.substr(0, colon);
+  const auto opens = [&](const Identity& world) {
+    return secrets_equal(pair.substr(colon + 1), world.secrets.at(proxy_secret));
+  };
+  try {
+    Worlds::Handle world = worlds.find(id);
+    return world && opens(world->identity()) ? world : nullptr;
+  } catch (const Unavailable&) {
+    if (opens(make_identity(site, id, Blueprint()))) worlds.note_outage(id);
+    throw;
+  }
 }
 
 /// Each string in the value, on a line of its own.
@@ -114,6 +125,17 @@ class Visit {
   }
 
   net::Response answer(const net::Request& request) {
+    try {
+      // Another replica may have given out addresses since the tunnel was opened.
+      if (worlds_.are_shared()) worlds_.find(world_->identity().id);
+      return route(request);
+    } catch (const Unavailable&) {
+      worlds_.note_outage(world_->identity().id);
+      return refuse_for_outage(site_, worlds_, request);
+    }
+  }
+
+  net::Response route(const net::Request& request) {
     if (is_this_server()) return call_service(site_, worlds_, request);
     const Service* service = service_at(world_->blueprint(), target_.host, request.path);
     if (service == nullptr) return refuse(&request);
@@ -149,7 +171,7 @@ class Visit {
 std::optional<net::Response> call_proxy(const Site& site, const Worlds& worlds, const net::Request& request) {
   const bool is_connect = request.method == "CONNECT";
   if (!site.proxy || (!is_connect && request.scheme.empty())) return {};
-  Worlds::Handle world = world_of(worlds, request);
+  Worlds::Handle world = world_of(site, worlds, request);
   if (!world) {
     Problem problem(407, "the proxy needs a world's credentials", "use the whole of that world's HTTPS_PROXY");
     problem.headers = {{"Proxy-Authenticate", "Basic realm=\"Sandlot\""}};

@@ -1,0 +1,61 @@
+#include "server/outage.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "server/bearer.hpp"
+#include "server/problem.hpp"
+#include "world/transaction.hpp"
+
+namespace sandlot::server {
+namespace {
+
+constexpr std::string_view outage_op = "sandlot.outage";
+constexpr std::string_view outage_code = "sandlot_unavailable";
+
+bool is_outage(const Entry& entry) { return entry.kind == Entry::Kind::control && entry.op == outage_op; }
+
+/// Empty unless the request shows that it is from a world's agent.
+std::string world_of_agent(const Site& site, const net::Request& request) {
+  std::optional<Bearer> bearer = find_bearer(request, site);
+  // Slack takes a token in a form.
+  if (!bearer) bearer = find_bearer({.query = request.body}, site);
+  if (bearer) return bearer->claims.actor.graded ? bearer->claims.world : "";
+  const std::vector<std::string_view> segments = split(request.path, '/');
+  return site.allows_any_credential && segments.size() > 2 && segments[1] == "w" ? std::string(segments[2]) : "";
+}
+
+}  // namespace
+
+World journal_outage(World world) {
+  if (world.last_seq() > 0 && is_outage(**world.journal().find(world.last_seq()))) return world;
+  Entry entry{.at = world.now(),
+              .kind = Entry::Kind::control,
+              .refused = Reason::internal_error,
+              .op = outage_op,
+              .args = Value::object(),
+              .error = outage_code,
+              .detail = "calls were refused or lost while Redis was away"};
+  return Transaction(std::move(world)).commit(std::move(entry));
+}
+
+void require_no_outage(const World& world) {
+  world.for_each_entry_after(0, [](const Entry& entry) {
+    if (!is_outage(entry)) return;
+    Problem problem(409, fmt::format("this world cannot be judged: {} (entry {})", entry.detail.text(), entry.seq),
+                    "reset it or make another, and run the agent again");
+    problem.extra = Value::object({{"error", outage_code}, {"seq", entry.seq}});
+    throw std::move(problem);
+  });
+}
+
+net::Response refuse_for_outage(const Site& site, const Worlds& worlds, const net::Request& request) {
+  if (const std::string id = world_of_agent(site, request); !id.empty()) worlds.note_outage(id);
+  // The cause names the store's address, which is no business of the agent's.
+  Problem problem(503, "Sandlot cannot reach the store of its worlds; the call may or may not have been carried out");
+  // Slack's clients look for these two.
+  problem.extra = Value::object({{"ok", false}, {"error", outage_code}});
+  return to_response(problem);
+}
+
+}  // namespace sandlot::server

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/unavailable.hpp"
+#include "net/http.hpp"
+#include "server/worlds.hpp"
+
+/// What a store's outage means for a world: its agent did not get what the vendor would have given, so no verdict on
+/// that world can be believed.
+namespace sandlot::server {
+
+/// The world with an entry that says so, unless its last one does.
+World journal_outage(World world);
+
+/// Throws a Problem if the journal has such an entry.
+void require_no_outage(const World& world);
+
+/// The answer to a request that was meant for a service, MCP or the proxy. If it came from a world's agent, that world
+/// will remember it.
+net::Response refuse_for_outage(const Site& site, const Worlds& worlds, const net::Request& request);
+
+}  // namespace sandlot::server

@@ -1,0 +1,257 @@
+#include "server/shared/shared_worlds.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <map>
+#include <thread>
+#include <utility>
+
+#include "server/log.hpp"
+#include "server/shared/cache.hpp"
+#include "server/shared/shared_courier.hpp"
+
+namespace sandlot::server::shared {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+using Use = WorldLog::Use;
+
+constexpr Duration time_between_upkeeps = 1s;
+/// Others take a world to have no note of an outage if none has come so long after Redis is back.
+constexpr Duration time_for_notes = 600ms;
+constexpr Duration pause_between_notes = 50ms;
+constexpr std::size_t max_owed_notes = 1'000'000;
+constexpr Duration time_to_be_born = 1min;
+constexpr std::size_t max_id_bytes = 200;
+constexpr int max_reviews_in_a_row = 16;
+
+/// What a request names is not to be put in a key before this.
+bool may_be_id(std::string_view text) {
+  return !text.empty() && text.size() <= max_id_bytes &&
+         text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") == std::string_view::npos;
+}
+
+class SharedWorlds final : public Worlds {
+ public:
+  SharedWorlds(const Site& site, const WorldLimits& limits, const RedisOptions& options)
+      : site_(site),
+        limits_(limits),
+        redis_(options.url, options.ca_file),
+        cache_(options.cached_worlds, options.cached_bytes),
+        keeper_([this](const std::stop_token& stop) { keep_up(stop); }),
+        notary_([this](const std::stop_token& stop) { enter_notes(stop); }) {}
+
+  ~SharedWorlds() override { SharedWorlds::stop_deliveries(); }
+  SharedWorlds(const SharedWorlds&) = delete;
+  SharedWorlds& operator=(const SharedWorlds&) = delete;
+
+  Handle add(NewWorld world) override {
+    Starts::Handle start = starts_.for_world(world);
+    const Enrolment enrolment{world.id, unique_id(), start->hash, world.project};
+    Registry::Terms terms{start->packed, world.start.bytes(), limits_.worlds, time_to_be_born};
+    if (!registry_.enroll(enrolment, terms)) {
+      registry_.review();
+      if (!registry_.enroll(enrolment, terms)) refuse_another_world(world.project, limits_.worlds);
+    }
+    const Duration idle = world.expires ? limits_.idle : Duration::zero();
+    const Birth birth{std::move(world), redis_.now()};
+    if (!WorldLog(redis_, enrolment.id, enrolment.birth)
+             .create({write_birth(*start, birth), enrolment.text(), idle}, birth.world.start)) {
+      registry_.release({enrolment});
+      return nullptr;
+    }
+    // Again, as Redis may have lost the first.
+    terms.max_worlds = 0;
+    terms.review_after = idle > Duration::zero() ? idle : Registry::longest_between_reviews;
+    registry_.enroll(enrolment, terms);
+    return keep(make_copy(enrolment, std::move(start), birth)).hosted;
+  }
+
+  Handle find(std::string_view id) const override { return find_copy(id).hosted; }
+
+  Handle find_for_call(std::string_view id) const override {
+    // Only a name can have passed to another world.
+    const Copy copy = id.starts_with(world_id_prefix) ? cache_.find(id) : Copy();
+    return copy && !copy.shared->is_closed() ? copy.hosted : find(id);
+  }
+
+  Handle find_with_notes(std::string_view id) const override {
+    Copy copy = find_copy(id);
+    if (const auto settled = redis_.recovered_at() + time_for_notes; copy && Clock::now() < settled) {
+      std::this_thread::sleep_until(settled);
+      copy = find_copy(id);
+    }
+    if (copy) enter_note(std::string(id));
+    return copy.hosted;
+  }
+
+  Handle remove(std::string_view id) override {
+    if (const auto enrolment = WorldLog::remove(redis_, id)) registry_.release({Enrolment::parse(*enrolment)});
+    return cache_.take(id).hosted;
+  }
+
+  std::vector<Handle> all() const override {
+    std::vector<Handle> worlds;
+    std::ranges::transform(cache_.all(), std::back_inserter(worlds), &Copy::hosted);
+    return worlds;
+  }
+
+  bool are_shared() const override { return true; }
+  std::vector<WorldSummary> list(std::string_view project) const override { return registry_.list(project); }
+  Usage usage(std::string_view project) const override { return registry_.usage(project); }
+  std::optional<std::int64_t> count_request(std::string_view project) const override {
+    return registry_.count_request(project);
+  }
+
+  void ping() const override {
+    // Unlike PING, a write shows that the server is no read-only copy. This one changes nothing, and needs no memory.
+    redis_.run({.words = {"DEL", "sandlot:ping"}});
+  }
+
+  void note_outage(std::string_view id) const override {
+    if (!may_be_id(id)) return;
+    const std::scoped_lock lock(mutex_);
+    if (owed_notes_.size() < max_owed_notes) owed_notes_[std::string(id)] = ++note_count_;
+    owes_.notify_one();
+  }
+
+  void stop_deliveries() override {
+    dispatcher_.stop();
+    postmaster_.stop();
+  }
+
+ private:
+  Copy make_copy(const Enrolment& enrolment, Starts::Handle start, const Birth& birth) const {
+    const Blueprint& blueprint = birth.world.start.blueprint();
+    const auto identity = std::make_shared<const Identity>(make_identity(site_, enrolment.id, blueprint));
+    const auto world = std::make_shared<SharedWorld>(
+        SharedWorld::Parts{WorldLog(redis_, enrolment.id, enrolment.birth), enrolment, std::move(start),
+                           identity->border, [this](const std::string& id) { note_outage(id); }},
+        birth);
+    std::vector<std::shared_ptr<Courier>> couriers;
+    for (const auto& service : blueprint.services) {
+      if (birth.world.delivers && service->outbound)
+        couriers.push_back(std::make_shared<SharedCourier>(site_, dispatcher_, identity, *service, world, postmaster_));
+    }
+    return {std::make_shared<HostedWorld>(identity, enrolment.project, birth.world.seeded, world, std::move(couriers)),
+            world};
+  }
+
+  Copy keep(Copy copy) const {
+    Copy kept = cache_.keep(std::move(copy));
+    if (cache_.is_overfull()) {
+      const std::scoped_lock lock(mutex_);
+      is_overfull_ = true;
+      upkeep_.notify_one();
+    }
+    return kept;
+  }
+
+  Copy find_copy(std::string_view id) const {
+    if (!may_be_id(id)) return {};
+    Copy copy = cache_.find(id);
+    if (!copy || !copy.shared->catch_up(Use::yes)) {
+      const auto found = WorldLog::find(redis_, id);
+      if (!found) return {};
+      const Enrolment enrolment = Enrolment::parse(found->enrolment);
+      Starts::Handle start = starts_.with_hash(enrolment.start, [&] { return registry_.read_start(enrolment.start); });
+      const Birth birth = read_birth(*start, found->birth_record);
+      const Copy loaded = make_copy(enrolment, std::move(start), birth);
+      // Nobody else may see it before it has caught up.
+      if (!loaded.shared->catch_up(Use::yes)) return {};
+      copy = keep(loaded);
+      if (copy.hosted != loaded.hosted && !copy.shared->catch_up(Use::yes)) return {};
+    }
+    copy.hosted->deliver();
+    return copy;
+  }
+
+  /// Does nothing unless this replica owes the world one.
+  void enter_note(const std::string& id) const {
+    std::unique_lock lock(mutex_);
+    const auto owed = owed_notes_.find(id);
+    if (owed == owed_notes_.end()) return;
+    const std::uint64_t number = owed->second;
+    lock.unlock();
+    if (const Copy copy = find_copy(id)) {
+      copy.shared->journal_outage();
+      log_event(LogLevel::warn, "world_hit_by_outage", {{"world", id}});
+    }
+    lock.lock();
+    if (const auto still = owed_notes_.find(id); still != owed_notes_.end() && still->second == number)
+      owed_notes_.erase(still);
+  }
+
+  void enter_notes(const std::stop_token& stop) const {
+    std::unique_lock lock(mutex_);
+    std::string id;
+    // Once it is to stop, it goes on for as long as Redis takes them.
+    while (owes_.wait(lock, stop, [this] { return !owed_notes_.empty(); })) {
+      // In turn, so that a world that cannot be read holds up no other.
+      const auto next = owed_notes_.upper_bound(id);
+      id = (next != owed_notes_.end() ? next : owed_notes_.begin())->first;
+      lock.unlock();
+      try {
+        enter_note(id);
+      } catch (const std::exception&) {
+        if (stop.stop_requested()) return;
+        std::this_thread::sleep_for(pause_between_notes);
+      }
+      lock.lock();
+    }
+  }
+
+  void keep_up(const std::stop_token& stop) {
+    std::vector<Registry::Size> unreported;
+    while (true) {
+      std::unique_lock lock(mutex_);
+      upkeep_.wait_for(lock, stop, time_between_upkeeps, [this] { return std::exchange(is_overfull_, false); });
+      lock.unlock();
+      try {
+        std::vector<Copy> copies = cache_.all();
+        for (const Copy& copy : copies) {
+          if (auto size = copy.shared->take_size()) unreported.push_back(*std::move(size));
+        }
+        registry_.report(unreported);
+        unreported.clear();
+        if (stop.stop_requested()) return;
+        for (const Copy& copy : std::exchange(copies, {})) copy.shared->save_checkpoint();
+        cache_.trim();
+        for (int count = 0; count < max_reviews_in_a_row && registry_.review();) ++count;
+      } catch (const std::exception&) {
+        // Requests tell of an outage, and nothing here is in a hurry.
+        if (stop.stop_requested()) return;
+      }
+    }
+  }
+
+  const Site& site_;
+  const WorldLimits limits_;
+  mutable net::Redis redis_;
+  const Registry registry_{redis_};
+  mutable Starts starts_;
+  mutable net::Dispatcher dispatcher_;
+  mutable Postmaster postmaster_{redis_};
+  mutable Cache cache_;
+
+  mutable std::mutex mutex_;
+  mutable std::condition_variable_any owes_;
+  mutable std::condition_variable_any upkeep_;
+  mutable std::map<std::string, std::uint64_t> owed_notes_;  ///< By world: the number of the last
+  mutable std::uint64_t note_count_ = 0;
+  mutable bool is_overfull_ = false;
+  std::jthread keeper_;
+  std::jthread notary_;
+};
+
+}  // namespace
+}  // namespace sandlot::server::shared
+
+namespace sandlot::server {
+
+std::unique_ptr<Worlds> share_worlds(const Site& site, const WorldLimits& limits, const RedisOptions& options) {
+  return std::make_unique<shared::SharedWorlds>(site, limits, options);
+}
+
+}  // namespace sandlot::server

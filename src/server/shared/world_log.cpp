@@ -1,0 +1,265 @@
+#include "server/shared/world_log.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+#include "base/encoding.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "base/unavailable.hpp"
+
+// A world's keys are sandlot:world:{ID}: and then
+//   head  a hash: birth; tip and position, of the last record; summary; idle, in milliseconds; turn; logged and saved,
+//         the bytes since the last checkpoint and in it
+//   log   a stream of records, each at POSITION-0 and with an id
+//   base  a hash: record, which is the birth's; enrolment; about; checkpoint, and the position that it is `at`
+//   post  a hash of the state of deliveries
+
+namespace sandlot::server::shared {
+namespace {
+
+using net::RedisReply;
+using net::RedisScript;
+using Keys = std::array<std::string, 4>;
+
+Keys keys_of(std::string_view id) {
+  const std::string stem = fmt::format("sandlot:world:{{{}}}:", id);
+  return {stem + "head", stem + "log", stem + "base", stem + "post"};
+}
+
+net::RedisCommand command_for(const RedisScript& script, const Keys& keys, std::vector<std::string_view> words = {}) {
+  return {.script = &script, .keys = {keys.begin(), keys.end()}, .words = std::move(words)};
+}
+
+constexpr std::string_view prelude = R"(
+local head, log, base, post = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local function milliseconds()
+  local time = redis.call('TIME')
+  return time[1] * 1000 + math.floor(time[2] / 1000)
+end
+local function whole(number) return string.format('%d', number) end
+-- A key that was made after the others is to end with them.
+local function end_with_head(key)
+  local left = redis.call('PTTL', head)
+  if left >= 0 then redis.call('PEXPIRE', key, left) end
+end
+-- With some slack, so that most uses write nothing.
+local function note_use(idle)
+  idle = tonumber(idle)
+  if idle == 0 or redis.call('PTTL', head) > idle then return end
+  local at = whole(milliseconds() + idle + math.ceil(idle / 16))
+  for _, key in ipairs(KEYS) do redis.call('PEXPIREAT', key, at) end
+end
+)";
+
+constexpr std::string_view reading = R"(
+local function read_after(position, tip, last_position, last_tip)
+  if tip == last_tip then return {'continues', last_position} end
+  if tonumber(position) >= tonumber(last_position) then return {'diverged'} end
+  local records = redis.call('XRANGE', log, position, '+', 'COUNT', 256)
+  if #records == 0 or records[1][1] ~= (position == '0' and '1' or position) .. '-0' then return {'trimmed'} end
+  if position ~= '0' and table.remove(records, 1)[2][2] ~= tip then return {'diverged'} end
+  local reply = {'continues', last_position}
+  for _, record in ipairs(records) do
+    reply[#reply + 1] = record[2][2]
+    reply[#reply + 1] = record[2][4]
+  end
+  return reply
+end
+)";
+
+constexpr std::string_view create_lua = R"(
+local birth = redis.call('HGET', head, 'birth')
+if birth then return birth == ARGV[1] and 1 or 0 end
+redis.call('HSET', base, 'record', ARGV[2], 'enrolment', ARGV[3], 'about', ARGV[4])
+redis.call('HSET', head, 'birth', ARGV[1], 'tip', ARGV[1], 'position', 0, 'summary', ARGV[5], 'idle', ARGV[6],
+           'logged', 0, 'saved', 0)
+note_use(ARGV[6])
+return 1
+)";
+
+constexpr std::string_view find_lua = R"(
+local birth = redis.call('HGET', head, 'birth')
+if not birth then return {} end
+return {birth, unpack(redis.call('HMGET', base, 'record', 'enrolment'))}
+)";
+
+constexpr std::string_view remove_lua = R"(
+local enrolment = redis.call('HGET', base, 'enrolment')
+redis.call('UNLINK', unpack(KEYS))
+redis.pcall('PUBLISH', ARGV[1], ARGV[2])
+return enrolment
+)";
+
+constexpr std::string_view inspect_lua = R"(
+local birth, summary = unpack(redis.call('HMGET', head, 'birth', 'summary'))
+return {birth, summary, redis.call('HGET', base, 'about'), redis.call('PTTL', head)}
+)";
+
+constexpr std::string_view read_lua = R"(
+local birth, position, tip, idle = unpack(redis.call('HMGET', head, 'birth', 'position', 'tip', 'idle'))
+if birth ~= ARGV[1] then return {'gone'} end
+if ARGV[4] == 'use' then note_use(idle) end
+return read_after(ARGV[2], ARGV[3], position, tip)
+)";
+
+constexpr std::string_view append_lua = R"(
+local own_birth, after, after_tip, id, record, summary, bytes, claimant, channel, world, urgency = unpack(ARGV)
+local birth, position, tip, idle, turn, logged, saved =
+  unpack(redis.call('HMGET', head, 'birth', 'position', 'tip', 'idle', 'turn', 'logged', 'saved'))
+if birth ~= own_birth then return {'gone'} end
+local at = whole(after + 1)
+if tip ~= after_tip then
+  local there = redis.call('XRANGE', log, at, at)[1]
+  if there and there[2][2] == id then return {'appended', 0} end
+end
+
+local turn_of = nil
+if turn then
+  local name, ends = string.match(turn, '(%S+) (%d+)')
+  if tonumber(ends) > milliseconds() then turn_of = name end
+end
+if tip ~= after_tip or (turn_of and turn_of ~= claimant) then
+  if claimant ~= '' and not turn_of then redis.call('HSET', head, 'turn', claimant .. ' ' .. whole(milliseconds() + 50)) end
+  return read_after(after, after_tip, position, tip)
+end
+
+-- Redis lets a script finish that has begun to write, and never refuses this command for want of memory.
+if turn or urgency ~= '' then redis.call('HDEL', head, 'turn') end
+redis.call('XADD', log, at .. '-0', 'id', id, 'record', record)
+logged = logged + #record
+local wants_checkpoint = logged > math.max(1048576, 3 * math.min(tonumber(saved), tonumber(bytes)))
+redis.call('HSET', head, 'tip', id, 'position', at, 'summary', summary, 'logged', wants_checkpoint and 0 or whole(logged))
+if at == '1' then end_with_head(log) end
+note_use(idle)
+if channel ~= '' then redis.pcall('PUBLISH', channel, world) end
+return {'appended', wants_checkpoint and 1 or 0}
+)";
+
+/// The last records stay, for replicas that are a little behind and for appends that are being looked up.
+constexpr std::string_view checkpoint_lua = R"(
+local own_birth, at, tip, checkpoint, size = unpack(ARGV)
+local there = redis.call('XRANGE', log, at, at)[1]
+if redis.call('HGET', head, 'birth') ~= own_birth or not there or there[2][2] ~= tip then return 0 end
+if tonumber(redis.call('HGET', base, 'at') or 0) >= tonumber(at) then return 0 end
+redis.call('HSET', base, 'checkpoint', checkpoint, 'at', at)
+redis.call('HSET', head, 'saved', size)
+redis.call('XTRIM', log, 'MINID', whole(math.max(at - 128, 0)))
+return 1
+)";
+
+std::string summary_of(const World& world) { return fmt::format("{} {}", unix_micros(world.now()), world.last_seq()); }
+
+Reading to_reading(RedisReply reply, const Tip& after) {
+  using Kind = Reading::Kind;
+  const std::string& kind = reply.items.at(0).text;
+  if (kind != "continues") return {kind == "gone" ? Kind::gone : kind == "trimmed" ? Kind::trimmed : Kind::diverged};
+  Reading read{.tip = after};
+  for (std::size_t at = 2; at + 1 < reply.items.size(); at += 2) {
+    read.tip = {read.tip.position + 1, std::move(reply.items[at].text)};
+    read.records.push_back(std::move(reply.items[at + 1].text));
+  }
+  read.has_more = read.tip.position < parse_decimal(reply.items.at(1).text).value_or(0);
+  return read;
+}
+
+}  // namespace
+
+std::string unique_id() {
+  static const std::string process = to_base64url(random_bytes(9));
+  static std::atomic<std::uint64_t> count = 0;
+  return fmt::format("{}{:x}", process, ++count);
+}
+
+WorldLog::WorldLog(net::Redis& redis, std::string id, std::string birth)
+    : redis_(redis), id_(std::move(id)), birth_(std::move(birth)) {}
+
+RedisScript WorldLog::script(std::string_view lua) { return RedisScript(std::string(prelude).append(lua)); }
+
+RedisReply WorldLog::run(const RedisScript& script, std::vector<std::string_view> arguments, bool is_patient) const {
+  const Keys keys = keys_of(id_);
+  arguments.insert(arguments.begin(), birth_);
+  net::RedisCommand command = command_for(script, keys, std::move(arguments));
+  command.is_patient = is_patient;
+  return redis_.run(command);
+}
+
+bool WorldLog::create(const Founding& founding, const World& start) const {
+  static const RedisScript lua = script(create_lua);
+  const Blueprint& blueprint = start.blueprint();
+  const std::string about = fmt::format("{} {}", blueprint.seed, join(blueprint.service_names(), " "));
+  const std::string idle = std::to_string(std::chrono::ceil<std::chrono::milliseconds>(founding.idle).count());
+  return run(lua, {founding.birth_record, founding.enrolment, about, summary_of(start), idle}, true).integer == 1;
+}
+
+std::optional<WorldLog::Found> WorldLog::find(net::Redis& redis, std::string_view id) {
+  static const RedisScript lua = script(find_lua);
+  RedisReply reply = redis.run(command_for(lua, keys_of(id)));
+  if (reply.items.size() != 3) return {};
+  return Found{std::move(reply.items[0].text), std::move(reply.items[1].text), std::move(reply.items[2].text)};
+}
+
+std::optional<std::string> WorldLog::remove(net::Redis& redis, std::string_view id) {
+  static const RedisScript lua = script(remove_lua);
+  RedisReply reply = redis.run(command_for(lua, keys_of(id), {news_channel, id}));
+  return reply.text.empty() ? std::nullopt : std::optional(std::move(reply.text));
+}
+
+std::vector<WorldLog::Vitals> WorldLog::inspect(net::Redis& redis, const std::vector<std::string>& ids) {
+  static const RedisScript lua = script(inspect_lua);
+  std::vector<Keys> keys;
+  std::ranges::transform(ids, std::back_inserter(keys), keys_of);
+  std::vector<net::RedisCommand> commands;
+  commands.reserve(keys.size());
+  for (const Keys& each : keys) commands.push_back(command_for(lua, each));
+  std::vector<Vitals> all;
+  for (RedisReply& reply : redis.run_all(commands)) {
+    Vitals& vitals = all.emplace_back(Vitals{.birth = std::move(reply.items.at(0).text)});
+    vitals.summary.id = ids[all.size() - 1];
+    const auto summary = split(reply.items.at(1).text, ' ');
+    const auto about = split(reply.items.at(2).text, ' ');
+    if (summary.size() < 2 || about.empty()) continue;
+    vitals.summary.now = from_unix_micros(parse_decimal(summary[0]).value_or(0));
+    vitals.summary.calls = parse_decimal(summary[1]).value_or(0);
+    vitals.summary.seed = parse_decimal(about[0]).value_or(0);
+    vitals.summary.services = {about.begin() + 1, about.end()};
+    if (const std::int64_t left = reply.items.at(3).integer; left >= 0)
+      vitals.time_left = std::chrono::milliseconds(left);
+  }
+  return all;
+}
+
+Reading WorldLog::read(const Tip& after, Use use) const {
+  static const RedisScript lua = script(std::string(reading).append(read_lua));
+  return to_reading(run(lua, {std::to_string(after.position), after.id, use == Use::yes ? "use" : ""}), after);
+}
+
+WorldLog::Appended WorldLog::append(const Tip& after, const Append& append) const {
+  static const RedisScript lua = script(std::string(reading).append(append_lua));
+  Tip tip{after.position + 1, unique_id()};
+  RedisReply reply = run(lua,
+                         {std::to_string(after.position), after.id, tip.id, append.record, summary_of(append.world),
+                          std::to_string(append.bytes), append.claimant, append.is_news ? news_channel : "", id_,
+                          append.is_urgent ? "urgent" : ""},
+                         true);
+  if (reply.items.at(0).text == "appended") return {std::move(tip), reply.items.at(1).integer == 1};
+  if (reply.was_resent && reply.items[0].text == "trimmed")
+    throw Unavailable("a reply of Redis was lost, and the log no longer shows whether the change was made");
+  return {.missed = to_reading(std::move(reply), after)};
+}
+
+std::string WorldLog::read_checkpoint() const {
+  static const RedisScript lua =
+      script("return redis.call('HGET', head, 'birth') == ARGV[1] and redis.call('HGET', base, 'checkpoint')");
+  return run(lua, {}).text;
+}
+
+void WorldLog::save_checkpoint(const Tip& at, std::string_view checkpoint, std::size_t size) const {
+  static const RedisScript lua = script(checkpoint_lua);
+  run(lua, {std::to_string(at.position), at.id, checkpoint, std::to_string(size)});
+}
+
+}  // namespace sandlot::server::shared
