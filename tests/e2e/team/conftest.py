@@ -1,6 +1,7 @@
 """Fixtures for the tests of a shared server."""
 
 import pytest
+from redis_server import redis, start_redis  # noqa: F401 - fixtures
 
 SHARED_SETTINGS = {
     "ADMIN_TOKEN": "admin-key-of-the-team-tests-7c1f90d2b64e",
@@ -23,3 +24,9 @@ def team_server(start_server):
         )
 
     return start
+
+
+@pytest.fixture
+def replicas(redis, team_server):  # noqa: F811 - the fixture that is imported above
+    """`replicas(COUNT, **settings)` starts that many more servers on the test's Redis."""
+    return lambda count, **settings: [team_server(**{"REDIS_URL": redis.url} | settings) for _ in range(count)]
