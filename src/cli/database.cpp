@@ -54,7 +54,6 @@ Output prune(const Arguments& arguments) {
 
 Database database_of(const Arguments& arguments) {
   const char* variable = "SANDLOT_DATABASE_URL";
-  if (!setting(variable) && arguments.has("--team")) variable = "DATABASE_URL";
   const auto url = setting(variable);
   if (!url) return Database(data_folder(arguments));
   try {

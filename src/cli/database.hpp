@@ -8,8 +8,7 @@
 
 namespace sandlot::cli {
 
-/// PostgreSQL at SANDLOT_DATABASE_URL, or with --team at DATABASE_URL; or else SQLite in the data folder. Throws
-/// InvalidInput.
+/// PostgreSQL at SANDLOT_DATABASE_URL, or else SQLite in the data folder. Throws InvalidInput.
 Database database_of(const Arguments& arguments);
 
 /// For how long runs are kept: SANDLOT_HISTORY_DAYS, or else for ever. Throws InvalidInput.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "cli/database.hpp"
 #include "cli/settings.hpp"
 #include "server/site.hpp"
 
@@ -60,6 +61,7 @@ server::Settings read_server_settings(const Arguments& arguments) {
   const bool is_team = arguments.has("--team");
   server::Settings settings{.is_team = is_team};
   settings.database_url = store_url("SANDLOT_DATABASE_URL", "DATABASE_URL", is_team, "postgresql postgres");
+  settings.history_retention = history_retention();
   settings.redis_url = store_url("SANDLOT_REDIS_URL", "REDIS_URL", is_team, "redis rediss");
   settings.redis_ca_file = setting("SANDLOT_REDIS_CA_FILE").value_or("");
   settings.redis_cache_worlds = whole_setting("SANDLOT_REDIS_CACHE_WORLDS", 1, 100'000'000);

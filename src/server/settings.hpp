@@ -16,6 +16,8 @@ struct Settings {
   std::string redis_url;     ///< Likewise
   std::string public_url;    ///< "https://sandlot.example.com": a scheme and an authority, and no more
 
+  std::optional<std::chrono::days> history_retention;
+
   std::string redis_ca_file;
   std::optional<std::size_t> redis_cache_worlds;
   std::optional<std::size_t> redis_cache_bytes;

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "server/control.hpp"
+#include "server/database_upkeep.hpp"
 #include "server/delivery/courier.hpp"
 #include "server/gateway.hpp"
 #include "server/monitor/monitor.hpp"
@@ -16,6 +17,12 @@ namespace {
 
 Database database_of(const Settings& settings, const DataFolder& data) {
   return settings.database_url.empty() ? Database(data.path()) : Database::postgresql(settings.database_url);
+}
+
+std::vector<Diagnostic> restore(Estate& estate) {
+  std::vector<Diagnostic> warnings = prepare_database(estate.database(default_project));
+  for (Diagnostic& warning : estate.restore()) warnings.push_back(std::move(warning));
+  return warnings;
 }
 
 RedisOptions redis_options(const Settings& settings) {
@@ -39,11 +46,13 @@ struct StandingServer::Parts {
              .public_url = settings.public_url,
              .is_shared = settings.is_team || !settings.redis_url.empty()},
         estate(site, options.data, database_of(settings, options.data), {.redis = redis_options(settings)}),
-        warnings(estate.restore()),
+        warnings(restore(estate)),
         listener(options.listen, [this](const net::Request& request) { return answer(request); }) {
     if (!site.public_url.empty()) site.authorities.push_back(authority_of(site.public_url));
     site.authorities.push_back(authority_of(listener.url()));
     if (estate.worlds().are_shared()) monitor.readiness().watch("redis", [this] { estate.ping(); });
+    if (const Database database = estate.database(default_project); database.is_postgresql())
+      monitor.readiness().watch("postgresql", [database] { database.check(); });
     ready.count_down();
   }
 
@@ -82,6 +91,7 @@ struct StandingServer::Parts {
   Site site;
   Estate estate;
   std::vector<Diagnostic> warnings;
+  const std::unique_ptr<Retention> retention = start_retention(estate.database(default_project), settings);
   Monitor monitor{[this] { return load(); }};
   std::latch ready{1};  ///< The site learns its port only once requests can arrive
   net::Server listener;

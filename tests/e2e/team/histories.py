@@ -85,6 +85,7 @@ class Relay:
         self.connections = 0
         self.silent_below = 0  # Connections with a lower number carry nothing, and stay open
         self.lose_commit_of = None  # The next transaction that has these bytes commits, and then is cut off
+        self.freeze_at = None  # The database hears no more of a connection that has these bytes, not even its end
         self._closing = threading.Event()
         self._threads = [threading.Thread(target=self._accept)]
         self._threads[0].start()
@@ -112,6 +113,8 @@ class Relay:
                         return
                     if self.lose_commit_of and self.lose_commit_of in data:
                         is_marked, self.lose_commit_of = True, None
+                    if self.freeze_at and self.freeze_at in data:
+                        self._closing.wait()
                     if is_marked and source is server and b"COMMIT\0" in data:
                         return
                     if number >= self.silent_below:

@@ -121,6 +121,31 @@ def test_a_newer_schema_is_refused_even_by_a_server_that_is_connected(start_serv
     assert postgres.sql(database_url, "SELECT count(*) FROM specs") == ["0"]
 
 
+def test_a_server_starts_without_its_database_but_not_with_a_newer_one(
+    suite, team_server, postgres, database_url, store
+):
+    postgres.stop()
+    server = team_server(DATABASE_URL=database_url)
+    assert (server.request("GET", "/readyz").status, server.request("GET", "/healthz").status) == (503, 200)
+    postgres.start()
+    wait_until(lambda: server.request("GET", "/readyz").status == 200)
+    postgres.sql(database_url, "UPDATE schema_version SET version = 99")
+    wait_until(lambda: server.request("GET", "/readyz").status == 503)
+    assert "cannot reach PostgreSQL" in server.errors()
+    refused = suite.sandlot("serve", "--port", "0", **store)
+    assert (refused.returncode, "its schema is version 99" in refused.stderr) == (3, True)
+
+
+def test_a_writer_that_froze_loses_its_lock(suite, start_server, relay, store):
+    server = start_server(env=store)
+    relay.freeze_at = b"INSERT INTO specs"
+    (suite.folder / "api.json").write_text(json.dumps(description("Frozen")))
+    assert suite.sandlot("spec", "register", "api.json", SANDLOT_DATABASE_URL=relay.url).returncode == 3
+    assert server.ok("GET", "/specs") == {"specs": []}
+    wait_until(lambda: server.control("POST", "/specs", description("Notes")).status == 201)
+    assert [each["title"] for each in server.ok("GET", "/specs")["specs"]] == ["Notes"]
+
+
 def test_a_migration_that_fails_leaves_nothing(suite, postgres, database_url, store):
     postgres.sql(database_url, "CREATE SCHEMA sandlot AUTHORIZATION sandlot_user; CREATE TABLE sandlot.baselines ()")
     done = suite.sandlot("spec", "list", **store)
@@ -226,6 +251,12 @@ def test_a_connection_that_went_stale_costs_no_request(start_server, postgres, r
     postgres.stop()
     postgres.start()
     server.ok("POST", "/specs", description("After a restart"))
+    for _ in range(5):
+        postgres.sql(
+            "postgres",
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename <> 'admin' AND state = 'idle'",
+        )
+        server.ok("GET", "/specs")
     relay.silent_below = relay.connections
     server.ok("POST", "/specs", description("After a firewall forgot"))
     assert len(server.ok("GET", "/specs")["specs"]) == 2
