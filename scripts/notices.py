@@ -1,10 +1,11 @@
 """Writes the licence notices of the third-party code in a linked program. It runs in the build folder.
 
 The linker tells which libraries went in, and the compiler which headers. The system's package manager tells whose
-each file is, and has its licence.
+each file is, and has its licence. The dashboard's build lists the npm packages that it bundled.
 """
 
 import argparse
+import json
 import re
 import shutil
 import subprocess
@@ -95,6 +96,12 @@ def from_homebrew(files: set[Path]) -> tuple[dict[Component, set[Path]], set[Pat
     return found, unowned
 
 
+def from_npm() -> dict[Component, set[Path]]:
+    listing = Path("dashboard/licences.json")
+    packages = json.loads(listing.read_text(encoding="utf-8")) if listing.exists() else []
+    return {Component(each["name"], each["version"]): set(map(Path, each["files"])) for each in packages}
+
+
 def notice_in(licences: set[Path]) -> str:
     """Without Debian's lists of the files that each paragraph covers, which for Boost alone run to megabytes."""
     texts = {file.read_text(encoding="utf-8", errors="replace") for file in licences if file.is_file()}
@@ -116,7 +123,8 @@ def main() -> None:
     files = files_in(arguments.target, arguments.ninja)
     debian, unowned = from_debian(files)
     homebrew, unowned = from_homebrew(unowned)
-    notices = {component: notice_in(licences) for component, licences in sorted((debian | homebrew).items())}
+    found = debian | homebrew | from_npm()
+    notices = {component: notice_in(licences) for component, licences in sorted(found.items())}
 
     parts = [INTRODUCTION, "".join(f"  {each.name} {each.version}\n" for each in notices)]
     lacking = sorted({str(file.parent) for file in unowned} | {each.name for each in notices if not notices[each]})

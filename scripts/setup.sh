@@ -16,8 +16,10 @@ debian_packages() {
   echo libhiredis-dev zlib1g-dev
   echo libre2-dev libmimalloc-dev libyaml-dev libsqlite3-dev doctest-dev librapidcheck-dev
   echo libcmark-gfm-dev libcmark-gfm-extensions-dev libpq-dev
-  [[ $task != build ]] || return 0
   echo ca-certificates
+  command -v node >/dev/null || echo nodejs
+  command -v npm >/dev/null || echo npm
+  [[ $task != build ]] || return 0
   command -v redis-server >/dev/null || echo redis-server
   [[ -x .venv/bin/pip && -x .venv/bin/python ]] || python3 -c 'import ensurepip' 2>/dev/null || echo python3-venv
   [[ $task != demo ]] || return 0
@@ -27,8 +29,6 @@ debian_packages() {
   command -v curl >/dev/null || echo curl
   [[ -x /usr/sbin/haproxy ]] || command -v haproxy >/dev/null || echo haproxy
   command -v ip >/dev/null || echo iproute2
-  command -v node >/dev/null || echo nodejs
-  command -v npm >/dev/null || echo npm
   [[ $task != test ]] || command -v chromium >/dev/null || echo chromium
   [[ $task != test ]] || echo fonts-inter fonts-jetbrains-mono
   [[ $task != lint ]] || echo clang-22 clang-format-22 clang-tidy-22 shellcheck

@@ -8,6 +8,7 @@
 
 #include "base/encoding.hpp"
 #include "base/hash.hpp"
+#include "catalog/dashboard.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/network_options.hpp"
@@ -95,9 +96,18 @@ std::string requests_to_try(const WorldDefinition& definition, const Value& worl
   return text;
 }
 
+/// A browser sends no fragment, and the page takes the key out of it at once.
+std::string dashboard_lines(const server::Contact& contact) {
+  if (!has_dashboard()) return fmt::format("# Note: {}; {}.\n\n", no_dashboard_reason, no_dashboard_hint);
+  if (setting("SANDLOT_ADMIN_TOKEN"))
+    return fmt::format("# The dashboard, which asks for a key:\n# {}/\n\n", contact.url);
+  return fmt::format("# To open the dashboard:\n# {}/#key={}\n\n", contact.url, contact.token);
+}
+
 /// A key that the user chose may outlive this server, so it stays out of logs.
 std::string greeting(const server::Contact& contact, const Value& world) {
   std::string text = fmt::format("Sandlot is listening on {}. Ctrl-C stops it.\n\n", contact.url);
+  text += dashboard_lines(contact);
   text += "# To use its worlds from another folder or machine:\n";
   text += shell_exports(Value::object({{"SANDLOT_URL", contact.url}}));
   text += setting("SANDLOT_ADMIN_TOKEN") ? "export SANDLOT_TOKEN=\"$SANDLOT_ADMIN_TOKEN\"\n"

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "server/control.hpp"
+#include "server/dashboard.hpp"
 #include "server/database_upkeep.hpp"
 #include "server/delivery/courier.hpp"
 #include "server/gateway.hpp"
@@ -69,7 +70,8 @@ struct StandingServer::Parts {
     try {
       if (auto response = call_proxy(site, estate.worlds(), request)) return std::move(*response);
       if (auto response = call_control(estate, admin_key, request)) return std::move(*response);
-      return call_service(site, estate.worlds(), request);
+      if (auto response = call_dashboard(site, request)) return std::move(*response);
+      return confine_in_browser(call_service(site, estate.worlds(), request));
     } catch (const Unavailable&) {
       return refuse_for_outage(site, estate.worlds(), request);
     }

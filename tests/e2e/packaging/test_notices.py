@@ -22,8 +22,8 @@ def test_the_notices_are_of_what_went_into_the_binary(unpacked):
     text = (unpacked / NOTICES).read_text()
     named = set(re.findall(r"(?m)^  (\S+) \d\S*$", text.partition("=====")[0]))
     archives = {"abseil", "cmark-gfm", "gcc-12", "glibc", "libyaml", "openssl", "re2", "sqlite3"}
-    assert archives | {"boost1.81", "cli11", "fmtlib", "tzdata"} <= named
-    assert not named & {"doctest", "rapidcheck", "mimalloc"}
+    assert archives | {"boost1.81", "cli11", "fmtlib", "preact", "tzdata"} <= named
+    assert not named & {"doctest", "rapidcheck", "mimalloc", "esbuild"}
     for title in ("GNU LESSER GENERAL PUBLIC LICENSE", "Apache License", "Boost Software License", "RUNTIME LIBRARY"):
         assert title in text
     assert "apt-get source glibc=2." in text

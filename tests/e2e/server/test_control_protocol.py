@@ -119,7 +119,7 @@ def test_a_problem_has_message_place_and_hint(server):
 def test_unknown_paths_and_methods(server, world):
     for path in ("", "/", "/worlds/", "/worlds/nope", "/worlds/%ff%00/state", f"/worlds/{world.id}/nope"):
         problem(server.control("GET", path), 404)
-    problem(server.request("GET", "/"), 404)
+    problem(server.request("GET", "/nope"), 404)
     reply = world.control("PUT")
     problem(reply, 405)
     assert reply.headers["Allow"] == "DELETE, GET, HEAD"
