@@ -23,6 +23,13 @@ Value without_credentials(const Value& world) {
   return Value::object({{"id", world["id"]}, {"now", world["now"]}, {"services", services}});
 }
 
+Node world_reference(const Node& body) {
+  const Node yaml = body["yaml"];
+  if (!yaml) return body["world"] ? body["world"] : Node(default_starter, "body.world");
+  if (body["world"]) body.fail("give `world` or `yaml`, not both");
+  return parse_yaml_document(yaml.text(), "body.yaml");
+}
+
 World fork_point(const HostedWorld& parent, const Node& body) {
   const Node at_call = body["at_call"];
   if (const Node snapshot = body["snapshot"]) {
@@ -67,8 +74,7 @@ World snapshot_or_start(const HostedWorld& world, const Node& id) {
 std::string create_world(ControlRequest& request) {
   const Node& body = request.body;
   const std::string_view project = request.caller.project;
-  Recipe recipe{
-      request.estate.definition(project, body["world"] ? body["world"] : Node(default_starter, "body.world"))};
+  Recipe recipe{request.estate.definition(project, world_reference(body))};
   if (const Node seed = body["seed"]) recipe.seed = seed.integer(0, std::numeric_limits<std::int64_t>::max());
   const auto name = body["name"] ? std::optional(parse_world_name(body["name"])) : std::nullopt;
   return describe(request, *request.estate.create(project, recipe, name));

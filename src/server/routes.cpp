@@ -39,6 +39,7 @@ std::vector<Route> world_routes() {
        .summary = "Make a world",
        .body = {{"world", "string object",
                  fmt::format("A starter or a world document; {} by default", default_starter)},
+                {"yaml", "string", "In place of `world`, a world document as text"},
                 {"seed", "integer", "1 by default"},
                 {"name", "string", "Becomes the id, and keeps the world's definition across restarts"}},
        .status = 201,
@@ -298,8 +299,8 @@ std::vector<Route> spec_routes() {
 const std::vector<Route>& control_routes() {
   static const std::vector<Route> routes = [] {
     std::vector<Route> all;
-    for (const auto group : {world_routes, history_routes, step_routes, receiver_routes, read_routes, spec_routes,
-                             run_routes, baseline_routes}) {
+    for (const auto group : {world_routes, history_routes, step_routes, receiver_routes, read_routes, watch_routes,
+                             spec_routes, run_routes, baseline_routes}) {
       for (Route& route : group()) all.push_back(std::move(route));
     }
     return all;

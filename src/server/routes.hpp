@@ -67,6 +67,8 @@ const std::vector<Route>& control_routes();
 /// Those of them that are about runs and baselines.
 std::vector<Route> run_routes();
 std::vector<Route> baseline_routes();
+/// Those with which the dashboard follows a world.
+std::vector<Route> watch_routes();
 /// Keys, projects and signing in.
 std::vector<Route> access_routes();
 

@@ -2,6 +2,8 @@ import { RunPage } from "../runs/RunPage";
 import { RunsPage } from "../runs/RunsPage";
 import { SpecPage } from "../specs/SpecPage";
 import { SpecsPage } from "../specs/SpecsPage";
+import { WorldPage } from "../worlds/WorldPage";
+import { WorldsPage } from "../worlds/WorldsPage";
 import { type Route, route } from "./router";
 
 /** The views that need no server, and so are in a report file too. */
@@ -12,4 +14,6 @@ export const serverRoutes: Route[] = [
   route("/runs", () => <RunsPage />),
   route("/specs", () => <SpecsPage />),
   route("/specs/:spec", ({ spec }) => <SpecPage id={spec} />),
+  route("/worlds", () => <WorldsPage />),
+  route("/worlds/:id", ({ id }) => <WorldPage id={id} />),
 ];

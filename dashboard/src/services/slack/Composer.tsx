@@ -24,7 +24,8 @@ export function Composer({ label, initial = "", takesFocus, onSend, onCancel, on
   const active = picked === "dismissed" ? undefined : suggestions[picked];
 
   useEffect(() => {
-    if (takesFocus) box.current?.focus({ preventScroll: true });
+    // One who is arrowing through the tabs is only passing.
+    if (takesFocus && !document.activeElement?.matches("[role=tab]:focus-visible")) box.current?.focus({ preventScroll: true });
   }, [takesFocus]);
 
   useLayoutEffect(() => {

@@ -1,0 +1,102 @@
+import { useState } from "preact/hooks";
+import { placeOf } from "../services/place";
+import { PlaceLink, useScene } from "../services/scene";
+import { dayAndTime, secondsOf } from "../services/time";
+import { Await, Badge, Button, Empty, Facts, IconButton, JsonView, Section, useLoad } from "../ui";
+import { type Call, type Change, getCall } from "./api";
+import { ForkDialog } from "./dialogs";
+import { useLive } from "./watch";
+
+const tones = { created: "good", updated: "warn", deleted: "bad" } as const;
+
+/** Of an edit, only the fields that differ. */
+function differenceOf({ before, after }: Change): unknown {
+  if (!before || !after) return after ?? before;
+  const fields = Object.keys({ ...before, ...after }).filter(
+    (field) => JSON.stringify(before[field]) !== JSON.stringify(after[field]),
+  );
+  return Object.fromEntries(
+    fields.map((field) => [field, { before: before[field] ?? null, after: after[field] ?? null }]),
+  );
+}
+
+function ChangeCard({ change }: { change: Change }) {
+  const { place } = useScene();
+  return (
+    <div class="card world-result">
+      <div class="row wrap">
+        <Badge tone={tones[change.kind]}>{change.kind}</Badge>
+        <code class="grow">{change.collection}</code>
+        {change.after && (
+          <PlaceLink to={{ ...placeOf(change.collection, change.after), as: place.as }}>Show it</PlaceLink>
+        )}
+      </div>
+      <JsonView value={differenceOf(change)} depth={2} />
+    </div>
+  );
+}
+
+const maxChanges = 100;
+
+function Entry({ call }: { call: Call<Change[]> }) {
+  const outcome = (
+    <span class="row wrap">
+      <Badge tone={call.ok ? "good" : "bad"}>{call.ok ? "ok" : (call.error ?? "failed")}</Badge>
+      {call.status > 0 && `HTTP ${call.status}`}
+      {call.applied && !call.ok && "It took effect all the same."}
+    </span>
+  );
+  return (
+    <div class="pane-scroll pane-padded stack" tabIndex={0}>
+      <h3 class="mono">{call.op}</h3>
+      <Facts
+        rows={[
+          ["By", call.actor && `${call.actor} (${call.kind})`],
+          ["At", `${dayAndTime(secondsOf(call.at))} UTC`],
+          ["MCP tool", call.tool],
+          ["Outcome", outcome],
+          ["Why", call.detail],
+          ["Fault", call.fault],
+          ["Waited", call.waited !== "0s" && call.waited],
+        ]}
+      />
+      <Section title="Request">
+        <JsonView value={call.args ?? {}} />
+      </Section>
+      <Section
+        title="Changes"
+        note={call.changes.length > maxChanges && `the first ${maxChanges} of ${call.changes.length}`}
+      >
+        {call.changes.length === 0 && <p class="muted">It changed no record.</p>}
+        {call.changes.slice(0, maxChanges).map((change) => (
+          <ChangeCard change={change} />
+        ))}
+      </Section>
+    </div>
+  );
+}
+
+export function CallDetail({ seq, onClose }: { seq: number; onClose: () => void }) {
+  const { id, world, isAttached } = useLive();
+  const [isForking, setForking] = useState(false);
+  const call = useLoad(() => getCall(id, seq), [id, seq, seq <= world.calls], { keep: true });
+  return (
+    <section class="pane pane-detail" aria-label="Call">
+      <div class="pane-head">
+        <h2>Call {seq}</h2>
+        {!isAttached && call.value && (
+          <Button icon="branch" writes onClick={() => setForking(true)}>
+            Fork here
+          </Button>
+        )}
+        <IconButton icon="close" label="Close the call" onClick={onClose} />
+      </div>
+      <Await load={call} what="the call">
+        {(found) =>
+          found ? <Entry key={found.seq} call={found} /> : <Empty icon="search" title="The journal has no such call" />
+        }
+      </Await>
+      {isForking && <ForkDialog at={seq} onClose={() => setForking(false)} />}
+    </section>
+  );
+}

@@ -1,0 +1,170 @@
+import { useState } from "preact/hooks";
+import { send } from "../api/client";
+import { href, hrefWith, navigate, usePlace, useQuery } from "../app/router";
+import { useFollowed } from "../services/followed";
+import { Pending } from "../services/Pending";
+import { SearchBox } from "../services/SearchBox";
+import { Badge, Button, Empty, Icon, Select, VirtualList } from "../ui";
+import { type Call, worldPath } from "./api";
+import { CallDetail } from "./CallDetail";
+import { useLive } from "./watch";
+
+const pageSize = 200;
+const maxListed = 5000;
+
+const filters = new Map<string, { label: string; query: object }>([
+  ["", { label: "Everyone's", query: {} }],
+  ["agent", { label: "The agent's", query: { by_agent: true } }],
+  ["others", { label: "People's and timers'", query: { by_agent: false } }],
+  ["failed", { label: "Failed", query: { ok: false } }],
+]);
+
+function useCalls(query: object, limit: number) {
+  const { id, world } = useLive();
+  return useFollowed(String(world.resets), [JSON.stringify(query), limit, world.mark], () =>
+    send<{ calls: Call<number>[]; more: boolean }>("POST", `${worldPath(id)}/calls/search`, { ...query, limit }),
+  );
+}
+
+/** The argument that says most about a call. */
+function gistOf({ args }: Call<number>): string {
+  const { text, label, command, subject, ...rest } = args ?? {};
+  const said = [command, text ?? label ?? subject].filter(Boolean).map(String).join(" ");
+  return (
+    said ||
+    Object.entries(rest)
+      .map(([name, value]) => `${name}: ${String(value)}`)
+      .join(", ")
+  );
+}
+
+function Mark({ call }: { call: Call<number> }) {
+  const icon = call.by_agent
+    ? "agent"
+    : call.kind === "step"
+      ? "person"
+      : call.op === "sandlot.fault"
+        ? "bolt"
+        : "clock";
+  return (
+    <Icon
+      name={icon}
+      label={call.by_agent ? "The agent" : (call.actor ?? "Sandlot")}
+      class={call.by_agent ? "toned tone-info" : "muted"}
+    />
+  );
+}
+
+function Outcome({ call }: { call: Call<number> }) {
+  if (call.fault) {
+    return (
+      <Badge tone="warn" icon="bolt">
+        {call.fault}
+      </Badge>
+    );
+  }
+  return call.ok ? null : <Badge tone="bad">{call.error ?? "failed"}</Badge>;
+}
+
+function NoCalls() {
+  return (
+    <Empty icon="wave" title="No calls yet">
+      Each call shows here as it is made, by the agent or by you.
+    </Empty>
+  );
+}
+
+/** The newest calls, beside whatever else is on show. */
+export function CallFeed() {
+  const { path, query } = usePlace();
+  const { data, error } = useCalls({}, 40);
+  if (!data) return <Pending what="the calls" error={error} />;
+  if (data.calls.length === 0) return <NoCalls />;
+  return (
+    <ol class="plain world-feed">
+      {data.calls.map((call) => (
+        <li key={call.seq}>
+          <a href={href(path, { view: "calls", call: call.seq, as: query.get("as"), expr: query.get("expr") })}>
+            <Mark call={call} />
+            <code class="truncate">{call.op}</code>
+            <span class="muted small numeric">{call.seq}</span>
+            <span class="row muted small">
+              <Outcome call={call} />
+              <span class="truncate">
+                {[!call.by_agent && call.kind === "step" && call.actor, gistOf(call)].filter(Boolean).join(" · ")}
+              </span>
+            </span>
+          </a>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+export function Calls() {
+  const [only, setOnly] = useQuery("only");
+  const [text] = useQuery("q");
+  const [chosen, choose] = useQuery("call");
+  const [limit, setLimit] = useState(pageSize);
+  const { data, error } = useCalls({ ...filters.get(only)?.query, text }, limit);
+  const calls = [...(data?.calls ?? [])].reverse();
+  const seq = /^[1-9]\d{0,14}$/.test(chosen) ? Number(chosen) : undefined;
+
+  function content() {
+    if (!data) return <Pending what="the calls" error={error} />;
+    if (calls.length === 0) return only || text ? <Empty icon="search" title="No call fits" /> : <NoCalls />;
+    return (
+      <>
+        {data.more && (
+          <div class="world-earlier muted small">
+            {limit < maxListed && <Button onClick={() => setLimit(limit * 5)}>Show earlier calls</Button>}
+            These are the newest {limit}. A search looks through them all.
+          </div>
+        )}
+        <VirtualList
+          label="Calls"
+          items={calls}
+          selected={calls.findIndex((call) => call.seq === seq)}
+          onSelect={(call) => choose(String(call.seq))}
+          follow
+        >
+          {(call) => (
+            <div class="row grow">
+              <span class="muted small numeric world-seq">{call.seq}</span>
+              <Mark call={call} />
+              <code class="truncate world-op">{call.op}</code>
+              <span class="truncate grow muted">{gistOf(call)}</span>
+              <Outcome call={call} />
+              {call.changes > 0 && (
+                <span class="muted small numeric" title="Records changed">
+                  ±{call.changes}
+                </span>
+              )}
+            </div>
+          )}
+        </VirtualList>
+      </>
+    );
+  }
+
+  return (
+    <div class="panes" data-shows={seq ? "detail" : "main"}>
+      <div class="panes-inner">
+        <section class="pane pane-main" aria-label="The journal">
+          <div class="pane-head">
+            <h2>Calls</h2>
+            <Select
+              label="Whose calls"
+              value={only}
+              onChange={setOnly}
+              options={[...filters].map(([value, { label }]) => [value, label])}
+            />
+            <SearchBox label="Search calls" />
+          </div>
+          {content()}
+        </section>
+        {seq && <CallDetail seq={seq} onClose={() => navigate(hrefWith({ call: null }), { replace: true })} />}
+      </div>
+    </div>
+  );
+}
