@@ -6,8 +6,8 @@
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
 #include "history/import.hpp"
+#include "history/keys.hpp"
 #include "history/retention.hpp"
-#include "server/data_folder.hpp"
 
 namespace sandlot::cli {
 namespace {
@@ -29,11 +29,9 @@ std::string import_text(const Value& result) {
 Output import_folder(const Arguments& arguments) {
   const Database source(data_folder(arguments));
   const Database target = database_of(arguments);
-  const Node name = arguments.node("--project");
-  const std::string project = name ? server::parse_world_name(name) : std::string(default_project);
   if (!target.is_postgresql()) throw InvalidInput("SANDLOT_DATABASE_URL is not set", "it names where the history goes");
   if (!source.exists()) throw InvalidInput("there is no " + source.name(), "name the data folder with --data");
-  const Value results = import_history(source, target, project);
+  const Value results = import_history(source, target, target.project());
   std::string text = results.size() == 0 ? source.name() + " holds nothing.\n" : "";
   for (const Value& result : results.items()) text += import_text(result);
   return {Value::object({{"projects", results}}), text};
@@ -52,12 +50,19 @@ Output prune(const Arguments& arguments) {
 
 }  // namespace
 
+std::optional<std::string> named_project(const Arguments& arguments) {
+  if (const Node flag = arguments.node("--project")) return parse_project_name(flag);
+  const auto variable = setting("SANDLOT_PROJECT");
+  return variable ? std::optional(parse_project_name(Node(*variable, "SANDLOT_PROJECT"))) : std::nullopt;
+}
+
 Database database_of(const Arguments& arguments) {
+  const std::string project = named_project(arguments).value_or(std::string(default_project));
   const char* variable = "SANDLOT_DATABASE_URL";
   const auto url = setting(variable);
-  if (!url) return Database(data_folder(arguments));
+  if (!url) return Database(data_folder(arguments)).in_project(project);
   try {
-    return Database::postgresql(*url);
+    return Database::postgresql(*url).in_project(project);
   } catch (const InvalidInput& invalid) {
     const Diagnostic& cause = invalid.diagnostics().front();
     throw InvalidInput(fmt::format("{} cannot be used: {}", variable, cause.message), cause.hint);

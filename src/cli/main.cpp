@@ -7,6 +7,7 @@
 #include "cli/completions.hpp"
 #include "cli/console.hpp"
 #include "cli/database.hpp"
+#include "cli/keys.hpp"
 #include "cli/library.hpp"
 #include "cli/lifecycle.hpp"
 #include "cli/parse.hpp"
@@ -18,13 +19,17 @@ namespace sandlot::cli {
 Command command_table() {
   return {.name = "sandlot",
           .summary = "Runs an AI agent against stateful copies of the services it uses, and grades what it did.",
-          .subcommands = {init_command(),     run_command(),    check_command(),
-                          eval_command(),     serve_command(),  mcp_command(),
-                          world_command(),    spec_command(),   library_command(),
-                          generate_command(), replay_command(), diff_command(),
-                          sweep_command(),    audit_command(),  report_command(),
-                          baseline_command(), policy_command(), lifecycle_command(),
-                          database_command(), clean_command(),  completions_command(command_table)},
+          .subcommands = {init_command(),     run_command(),
+                          check_command(),    eval_command(),
+                          serve_command(),    mcp_command(),
+                          world_command(),    spec_command(),
+                          library_command(),  generate_command(),
+                          replay_command(),   diff_command(),
+                          sweep_command(),    audit_command(),
+                          report_command(),   baseline_command(),
+                          policy_command(),   lifecycle_command(),
+                          database_command(), keys_command(),
+                          clean_command(),    completions_command(command_table)},
           .examples = {"sandlot init", "sandlot run scenarios/ -- python3 agent.py", "sandlot run --help"}};
 }
 

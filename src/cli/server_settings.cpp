@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "cli/access_settings.hpp"
 #include "cli/database.hpp"
 #include "cli/settings.hpp"
 #include "server/site.hpp"
@@ -71,6 +72,7 @@ server::Settings read_server_settings(const Arguments& arguments) {
   settings.log_level = log_level(is_team);
   settings.drain_delay = duration_setting("SANDLOT_DRAIN_DELAY").value_or(0s);
   settings.drain_timeout = duration_setting("SANDLOT_DRAIN_TIMEOUT").value_or(is_team ? 20s : 0s);
+  read_access_settings(arguments, settings);
   return settings;
 }
 

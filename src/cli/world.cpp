@@ -61,6 +61,8 @@ Output list(const Arguments& arguments) {
 Output environment(const Arguments& arguments) {
   const Value world = ControlClient(arguments).call("GET", world_path(arguments));
   Value variables = world["env"];
+  if (variables.is_null())
+    throw InvalidInput("the server gave no tokens for this world", "a read-only key gets none; use a ci key");
   if (const auto folder = arguments.text("--credentials")) {
     Variables files;
     for (const auto& [name, text] : world["files"].members()) files.emplace(name.text(), text.text());
@@ -81,6 +83,7 @@ Output token(const Arguments& arguments) {
   const auto service = arguments.text("--service");
   Value body = with_option(Value::object({{"service", service ? *service : only_service(arguments)}}), "as",
                            arguments.text("--as"));
+  body = with_option(body, "expires_in", arguments.text("--expires-in"));
   if (const auto text = arguments.text("--scopes")) {
     std::vector<Value> scopes;
     for (const std::string_view scope : split(*text, ',')) {
@@ -219,7 +222,8 @@ Command world_command() {
                      {id,
                       {"--service", "NAME", "The service that takes it (default: the only one)"},
                       {"--as", "PERSON", "Whose it is (default agent)"},
-                      {"--scopes", "A,B", "Its scopes (default: the service's own choice)"}},
+                      {"--scopes", "A,B", "Its scopes (default: the service's own choice)"},
+                      {"--expires-in", "DURATION", "In real time (default: it lasts as long as the world)"}},
                      token, {"sandlot world token demo --service slack --as priya"}),
           subcommand("advance", "Move the clock and print the new time",
                      {id, {"WHEN", "", "A duration such as 7d, or a time", true}}, advance_clock,

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
 #include "base/text.hpp"
 #include "base/unavailable.hpp"
+#include "cli/database.hpp"
 #include "cli/settings.hpp"
 #include "net/client.hpp"
 #include "server/routes.hpp"
@@ -13,6 +16,7 @@ namespace sandlot::cli {
 namespace {
 
 constexpr Duration reply_timeout = std::chrono::minutes{2};
+constexpr int quota_retries = 30;
 constexpr std::string_view how_to_start = "start one with `sandlot serve`, or set SANDLOT_URL and SANDLOT_TOKEN";
 
 server::Contact remote_contact(const std::string& url) {
@@ -22,7 +26,7 @@ server::Contact remote_contact(const std::string& url) {
   const auto token = setting("SANDLOT_TOKEN");
   if (!token) {
     throw InvalidInput("SANDLOT_URL is set, but SANDLOT_TOKEN is not",
-                       "set it to the key that `sandlot serve` printed");
+                       "set it to a key of `sandlot keys create`, or to the one that `sandlot serve` printed");
   }
   return {url, *token};
 }
@@ -36,9 +40,20 @@ server::Contact local_contact(const std::filesystem::path& folder) {
   throw SystemFailure(fmt::format("no server is running with the data folder {}; {}", folder.string(), how_to_start));
 }
 
+/// Of the quotas, only that on requests says when to try again. Its refusal means that nothing was done.
+auto fetch_within_quota(const std::string& url, const net::Request& request) {
+  for (int retries = 0;; ++retries) {
+    auto response = net::fetch(url, request, reply_timeout);
+    const bool must_wait =
+        response && response->status == 429 && !net::header(response->headers, "Retry-After").empty();
+    if (!must_wait || retries == quota_retries) return response;
+    std::this_thread::sleep_for(std::chrono::seconds{1});
+  }
+}
+
 }  // namespace
 
-ControlClient::ControlClient(const Arguments& arguments) {
+ControlClient::ControlClient(const Arguments& arguments) : project_(named_project(arguments)) {
   const auto url = setting("SANDLOT_URL");
   is_local_ = !url;
   contact_ = url ? remote_contact(*url) : local_contact(data_folder(arguments));
@@ -51,13 +66,14 @@ void ControlClient::fail(std::string_view cause) const {
 
 Value ControlClient::call(std::string_view method, std::string_view target, const Value& body) const {
   const std::size_t query_start = target.find('?');
-  const net::Request request{
+  net::Request request{
       .method = std::string(method),
       .path = std::string(server::control_root).append(target.substr(0, query_start)),
       .query = query_start == std::string_view::npos ? "" : std::string(target.substr(query_start + 1)),
       .headers = {{"Authorization", "Bearer " + contact_.token}, {"Content-Type", "application/json"}},
       .body = body.is_null() ? "" : to_json(body)};
-  const auto response = net::fetch(contact_.url, request, reply_timeout);
+  if (project_) request.headers.emplace_back("Sandlot-Project", *project_);
+  const auto response = fetch_within_quota(contact_.url, request);
   if (!response) fail(response.error().message);
   if (response->status == 204) return {};
 
@@ -70,9 +86,11 @@ Value ControlClient::call(std::string_view method, std::string_view target, cons
   const Value& problem = *reply;
   if (response->status == 401) {
     if (is_local_) fail(fmt::format("{} does not take the recorded key", contact_.url));
-    throw InvalidInput(fmt::format("SANDLOT_TOKEN is not the admin key of {}", contact_.url),
-                       "set it to the key that `sandlot serve` printed");
+    throw InvalidInput(fmt::format("{} does not take SANDLOT_TOKEN: {}", contact_.url, problem["detail"].text()),
+                       "set it to a key of `sandlot keys create`, or to the one that `sandlot serve` printed");
   }
+  if (response->status == 429)
+    throw SystemFailure(fmt::format("{}; {}", problem["detail"].text(), problem["hint"].text()));
   if (response->status == 503) throw Unavailable("the server is not available: " + problem["detail"].string());
   if (response->status >= 500) throw SystemFailure("the server failed: " + problem["detail"].string());
   throw InvalidInput(Diagnostic{.message = problem["detail"].string(),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,7 @@ class ControlClient {
   [[noreturn]] void fail(std::string_view cause) const;
 
   server::Contact contact_;
+  std::optional<std::string> project_;
   bool is_local_ = false;
 };
 

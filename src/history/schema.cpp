@@ -10,7 +10,7 @@
 namespace sandlot::sql {
 namespace {
 
-[[maybe_unused]] constexpr Migration in_both(std::string_view script) { return {script, script}; }
+constexpr Migration in_both(std::string_view script) { return {script, script}; }
 
 /// A change of schema is a new migration at the end. One that has been released never changes. Every table has a
 /// `project`. Columns are TEXT, which sorts by its bytes in both dialects, or BIGINT.
@@ -168,6 +168,25 @@ constexpr auto migrations = std::to_array<Migration>({
          project, hashtextextended(suite, 0), hashtextextended(branch, 0), hashtextextended(repository, 0),
          hashtextextended(scenario, 0));
        CREATE INDEX baselines_by_branch ON baselines USING hash (branch))"},
+    in_both(R"(
+       CREATE TABLE keys (
+         project TEXT NOT NULL,
+         id TEXT NOT NULL,
+         place BIGINT NOT NULL,
+         hash TEXT NOT NULL UNIQUE,
+         name TEXT NOT NULL,
+         role TEXT NOT NULL,
+         created_at TEXT NOT NULL,
+         revoked_at TEXT,
+         PRIMARY KEY (project, id)
+       );
+       CREATE TABLE sessions (
+         project TEXT NOT NULL,
+         hash TEXT NOT NULL,
+         key_id TEXT NOT NULL,
+         ends_at BIGINT NOT NULL,
+         PRIMARY KEY (hash)
+       ))"),
 });
 
 }  // namespace

@@ -9,6 +9,8 @@
 #include "net/form.hpp"
 #include "net/server.hpp"
 #include "server/access/identify.hpp"
+#include "server/access/quotas.hpp"
+#include "server/monitor/notes.hpp"
 #include "server/problem.hpp"
 #include "server/routes.hpp"
 #include "server/wire.hpp"
@@ -88,7 +90,7 @@ void read_parameters(const Route& route, ControlRequest& request) {
 Worlds::Handle find_world(const Estate& estate, std::string_view project, std::string_view id) {
   if (Worlds::Handle world = estate.find(project, id)) return world;
   throw Problem(404, fmt::format("there is no world \"{}\"", abbreviate(id, 80)),
-                "a world without a name lasts only as long as its server");
+                "a world without a name can end with its server, or after SANDLOT_WORLD_IDLE");
 }
 
 /// The body is JSON whatever its Content-Type, and an empty one counts as `{}`.
@@ -117,16 +119,21 @@ void check_keys(const Node& map, const std::vector<Key>& keys) {
 }
 
 net::Response dispatch(Estate& estate, std::string_view admin_key, const net::Request& request) {
+  request_notes().api = "control";
   ControlRequest control{.estate = estate,
                          .http = request,
                          .admin_key = admin_key,
-                         .caller = identify(admin_key, request),
+                         .caller = identify(estate, admin_key, request),
                          .authority = estate.site().authority_for(request.headers)};
   const Route& route = find_route(request);
+  request_notes().operation = route.name;
+  request_notes().project = control.caller.project;
   require_role(control.caller, route);
+  if (const auto& quotas = estate.site().quotas) quotas->admit(control.caller, route);
   read_parameters(route, control);
   if (control.parameters.contains("id"))
     control.world = find_world(estate, control.caller.project, control.parameter("id"));
+  if (control.world) request_notes().world = control.world->identity().id;
   control.query = {decode_query(request.query), "query"};
   control.body = read_body(request, route);
   check_keys(control.query, route.query);
@@ -143,10 +150,9 @@ net::Response dispatch(Estate& estate, std::string_view admin_key, const net::Re
 
 std::optional<net::Response> answer(Estate& estate, std::string_view admin_key, const net::Request& request) {
   if (is_control_path(request.path)) return dispatch(estate, admin_key, request);
-  const bool is_description = request.path == description_path;
-  if (!is_description && request.path != "/healthz" && request.path != "/readyz") return {};
+  if (request.path != description_path) return {};
   if (method_of(request) != "GET") refuse_method(request, {"GET"});
-  return json_response(200, is_description ? to_pretty_json(describe_routes(control_routes())) : R"({"status":"ok"})");
+  return json_response(200, to_pretty_json(describe_routes(control_routes())));
 }
 
 }  // namespace

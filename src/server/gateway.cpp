@@ -8,8 +8,10 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "catalog/registry.hpp"
+#include "server/access/quotas.hpp"
 #include "server/approach.hpp"
 #include "server/batch.hpp"
+#include "server/data_folder.hpp"
 #include "server/delivery/courier.hpp"
 #include "server/delivery/receivers.hpp"
 #include "server/mcp/endpoint.hpp"
@@ -195,6 +197,13 @@ net::Response answer_in_world(const Site& site, HostedWorld& world, const Servic
   if (caller.counts_as_agent && (caller.had_credential || (call.operation != nullptr && call.operation->is_public))) {
     call.actor = Actor{.handle = std::string(agent_handle), .graded = true};
   }
+  // Anyone can guess a name, and must not get to write in that world's journal or in what it describes.
+  if (site.is_shared && !call.actor && !is_proxied && is_named_world(world.identity().id) &&
+      (service.is_described || call.operation == nullptr || !call.operation->is_public)) {
+    return answer_without_world(service, wire, caller.had_credential || service.is_described);
+  }
+  if (auto refusal = site.quotas ? site.quotas->refusal_of_call(world, bearer.has_value()) : std::nullopt)
+    call.rejection = std::move(refusal);
 
   std::optional<Outcome> outcome = world.perform(call);
   // No handler of a service that a world's file describes can run without that world.

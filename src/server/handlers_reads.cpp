@@ -60,14 +60,14 @@ std::string get_diff(ControlRequest& request) {
 
 std::string get_outbox(ControlRequest& request) {
   const World world = request.world->current();
-  require_no_outage(world);
+  require_fit_to_judge(world);
   return to_json(Value::object({{"writes", outbox_view({request.world->start(), world})}}));
 }
 
 std::string evaluate_expression(ControlRequest& request) {
   const Node source = request.body["expr"];
   const Evidence evidence(request.world->start(), request.world->current());
-  require_no_outage(evidence.after);
+  require_fit_to_judge(evidence.after);
   const expr::Scope scope = check_scope(evidence);
   std::vector<Diagnostic> warnings;
   const auto value = expr::evaluate(NameChecker(evidence.after).expression(source, scope, warnings), scope);

@@ -39,7 +39,8 @@ Value parameters_of(const Route& route) {
                                         {"schema", single("type", "string")}}));
   }
   for (const Key& key : route.query) {
-    parameters.push_back(Value::object({{"name", key.name}, {"in", "query"}, {"schema", schema_of(key)}}));
+    parameters.push_back(
+        Value::object({{"name", key.name}, {"in", "query"}, {"required", key.required}, {"schema", schema_of(key)}}));
   }
   return Value::list(std::move(parameters));
 }
@@ -84,6 +85,7 @@ Value components() {
                                        {"place", "string", "Where in the request"},
                                        {"hint", "string", "What to do instead"},
                                        {"error", "string", "The vendor's code, if a service refused a step"},
+                                       {"quota", "string", "worlds, memory or rate, if that quota refused the request"},
                                        {"seq", "integer", "That step's place in the journal"}},
                                       false);
   return Value::object(

@@ -39,12 +39,12 @@ World journal_outage(World world) {
   return Transaction(std::move(world)).commit(std::move(entry));
 }
 
-void require_no_outage(const World& world) {
+void require_fit_to_judge(const World& world) {
   world.for_each_entry_after(0, [](const Entry& entry) {
-    if (!is_outage(entry)) return;
+    if (!is_outage(entry) && entry.refused != Reason::world_full) return;
     Problem problem(409, fmt::format("this world cannot be judged: {} (entry {})", entry.detail.text(), entry.seq),
                     "reset it or make another, and run the agent again");
-    problem.extra = Value::object({{"error", outage_code}, {"seq", entry.seq}});
+    problem.extra = Value::object({{"error", entry.error}, {"seq", entry.seq}});
     throw std::move(problem);
   });
 }

@@ -11,8 +11,8 @@ namespace sandlot::server {
 /// The world with an entry that says so, unless its last one does.
 World journal_outage(World world);
 
-/// Throws a Problem if the journal has such an entry.
-void require_no_outage(const World& world);
+/// Throws a Problem if the journal has such an entry, or a call that a quota or `max_bytes` kept from its service.
+void require_fit_to_judge(const World& world);
 
 /// The answer to a request that was meant for a service, MCP or the proxy. If it came from a world's agent, that world
 /// will remember it.

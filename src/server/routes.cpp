@@ -300,7 +300,7 @@ const std::vector<Route>& control_routes() {
   static const std::vector<Route> routes = [] {
     std::vector<Route> all;
     for (const auto group : {world_routes, history_routes, step_routes, receiver_routes, read_routes, watch_routes,
-                             spec_routes, run_routes, baseline_routes}) {
+                             spec_routes, run_routes, baseline_routes, access_routes}) {
       for (Route& route : group()) all.push_back(std::move(route));
     }
     return all;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/time.hpp"
 #include "server/log.hpp"
@@ -21,6 +23,16 @@ struct Settings {
   std::string redis_ca_file;
   std::optional<std::size_t> redis_cache_worlds;
   std::optional<std::size_t> redis_cache_bytes;
+
+  bool is_shared = false;  ///< With --team, or if others can reach it
+  std::string next_secret;
+  std::vector<std::string> previous_secrets;  ///< The oldest comes last
+  // Of these, zero is no limit.
+  Duration token_lifetime{};
+  Duration world_idle{};
+  std::size_t quota_worlds = 0;
+  std::size_t quota_bytes = 0;
+  std::int64_t quota_rate = 0;
 
   LogLevel log_level = LogLevel::off;
   Duration drain_delay{};    ///< How long a server that is to stop stays open, while it tells that it is not ready

@@ -1,8 +1,11 @@
 #include "server/standing_server.hpp"
 
+#include <algorithm>
 #include <latch>
 #include <thread>
 
+#include "server/access/quotas.hpp"
+#include "server/access/ticker.hpp"
 #include "server/control.hpp"
 #include "server/dashboard.hpp"
 #include "server/database_upkeep.hpp"
@@ -33,6 +36,16 @@ RedisOptions redis_options(const Settings& settings) {
   return options;
 }
 
+std::vector<std::string> other_secrets(const Settings& settings) {
+  std::vector<std::string> secrets = settings.previous_secrets;
+  if (!settings.next_secret.empty()) secrets.insert(secrets.begin(), settings.next_secret);
+  return secrets;
+}
+
+Duration expiry_period(Duration idle) {
+  return std::clamp<Duration>(idle / 4, std::chrono::milliseconds{10}, std::chrono::minutes{1});
+}
+
 }  // namespace
 
 struct StandingServer::Parts {
@@ -41,12 +54,17 @@ struct StandingServer::Parts {
         admin_key(std::move(options.admin_key)),
         site{.secret = std::move(options.token_secret),
              .has_other_names = true,
-             .allows_any_credential = !settings.is_team,
+             .allows_any_credential = !settings.is_shared,
              .allows_remote_receivers = options.allows_remote_receivers,
              .proxy = std::move(options.proxy),
              .public_url = settings.public_url,
-             .is_shared = settings.is_team || !settings.redis_url.empty()},
-        estate(site, options.data, database_of(settings, options.data), {.redis = redis_options(settings)}),
+             .is_shared = settings.is_shared,
+             .other_secrets = other_secrets(settings),
+             .oldest_secret = settings.previous_secrets.empty() ? "" : settings.previous_secrets.back(),
+             .token_lifetime =
+                 settings.token_lifetime > Duration::zero() ? std::optional(settings.token_lifetime) : std::nullopt},
+        estate(site, options.data, database_of(settings, options.data),
+               {.limits = {settings.quota_worlds, settings.world_idle}, .redis = redis_options(settings)}),
         warnings(restore(estate)),
         listener(options.listen, [this](const net::Request& request) { return answer(request); }) {
     if (!site.public_url.empty()) site.authorities.push_back(authority_of(site.public_url));
@@ -54,10 +72,17 @@ struct StandingServer::Parts {
     if (estate.worlds().are_shared()) monitor.readiness().watch("redis", [this] { estate.ping(); });
     if (const Database database = estate.database(default_project); database.is_postgresql())
       monitor.readiness().watch("postgresql", [database] { database.check(); });
+    if (settings.quota_rate > 0 || settings.quota_bytes > 0)
+      site.quotas = std::make_shared<Quotas>(estate.worlds(), settings.quota_rate, settings.quota_bytes);
+    if (settings.world_idle > Duration::zero())
+      expiry = every(expiry_period(settings.world_idle), [this] { estate.expire_idle(); });
     ready.count_down();
   }
 
-  ~Parts() { estate.stop_deliveries(); }
+  ~Parts() {
+    expiry = {};
+    estate.stop_deliveries();
+  }
   Parts(const Parts&) = delete;
   Parts& operator=(const Parts&) = delete;
 
@@ -97,6 +122,7 @@ struct StandingServer::Parts {
   Monitor monitor{[this] { return load(); }};
   std::latch ready{1};  ///< The site learns its port only once requests can arrive
   net::Server listener;
+  std::jthread expiry;
 };
 
 StandingServer::StandingServer(Options options) : parts_(std::make_unique<Parts>(std::move(options))) {}

@@ -7,6 +7,7 @@
 #include "base/authorization.hpp"
 #include "base/text.hpp"
 #include "net/server.hpp"
+#include "server/access/quotas.hpp"
 #include "server/mcp/access.hpp"
 #include "server/mcp/tool_call.hpp"
 #include "server/monitor/notes.hpp"
@@ -77,7 +78,8 @@ net::Response serve(const Site& site, HostedWorld& world, const Bearer& bearer, 
   Duration delay{};
   const auto call = [&](std::string_view name, const Value& arguments) {
     auto [result, held] = call_tool(world, menu, bearer.claims.actor, placeholders.scrub_text(std::string(name)),
-                                    placeholders.scrub(arguments));
+                                    placeholders.scrub(arguments),
+                                    site.quotas ? site.quotas->refusal_of_call(world, true) : std::nullopt);
     delay += held;
     result.text = placeholders.render(std::move(result.text), reader);
     result.remark = placeholders.render(std::move(result.remark), reader);

@@ -237,18 +237,25 @@ ToolResult refuse_unknown(ToolCall& call, const Menu& menu, const std::string& n
 }  // namespace
 
 ToolOutcome call_tool(HostedWorld& world, const Menu& menu, const Actor& actor, std::string_view name,
-                      const Value& arguments) {
+                      const Value& arguments, const std::optional<Refusal>& over_quota) {
   const Menu::Item* item = menu.find(name);
   const std::string shown = abbreviate(name, max_shown_name);
   ToolCall call(world, actor, item != nullptr ? item->tool.name : menu.without_prefix(shown));
   const bool is_shapeless = !arguments.is_object() && !arguments.is_null();
   const Value sent = is_shapeless ? Value::object({{"arguments", arguments}}) : Value::object().with(arguments);
   if (item == nullptr && (name != wait_tool || !menu.offers_wait())) return {refuse_unknown(call, menu, shown, sent)};
+  const auto note = [&](const Refusal& refusal) {
+    call.note(item != nullptr ? *item->service : own_service(),
+              item != nullptr ? item->tool.operation->name : wait_tool, sent, refusal);
+  };
+  if (over_quota) {
+    note(*over_quota);
+    return {{Kind::failed, fmt::format("{}: {}", over_quota->code, over_quota->detail)}};
+  }
   if (is_shapeless) {
     const Refusal refusal =
         bad_arguments(fmt::format("`arguments` must be an object, not {}", describe(arguments.kind())));
-    call.note(item != nullptr ? *item->service : own_service(),
-              item != nullptr ? item->tool.operation->name : wait_tool, sent, refusal);
+    note(refusal);
     return {{Kind::malformed, refusal.detail}};
   }
   try {

@@ -19,6 +19,6 @@ struct ToolOutcome {
 /// Runs a tool as `actor`. Whatever comes of it, the journal has at least one entry with its name. The name and the
 /// arguments have been scrubbed.
 ToolOutcome call_tool(HostedWorld& world, const Menu& menu, const Actor& actor, std::string_view name,
-                      const Value& arguments);
+                      const Value& arguments, const std::optional<Refusal>& over_quota = {});
 
 }  // namespace sandlot::server::mcp

@@ -59,6 +59,10 @@ HISTORY_ROUTES = {
     }.items()
     for method in methods.split()
 }
+# See team/test_keys.py.
+KEY_ROUTES = {("GET", "/keys"), ("POST", "/keys"), ("DELETE", "/keys/{key}"), ("GET", "/projects")} | {
+    (method, "/session") for method in ("GET", "POST", "DELETE")
+}
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +84,7 @@ def problem(reply, status):
 
 
 def test_the_description_lists_exactly_the_routes(operations):
-    assert set(operations) == set(ROUTES) | RECEIVER_ROUTES | RECORD_ROUTES | SPEC_ROUTES | HISTORY_ROUTES
+    assert set(operations) == set(ROUTES) | RECEIVER_ROUTES | RECORD_ROUTES | SPEC_ROUTES | HISTORY_ROUTES | KEY_ROUTES
 
 
 @pytest.mark.parametrize(("method", "path"), ROUTES)
