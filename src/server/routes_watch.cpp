@@ -119,7 +119,7 @@ std::string try_check(ControlRequest& request) {
   const Node source = request.body["expr"];
   if (!source.value().is_string()) source.fail("`expr` takes a string");
   const Evidence evidence(request.world->start(), request.world->current());
-  require_no_outage(evidence.after);
+  require_fit_to_judge(evidence.after);
   const expr::Scope scope = check_scope(evidence);
   std::vector<Diagnostic> problems;
   Value result = Value::object({{"value", nullptr}, {"size", nullptr}, {"because", Value::list()}});

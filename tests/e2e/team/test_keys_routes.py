@@ -10,7 +10,7 @@ from keyholders import SMALL, description, new_key, store_run
 ROLES = ["read-only", "ci", "admin"]
 MARK = "alpha-only"
 # Every other route that is not a GET must take more than a read-only key.
-HARMLESS = {"/worlds/{id}/eval", "/worlds/{id}/query", "/worlds/{id}/check", "/session"}
+HARMLESS = {"/session"} | {f"/worlds/{{id}}/{name}" for name in ("eval", "check", "records/search", "calls/search")}
 SAMPLES = {"string": MARK, "integer": 1, "array": [], "object": {}, "boolean": True}
 
 
