@@ -24,30 +24,31 @@ void check(bool succeeded, const char* action) {
   if (!succeeded) throw std::system_error(errno, std::generic_category(), action);
 }
 
-/// With an empty environment, so that no setting of the user's applies. It ends when this process does, however that
-/// is.
-pid_t spawn(std::vector<std::string> words, int output) {
-  std::vector<char*> argv(words.size() + 1);
-  for (std::size_t at = 0; at < words.size(); ++at) argv[at] = words[at].data();
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  for (std::size_t at = 0; at < words.size(); ++at) pointers[at] = words[at].data();
+  return pointers;
+}
+
+/// No setting of the user's applies. It ends when this process does, however that is.
+pid_t spawn(std::vector<std::string> words, std::vector<std::string> environment, int output) {
+  const std::vector<char*> argv = pointers_to(words);
+  const std::vector<char*> variables = pointers_to(environment);
   const pid_t pid = ::fork();
   check(pid >= 0, "cannot start the server");
   if (pid > 0) return pid;
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   ::dup2(output, STDOUT_FILENO);
-  ::execve(argv[0], argv.data(), &argv.back());
+  ::execve(argv[0], argv.data(), variables.data());
   std::perror(argv[0]);
   ::_exit(127);
 }
 
-std::string read_line(int descriptor) {
-  std::string line;
-  std::array<char, 4096> buffer{};
-  while (!line.ends_with('\n')) {
-    const auto count = ::read(descriptor, buffer.data(), buffer.size());
-    if (count <= 0) break;
-    line.append(buffer.data(), static_cast<std::size_t>(count));
-  }
-  return line;
+std::vector<std::string> serve_command(const std::string& binary, const std::string& data_folder,
+                                       const std::vector<std::string>& arguments) {
+  std::vector<std::string> words{binary, "serve", "--json", "--port", "0", "--data", data_folder};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return words;
 }
 
 double bytes_in(pid_t pid, std::string_view file, std::string_view label) {
@@ -75,39 +76,48 @@ void pin_to(const std::vector<unsigned>& cores) {
   check(sched_setaffinity(0, sizeof set, &set) == 0, "cannot set the CPU affinity");
 }
 
-ServerProcess::ServerProcess(const std::string& binary, const std::string& data_folder,
-                             const std::vector<std::string>& arguments) {
+Process::Process(std::vector<std::string> words, std::vector<std::string> environment) {
   std::array<int, 2> pipe{};
   check(::pipe2(pipe.data(), O_CLOEXEC) == 0, "cannot make a pipe");
-  std::vector<std::string> words{binary, "serve", "--json", "--port", "0", "--data", data_folder};
-  words.insert(words.end(), arguments.begin(), arguments.end());
-  pid_ = spawn(std::move(words), pipe[1]);
+  pid_ = spawn(std::move(words), std::move(environment), pipe[1]);
   ::close(pipe[1]);
-  const auto json = sandlot::parse_json(read_line(pipe[0]));
-  ::close(pipe[0]);
-  if (!json) {
-    stop();
-    throw std::runtime_error("the server did not start");
-  }
-  announcement_ = *json;
+  output_ = pipe[0];
 }
 
-ServerProcess::~ServerProcess() { stop(); }
-
-void ServerProcess::stop() const {
+Process::~Process() {
   ::kill(pid_, SIGTERM);
   ::waitpid(pid_, nullptr, 0);
+  ::close(output_);
 }
 
-double ServerProcess::resident_bytes() const { return bytes_in(pid_, "smaps_rollup", "\nRss:"); }
+std::string Process::read_line() const {
+  std::string line;
+  std::array<char, 4096> buffer{};
+  while (!line.ends_with('\n')) {
+    const auto count = ::read(output_, buffer.data(), buffer.size());
+    if (count <= 0) break;
+    line.append(buffer.data(), static_cast<std::size_t>(count));
+  }
+  return line;
+}
 
-double ServerProcess::peak_resident_bytes() const { return bytes_in(pid_, "status", "\nVmHWM:"); }
+double Process::resident_bytes() const { return bytes_in(pid_, "smaps_rollup", "\nRss:"); }
 
-double ServerProcess::cpu_seconds() const {
+double Process::peak_resident_bytes() const { return bytes_in(pid_, "status", "\nVmHWM:"); }
+
+double Process::cpu_seconds() const {
   clockid_t clock{};
   timespec used{};
   check(::clock_getcpuclockid(pid_, &clock) == 0 && ::clock_gettime(clock, &used) == 0, "cannot read the CPU time");
   return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
+}
+
+ServerProcess::ServerProcess(const std::string& binary, const std::string& data_folder,
+                             const std::vector<std::string>& arguments, std::vector<std::string> environment)
+    : Process(serve_command(binary, data_folder, arguments), std::move(environment)) {
+  const auto json = sandlot::parse_json(read_line());
+  if (!json) throw std::runtime_error("the server did not start");
+  announcement_ = *json;
 }
 
 }  // namespace bench

@@ -52,17 +52,23 @@ std::string SlackWorld::history_request(std::size_t limit, std::string_view curs
                                                             sandlot::net::percent_encode(cursor)));
 }
 
-double SlackWorld::post(std::size_t count) const {
-  const Value& slack = world_["services"]["slack"];
-  std::vector<std::string> requests;
-  while (requests.size() < count) {
-    const Value message = Value::object({{"channel", channel_}, {"text", text_of(requests.size())}});
-    requests.push_back(post_request(slack["url"].string() + "chat.postMessage", slack["token"].text(),
-                                    "application/json;charset=utf-8", sandlot::to_json(message)));
-  }
-  return send_all(server_["url"].text(), requests, [](std::string_view reply) {
+std::string message_request(const Value& world, std::string_view channel, std::size_t number) {
+  const Value& slack = world["services"]["slack"];
+  const Value message = Value::object({{"channel", channel}, {"text", text_of(number)}});
+  return post_request(slack["url"].string() + "chat.postMessage", slack["token"].text(),
+                      "application/json;charset=utf-8", sandlot::to_json(message));
+}
+
+double send_messages(std::string_view url, const std::vector<std::string>& requests) {
+  return send_all(url, requests, [](std::string_view reply) {
     if (!reply.starts_with(R"({"ok":true)")) throw std::runtime_error(fmt::format("Slack refused: {}", reply));
   });
+}
+
+double SlackWorld::post(std::size_t count) const {
+  std::vector<std::string> requests;
+  while (requests.size() < count) requests.push_back(message_request(world_, channel_, requests.size()));
+  return send_messages(server_["url"].text(), requests);
 }
 
 void SlackWorld::verify(std::size_t count) {

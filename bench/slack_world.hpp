@@ -3,10 +3,16 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "connection.hpp"
 
 namespace bench {
+
+/// The agent's post of the message with that number. `world` is the control API's description of one.
+std::string message_request(const sandlot::Value& world, std::string_view channel, std::size_t number);
+/// Returns the seconds from first request to last reply.
+double send_messages(std::string_view url, const std::vector<std::string>& requests);
 
 /// An acme world, with a connection over which to post into #general as the agent and to use the control API.
 class SlackWorld {
