@@ -144,13 +144,15 @@ void record(const server::DataFolder& data, const std::filesystem::path& folder,
   }
 }
 
-std::shared_ptr<const server::ProxyKit> proxy_kit(const Arguments& arguments, const std::optional<LocalWorld>& first) {
+std::shared_ptr<const server::ProxyKit> proxy_kit(const Arguments& arguments, const server::Settings& settings,
+                                                  const std::optional<LocalWorld>& first) {
   server::AllowedHosts allowed = allowed_hosts(arguments, first ? first->built.ready.blueprint() : Blueprint());
   if (!wants_proxy(arguments)) return nullptr;
   Variables environment = process::current_environment();
   // The server's are not its agents'.
   environment.erase("NODE_OPTIONS");
-  return std::make_shared<const server::ProxyKit>(environment, std::move(allowed));
+  const std::string of_replicas = settings.redis_url.empty() ? "" : setting("SANDLOT_TOKEN_SECRET").value_or("");
+  return std::make_shared<const server::ProxyKit>(environment, std::move(allowed), of_replicas);
 }
 
 }  // namespace
@@ -166,7 +168,7 @@ int serve(const Arguments& arguments, const std::optional<LocalWorld>& first) {
   const server::Log log(settings.log_level, environment_mask());
 
   const process::Interrupt interrupt;
-  const auto proxy = proxy_kit(arguments, first);
+  const auto proxy = proxy_kit(arguments, settings, first);
   const std::filesystem::path folder = data_folder(arguments);
   const server::DataFolder data(folder);
   const auto given_secret = setting("SANDLOT_TOKEN_SECRET");

@@ -37,6 +37,17 @@ Key make_key() {
   return key;
 }
 
+Key derive_key(std::string_view secret) {
+  std::string scalar = hmac_sha256(secret, "proxy authority");
+  scalar[0] &= 0x7f;  // Below the curve's order
+  // SEC 1's ECPrivateKey on P-256.
+  const std::string der = *from_hex("30310201010420" + to_hex(scalar) + "a00a06082a8648ce3d030107");
+  const auto* bytes = reinterpret_cast<const unsigned char*>(der.data());
+  Key key(d2i_PrivateKey(EVP_PKEY_EC, nullptr, &bytes, static_cast<long>(der.size())), EVP_PKEY_free);
+  require(key != nullptr);
+  return key;
+}
+
 /// Without an `issuer`, it is its own. The key identifiers are for clients that verify strictly, as Python 3.13 does.
 Certificate make_certificate(const std::string& name, const Key& key, Extensions extensions, X509* issuer,
                              const Key& issuers_key) {
@@ -67,17 +78,22 @@ Certificate make_certificate(const std::string& name, const Key& key, Extensions
 }  // namespace
 
 struct CertificateAuthority::Parts {
-  Key key = make_key();
-  Key hosts_key = make_key();
   // Its name is its own, so that a client which also trusts an earlier one finds the right key.
-  Certificate certificate = make_certificate(
-      "Sandlot throwaway authority " + to_hex(random_bytes(4)), key,
-      {{NID_basic_constraints, "critical,CA:TRUE,pathlen:0"}, {NID_key_usage, "critical,keyCertSign"}}, nullptr, key);
+  explicit Parts(std::string_view secret)
+      : key(derive_key(secret)),
+        certificate(make_certificate(
+            "Sandlot throwaway authority " + to_hex(hmac_sha256(secret, "proxy authority's name").substr(0, 4)), key,
+            {{NID_basic_constraints, "critical,CA:TRUE,pathlen:0"}, {NID_key_usage, "critical,keyCertSign"}}, nullptr,
+            key)) {}
+
+  Key key;
+  Certificate certificate;
+  Key hosts_key = make_key();
   std::mutex mutex;
   std::map<std::string, std::shared_ptr<SSL_CTX>> contexts;
 };
 
-CertificateAuthority::CertificateAuthority() : parts_(std::make_unique<Parts>()) {}
+CertificateAuthority::CertificateAuthority(std::string_view secret) : parts_(std::make_unique<Parts>(secret)) {}
 
 CertificateAuthority::~CertificateAuthority() = default;
 

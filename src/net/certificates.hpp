@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <string>
+#include <string_view>
 
 struct ssl_ctx_st;
 
@@ -19,8 +20,8 @@ inline constexpr std::array system_bundles = {
 /// Vouches for any host. Its key is made at construction and never leaves memory. Safe to use from several threads.
 class CertificateAuthority {
  public:
-  /// Throws SystemFailure.
-  CertificateAuthority();
+  /// Whoever trusts one authority trusts all that are made from the same secret. Throws SystemFailure.
+  explicit CertificateAuthority(std::string_view secret);
   ~CertificateAuthority();
   CertificateAuthority(const CertificateAuthority&) = delete;
   CertificateAuthority& operator=(const CertificateAuthority&) = delete;

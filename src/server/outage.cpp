@@ -28,7 +28,6 @@ std::string world_of_agent(const Site& site, const net::Request& request) {
 }  // namespace
 
 World journal_outage(World world) {
-  if (world.last_seq() > 0 && is_outage(**world.journal().find(world.last_seq()))) return world;
   Entry entry{.at = world.now(),
               .kind = Entry::Kind::control,
               .refused = Reason::internal_error,

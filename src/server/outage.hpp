@@ -8,7 +8,7 @@
 /// that world can be believed.
 namespace sandlot::server {
 
-/// The world with an entry that says so, unless its last one does.
+/// The world with an entry that says so.
 World journal_outage(World world);
 
 /// Throws a Problem if the journal has such an entry, or a call that a quota or `max_bytes` kept from its service.

@@ -78,7 +78,9 @@ class Store:
         """A described service may have a built-in one's name. Only its records have `created_nth`."""
         try:
             self.eval(f"state.{collection}.exists(r, r.created_nth == 0)")
-        except SandboxError:
+        except SandboxError as error:
+            if error.code != "invalid":
+                raise
             return True
         return False
 

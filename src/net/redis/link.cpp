@@ -8,6 +8,7 @@
 #include <boost/url/parse.hpp>
 #include <filesystem>
 #include <new>
+#include <numeric>
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
@@ -150,19 +151,17 @@ RedisReply RedisLink::receive(Duration silence) {
 }
 
 std::vector<RedisReply> RedisLink::exchange(std::span<const RedisCommand> commands) {
-  std::string bytes;
-  for (const RedisCommand& command : commands) append_command(bytes, command, false);
-  const Duration silence = max_silence + time_for_a_piece * static_cast<std::int64_t>(bytes.size() / piece_bytes);
-  send(bytes);
-  std::vector<RedisReply> replies;
-  replies.reserve(commands.size());
-  while (replies.size() < commands.size()) replies.push_back(receive(silence));
-  for (std::size_t at = 0; at < commands.size(); ++at) {
-    if (!replies[at].is_error || !replies[at].text.starts_with("NOSCRIPT")) continue;
-    bytes.clear();
-    append_command(bytes, commands[at], true);
+  std::vector<RedisReply> replies(commands.size());
+  std::vector<std::size_t> due(commands.size());
+  std::iota(due.begin(), due.end(), 0);
+  for (const bool with_source : {false, true}) {
+    std::string bytes;
+    for (const std::size_t at : due) append_command(bytes, commands[at], with_source);
+    const Duration silence = max_silence + time_for_a_piece * static_cast<std::int64_t>(bytes.size() / piece_bytes);
     send(bytes);
-    replies[at] = receive(silence);
+    for (const std::size_t at : due) replies[at] = receive(silence);
+    std::erase_if(due,
+                  [&](std::size_t at) { return !replies[at].is_error || !replies[at].text.starts_with("NOSCRIPT"); });
   }
   return replies;
 }

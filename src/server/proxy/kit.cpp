@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "process/scratch.hpp"
 #include "value/json.hpp"
@@ -45,8 +46,9 @@ Variables variables_for(const std::string& url, const std::string& direct_hosts,
 
 }  // namespace
 
-ProxyKit::ProxyKit(const Variables& caller, AllowedHosts for_all)
-    : authority(std::make_shared<const net::CertificateAuthority>()),
+ProxyKit::ProxyKit(const Variables& caller, AllowedHosts for_all, std::string_view shared_secret)
+    : authority(std::make_shared<const net::CertificateAuthority>(shared_secret.empty() ? random_bytes(32)
+                                                                                        : std::string(shared_secret))),
       outbound{.environment = caller},
       allowed(std::move(for_all)),
       folder(std::make_shared<const process::ScratchFolder>()) {

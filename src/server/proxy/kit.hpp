@@ -28,8 +28,9 @@ inline constexpr const char* proxy_secret = "sandlot";
 /// What the worlds of one proxy share: its certificate authority, and the files that clients need. They end with it.
 struct ProxyKit {
   /// `caller` has the proxy through which allowed hosts are reached, and the authorities that are trusted already.
-  /// `for_all` are allowed in every world. Throws SystemFailure.
-  ProxyKit(const Variables& caller, AllowedHosts for_all);
+  /// `for_all` are allowed in every world. With a `shared_secret`, it has the authority of all that have the same; else
+  /// one of its own. Throws SystemFailure.
+  ProxyKit(const Variables& caller, AllowedHosts for_all, std::string_view shared_secret = {});
 
   std::shared_ptr<const net::CertificateAuthority> authority;
   net::OutboundTerms outbound;

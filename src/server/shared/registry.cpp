@@ -27,7 +27,6 @@ constexpr std::string_view due_key = "sandlot:registry:{all}:due";
 constexpr std::string_view starts_key = "sandlot:registry:{all}:starts";
 constexpr std::string_view users_key = "sandlot:registry:{all}:users";
 constexpr std::size_t reviews_at_once = 256;
-constexpr std::size_t listed_at_once = 1024;
 
 std::string project_key(std::string_view project) {
   return fmt::format("sandlot:registry:{{all}}:project:{}", project);
@@ -196,12 +195,8 @@ std::string Registry::read_start(std::string_view hash) const {
 std::vector<WorldSummary> Registry::list(std::string_view project) const {
   const RedisReply members = redis_.run({.words = {"HKEYS", project_key(project)}});
   std::vector<WorldSummary> summaries;
-  for (std::span rest(members.items); !rest.empty();) {
-    const std::size_t count = std::min(rest.size(), listed_at_once);
-    for (Inspected& each : inspect(redis_, rest.first(count))) {
-      if (each.is_alive()) summaries.push_back(std::move(each.vitals.summary));
-    }
-    rest = rest.subspan(count);
+  for (Inspected& each : inspect(redis_, members.items)) {
+    if (each.is_alive()) summaries.push_back(std::move(each.vitals.summary));
   }
   std::ranges::sort(summaries, {}, &WorldSummary::id);
   return summaries;

@@ -74,14 +74,6 @@ void SharedWorld::amend(Era era, const std::function<World(World)>& change) {
   }
 }
 
-void SharedWorld::journal_outage() {
-  commit([&] {
-    auto draft = draft_entries(server::journal_outage(state_.standing.current), state_.standing.waits);
-    if (draft) draft->is_urgent = true;
-    return draft;
-  });
-}
-
 void SharedWorld::share_addresses() {
   const auto unshared = [&] {
     std::vector<GivenAddress> addresses = *parts_.border->given_addresses();
@@ -144,34 +136,42 @@ std::optional<SharedWorld::Draft> SharedWorld::draft_entries(World next, RetryWa
 }
 
 bool SharedWorld::commit(const Drafter& draft) {
-  static const std::string replica = unique_id();
   const std::scoped_lock lock(writer_);
+  return commit_held(draft);
+}
+
+bool SharedWorld::commit_held(const Drafter& draft) {
+  static const std::string replica = unique_id();
+  const Standing& standing = state_.standing;
   const auto deadline = Clock::now() + max_contention;
   for (int losses = 0; !is_closed(); ++losses) {
+    if (losses > 0 && Clock::now() > deadline)
+      throw Unavailable("other replicas change this world faster than this one can follow");
     const Tip before = state_.tip;
-    std::optional<Draft> made = draft();
+    const bool is_note = owes_note_;
+    std::optional<Draft> made = is_note ? draft_entries(journal_outage(standing.current), standing.waits) : draft();
     if (!made) {
       // To do nothing is an answer too, and holds only if the copy was up to date.
       if (!absorb(log().read(before, Use::yes), Use::yes)) return false;
-      if (state_.tip.id == before.id) return true;
-    } else {
-      const Standing& standing = state_.standing;
-      WorldLog::Appended appended =
-          log().append(before, {.record = made->record,
-                                .world = made->next ? *made->next : standing.current,
-                                .bytes = standing.bytes(),
-                                .is_news = has_listeners_,
-                                .is_urgent = made->is_urgent,
-                                .claimant = losses >= losses_before_a_turn ? std::string_view(replica) : ""});
-      if (appended.tip) {
-        keep(*std::move(made), *std::move(appended.tip));
-        if (appended.wants_checkpoint) wants_checkpoint_ = true;
-        return true;
-      }
-      if (!absorb(std::move(appended.missed), Use::yes)) return false;
-      if (state_.tip.id == before.id) std::this_thread::sleep_for(pause_for_a_turn);
+      if (state_.tip.id == before.id && !owes_note_) return true;
+      continue;
     }
-    if (Clock::now() > deadline) throw Unavailable("other replicas change this world faster than this one can follow");
+    WorldLog::Appended appended =
+        log().append(before, {.record = made->record,
+                              .world = made->next ? *made->next : standing.current,
+                              .bytes = standing.bytes(),
+                              .is_news = has_listeners_,
+                              .is_note = is_note,
+                              .claimant = losses >= losses_before_a_turn ? std::string_view(replica) : ""});
+    if (appended.tip) {
+      keep(*std::move(made), *std::move(appended.tip));
+      if (appended.wants_checkpoint) wants_checkpoint_ = true;
+      if (!is_note) return true;
+      owes_note_ = false;
+      continue;
+    }
+    if (!absorb(std::move(appended.missed), Use::yes)) return false;
+    if (state_.tip.id == before.id) std::this_thread::sleep_for(pause_for_a_turn);
   }
   return false;
 }
@@ -200,11 +200,13 @@ void SharedWorld::keep(Draft draft, Tip tip) {
 
 bool SharedWorld::catch_up(Use use) {
   const std::scoped_lock lock(writer_);
-  return !is_closed() && absorb(log().read(state_.tip, use), use);
+  if (is_closed() || !absorb(log().read(state_.tip, use), use)) return false;
+  return !owes_note_ || commit_held([] { return std::nullopt; });
 }
 
 bool SharedWorld::absorb(Reading reading, Use use) {
   using Kind = Reading::Kind;
+  owes_note_ = reading.owes_note;
   if (reading.kind == Kind::continues && reading.records.empty()) return true;
   constexpr int max_fresh_starts = 8;
   LogState next = state_;
@@ -223,6 +225,7 @@ bool SharedWorld::absorb(Reading reading, Use use) {
     if (++fresh_starts > max_fresh_starts) refuse_stored("its log does not go on from its checkpoint");
     next = state_at_checkpoint();
   }
+  owes_note_ = reading.owes_note;
   publish(std::move(next));
   return true;
 }

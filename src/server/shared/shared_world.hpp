@@ -42,7 +42,6 @@ class SharedWorld final : public LiveWorld {
 
   /// Reads what the log has and the copy lacks. False if the world has ended.
   bool catch_up(WorldLog::Use use);
-  void journal_outage();
 
   bool has_listeners() const { return has_listeners_; }
   std::optional<Listener> listener(std::string_view service) const;
@@ -61,7 +60,6 @@ class SharedWorld final : public LiveWorld {
     std::string record;
     std::optional<World> next;        ///< Set if it changes the current world
     std::optional<RetryWaits> waits;  ///< Set for a record of entries, which then need not be read back
-    bool is_urgent = false;
   };
   using Drafter = std::function<std::optional<Draft>()>;
 
@@ -70,6 +68,7 @@ class SharedWorld final : public LiveWorld {
   void commit_or_refuse(const Drafter& draft);
 
   // These need `writer_`.
+  bool commit_held(const Drafter& draft);
   std::optional<Draft> draft_entries(World next, RetryWaits waits) const;
   void keep(Draft draft, Tip tip);
   bool absorb(Reading reading, WorldLog::Use use);
@@ -81,6 +80,7 @@ class SharedWorld final : public LiveWorld {
   /// Held while Redis is asked, and taken before `mutex_`, so that reading the copy never waits for Redis.
   std::mutex writer_;
   LogState state_;
+  bool owes_note_ = false;
   // Like `standing_`, these two are copies under `mutex_`.
   std::int64_t position_ = 0;
   Listeners listeners_;

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <map>
 #include <thread>
 #include <utility>
 
-#include "server/log.hpp"
 #include "server/shared/cache.hpp"
+#include "server/shared/outages.hpp"
 #include "server/shared/shared_courier.hpp"
 
 namespace sandlot::server::shared {
@@ -20,8 +19,6 @@ using Use = WorldLog::Use;
 constexpr Duration time_between_upkeeps = 1s;
 /// Others take a world to have no note of an outage if none has come so long after Redis is back.
 constexpr Duration time_for_notes = 600ms;
-constexpr Duration pause_between_notes = 50ms;
-constexpr std::size_t max_owed_notes = 1'000'000;
 constexpr Duration time_to_be_born = 1min;
 constexpr std::size_t max_id_bytes = 200;
 constexpr int max_reviews_in_a_row = 16;
@@ -39,8 +36,7 @@ class SharedWorlds final : public Worlds {
         limits_(limits),
         redis_(options.url, options.ca_file),
         cache_(options.cached_worlds, options.cached_bytes),
-        keeper_([this](const std::stop_token& stop) { keep_up(stop); }),
-        notary_([this](const std::stop_token& stop) { enter_notes(stop); }) {}
+        keeper_([this](const std::stop_token& stop) { keep_up(stop); }) {}
 
   ~SharedWorlds() override { SharedWorlds::stop_deliveries(); }
   SharedWorlds(const SharedWorlds&) = delete;
@@ -78,11 +74,11 @@ class SharedWorlds final : public Worlds {
 
   Handle find_with_notes(std::string_view id) const override {
     Copy copy = find_copy(id);
-    if (const auto settled = redis_.recovered_at() + time_for_notes; copy && Clock::now() < settled) {
-      std::this_thread::sleep_until(settled);
-      copy = find_copy(id);
-    }
-    if (copy) enter_note(std::string(id));
+    if (!copy) return nullptr;
+    const auto settled = redis_.recovered_at() + time_for_notes;
+    const bool is_early = Clock::now() < settled;
+    if (is_early) std::this_thread::sleep_until(settled);
+    if (outages_.report() || is_early) copy = find_copy(id);
     return copy.hosted;
   }
 
@@ -110,10 +106,7 @@ class SharedWorlds final : public Worlds {
   }
 
   void note_outage(std::string_view id) const override {
-    if (!may_be_id(id)) return;
-    const std::scoped_lock lock(mutex_);
-    if (owed_notes_.size() < max_owed_notes) owed_notes_[std::string(id)] = ++note_count_;
-    owes_.notify_one();
+    if (may_be_id(id)) outages_.note(id);
   }
 
   void stop_deliveries() override {
@@ -167,41 +160,6 @@ class SharedWorlds final : public Worlds {
     return copy;
   }
 
-  /// Does nothing unless this replica owes the world one.
-  void enter_note(const std::string& id) const {
-    std::unique_lock lock(mutex_);
-    const auto owed = owed_notes_.find(id);
-    if (owed == owed_notes_.end()) return;
-    const std::uint64_t number = owed->second;
-    lock.unlock();
-    if (const Copy copy = find_copy(id)) {
-      copy.shared->journal_outage();
-      log_event(LogLevel::warn, "world_hit_by_outage", {{"world", id}});
-    }
-    lock.lock();
-    if (const auto still = owed_notes_.find(id); still != owed_notes_.end() && still->second == number)
-      owed_notes_.erase(still);
-  }
-
-  void enter_notes(const std::stop_token& stop) const {
-    std::unique_lock lock(mutex_);
-    std::string id;
-    // Once it is to stop, it goes on for as long as Redis takes them.
-    while (owes_.wait(lock, stop, [this] { return !owed_notes_.empty(); })) {
-      // In turn, so that a world that cannot be read holds up no other.
-      const auto next = owed_notes_.upper_bound(id);
-      id = (next != owed_notes_.end() ? next : owed_notes_.begin())->first;
-      lock.unlock();
-      try {
-        enter_note(id);
-      } catch (const std::exception&) {
-        if (stop.stop_requested()) return;
-        std::this_thread::sleep_for(pause_between_notes);
-      }
-      lock.lock();
-    }
-  }
-
   void keep_up(const std::stop_token& stop) {
     std::vector<Registry::Size> unreported;
     while (true) {
@@ -230,19 +188,16 @@ class SharedWorlds final : public Worlds {
   const WorldLimits limits_;
   mutable net::Redis redis_;
   const Registry registry_{redis_};
+  mutable Outages outages_{redis_};
   mutable Starts starts_;
   mutable net::Dispatcher dispatcher_;
   mutable Postmaster postmaster_{redis_};
   mutable Cache cache_;
 
   mutable std::mutex mutex_;
-  mutable std::condition_variable_any owes_;
   mutable std::condition_variable_any upkeep_;
-  mutable std::map<std::string, std::uint64_t> owed_notes_;  ///< By world: the number of the last
-  mutable std::uint64_t note_count_ = 0;
   mutable bool is_overfull_ = false;
   std::jthread keeper_;
-  std::jthread notary_;
 };
 
 }  // namespace

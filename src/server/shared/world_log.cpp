@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <span>
 #include <utility>
 
 #include "base/encoding.hpp"
@@ -13,7 +15,7 @@
 
 // A world's keys are sandlot:world:{ID}: and then
 //   head  a hash: birth; tip and position, of the last record; summary; idle, in milliseconds; turn; logged and saved,
-//         the bytes since the last checkpoint and in it
+//         the bytes since the last checkpoint and in it; outage, while a note is owed; noted, the last note's id
 //   log   a stream of records, each at POSITION-0 and with an id
 //   base  a hash: record, which is the birth's; enrolment; about; checkpoint, and the position that it is `at`
 //   post  a hash of the state of deliveries
@@ -34,6 +36,22 @@ net::RedisCommand command_for(const RedisScript& script, const Keys& keys, std::
   return {.script = &script, .keys = {keys.begin(), keys.end()}, .words = std::move(words)};
 }
 
+std::vector<RedisReply> run_for_each(net::Redis& redis, const RedisScript& script,
+                                     const std::vector<std::string>& ids) {
+  constexpr std::size_t at_once = 1024;
+  std::vector<RedisReply> replies;
+  while (replies.size() < ids.size()) {
+    const auto some = std::span(ids).subspan(replies.size(), std::min(at_once, ids.size() - replies.size()));
+    std::vector<Keys> keys;
+    std::ranges::transform(some, std::back_inserter(keys), keys_of);
+    std::vector<net::RedisCommand> commands;
+    commands.reserve(keys.size());
+    for (const Keys& each : keys) commands.push_back(command_for(script, each));
+    std::ranges::move(redis.run_all(commands), std::back_inserter(replies));
+  }
+  return replies;
+}
+
 constexpr std::string_view prelude = R"(
 local head, log, base, post = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local function milliseconds()
@@ -46,6 +64,8 @@ local function end_with_head(key)
   local left = redis.call('PTTL', head)
   if left >= 0 then redis.call('PEXPIRE', key, left) end
 end
+-- Redis lets a script finish that has begun to write, and never refuses this command for want of memory.
+local function write_even_if_full() redis.call('HDEL', head, '') end
 -- With some slack, so that most uses write nothing.
 local function note_use(idle)
   idle = tonumber(idle)
@@ -57,12 +77,12 @@ end
 
 constexpr std::string_view reading = R"(
 local function read_after(position, tip, last_position, last_tip)
-  if tip == last_tip then return {'continues', last_position} end
+  local reply = {'continues', last_position, redis.call('HEXISTS', head, 'outage')}
+  if tip == last_tip then return reply end
   if tonumber(position) >= tonumber(last_position) then return {'diverged'} end
   local records = redis.call('XRANGE', log, position, '+', 'COUNT', 256)
   if #records == 0 or records[1][1] ~= (position == '0' and '1' or position) .. '-0' then return {'trimmed'} end
   if position ~= '0' and table.remove(records, 1)[2][2] ~= tip then return {'diverged'} end
-  local reply = {'continues', last_position}
   for _, record in ipairs(records) do
     reply[#reply + 1] = record[2][2]
     reply[#reply + 1] = record[2][4]
@@ -94,6 +114,13 @@ redis.pcall('PUBLISH', ARGV[1], ARGV[2])
 return enrolment
 )";
 
+constexpr std::string_view mark_lua = R"(
+local tip, noted = unpack(redis.call('HMGET', head, 'tip', 'noted'))
+if not tip or tip == noted then return end
+write_even_if_full()
+redis.call('HSET', head, 'outage', 1)
+)";
+
 constexpr std::string_view inspect_lua = R"(
 local birth, summary = unpack(redis.call('HMGET', head, 'birth', 'summary'))
 return {birth, summary, redis.call('HGET', base, 'about'), redis.call('PTTL', head)}
@@ -107,9 +134,9 @@ return read_after(ARGV[2], ARGV[3], position, tip)
 )";
 
 constexpr std::string_view append_lua = R"(
-local own_birth, after, after_tip, id, record, summary, bytes, claimant, channel, world, urgency = unpack(ARGV)
-local birth, position, tip, idle, turn, logged, saved =
-  unpack(redis.call('HMGET', head, 'birth', 'position', 'tip', 'idle', 'turn', 'logged', 'saved'))
+local own_birth, after, after_tip, id, record, summary, bytes, claimant, channel, world, kind = unpack(ARGV)
+local birth, position, tip, idle, turn, logged, saved, outage =
+  unpack(redis.call('HMGET', head, 'birth', 'position', 'tip', 'idle', 'turn', 'logged', 'saved', 'outage'))
 if birth ~= own_birth then return {'gone'} end
 local at = whole(after + 1)
 if tip ~= after_tip then
@@ -122,13 +149,18 @@ if turn then
   local name, ends = string.match(turn, '(%S+) (%d+)')
   if tonumber(ends) > milliseconds() then turn_of = name end
 end
-if tip ~= after_tip or (turn_of and turn_of ~= claimant) then
+if tip ~= after_tip or (turn_of and turn_of ~= claimant) or (outage and kind ~= 'note') then
   if claimant ~= '' and not turn_of then redis.call('HSET', head, 'turn', claimant .. ' ' .. whole(milliseconds() + 50)) end
   return read_after(after, after_tip, position, tip)
 end
 
--- Redis lets a script finish that has begun to write, and never refuses this command for want of memory.
-if turn or urgency ~= '' then redis.call('HDEL', head, 'turn') end
+if kind == 'note' then
+  write_even_if_full()
+  redis.call('HDEL', head, 'outage', 'turn')
+  redis.call('HSET', head, 'noted', id)
+elseif turn then
+  redis.call('HDEL', head, 'turn')
+end
 redis.call('XADD', log, at .. '-0', 'id', id, 'record', record)
 logged = logged + #record
 local wants_checkpoint = logged > math.max(1048576, 3 * math.min(tonumber(saved), tonumber(bytes)))
@@ -157,8 +189,8 @@ Reading to_reading(RedisReply reply, const Tip& after) {
   using Kind = Reading::Kind;
   const std::string& kind = reply.items.at(0).text;
   if (kind != "continues") return {kind == "gone" ? Kind::gone : kind == "trimmed" ? Kind::trimmed : Kind::diverged};
-  Reading read{.tip = after};
-  for (std::size_t at = 2; at + 1 < reply.items.size(); at += 2) {
+  Reading read{.tip = after, .owes_note = reply.items.at(2).integer == 1};
+  for (std::size_t at = 3; at + 1 < reply.items.size(); at += 2) {
     read.tip = {read.tip.position + 1, std::move(reply.items[at].text)};
     read.records.push_back(std::move(reply.items[at + 1].text));
   }
@@ -208,15 +240,15 @@ std::optional<std::string> WorldLog::remove(net::Redis& redis, std::string_view 
   return reply.text.empty() ? std::nullopt : std::optional(std::move(reply.text));
 }
 
+void WorldLog::mark_outage(net::Redis& redis, const std::vector<std::string>& ids) {
+  static const RedisScript lua = script(mark_lua);
+  run_for_each(redis, lua, ids);
+}
+
 std::vector<WorldLog::Vitals> WorldLog::inspect(net::Redis& redis, const std::vector<std::string>& ids) {
   static const RedisScript lua = script(inspect_lua);
-  std::vector<Keys> keys;
-  std::ranges::transform(ids, std::back_inserter(keys), keys_of);
-  std::vector<net::RedisCommand> commands;
-  commands.reserve(keys.size());
-  for (const Keys& each : keys) commands.push_back(command_for(lua, each));
   std::vector<Vitals> all;
-  for (RedisReply& reply : redis.run_all(commands)) {
+  for (RedisReply& reply : run_for_each(redis, lua, ids)) {
     Vitals& vitals = all.emplace_back(Vitals{.birth = std::move(reply.items.at(0).text)});
     vitals.summary.id = ids[all.size() - 1];
     const auto summary = split(reply.items.at(1).text, ' ');
@@ -243,7 +275,7 @@ WorldLog::Appended WorldLog::append(const Tip& after, const Append& append) cons
   RedisReply reply = run(lua,
                          {std::to_string(after.position), after.id, tip.id, append.record, summary_of(append.world),
                           std::to_string(append.bytes), append.claimant, append.is_news ? news_channel : "", id_,
-                          append.is_urgent ? "urgent" : ""},
+                          append.is_note ? "note" : ""},
                          true);
   if (reply.items.at(0).text == "appended") return {std::move(tip), reply.items.at(1).integer == 1};
   if (reply.was_resent && reply.items[0].text == "trimmed")

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -39,6 +38,7 @@ struct Reading {
   std::vector<std::string> records;
   Tip tip;  ///< After the records
   bool has_more = false;
+  bool owes_note = false;  ///< Of an outage. No other record is taken before it.
 };
 
 /// One world's keys, which share a hash slot and expire together. Redis runs each operation as a whole, and that is all
@@ -69,6 +69,9 @@ class WorldLog {
   /// Returns the enrolment; nothing if there was no such world.
   static std::optional<std::string> remove(net::Redis& redis, std::string_view id);
 
+  /// Whoever reads one of these logs next will find that it owes a note. This is quick for any number of worlds.
+  static void mark_outage(net::Redis& redis, const std::vector<std::string>& ids);
+
   struct Vitals {
     std::string birth;  ///< Empty if there is no such world
     std::optional<Duration> time_left;
@@ -84,7 +87,7 @@ class WorldLog {
     const World& world;  ///< As the record leaves it
     std::size_t bytes = 0;
     bool is_news = false;
-    bool is_urgent = false;  ///< It is taken even by a Redis that is out of memory
+    bool is_note = false;  ///< Of an outage. Even a Redis that is out of memory takes it.
     /// Names a writer that has lost often enough to be given the next turn; empty for any other.
     std::string_view claimant;
   };

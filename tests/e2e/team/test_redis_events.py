@@ -68,7 +68,7 @@ def test_a_ticket_opens_one_socket_on_any_replica_and_any_replica_ends_it(replic
         mention(via(third, world), "one")
         assert hear(old) == "one"
         settle(world)
-        assert via(third, world).post("/receiver/disconnect") == {"sockets": 1}
+        assert via(third, world).post("/disconnect") == {"sockets": 1}
         assert old.next()["type"] == "disconnect"
         mention(world, "between")
         with contextlib.closing(link_to(third, world)) as new:

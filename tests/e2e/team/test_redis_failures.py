@@ -7,6 +7,8 @@ import subprocess
 import urllib.parse
 
 import pytest
+import sandlot
+from places import PROJECT
 from redis_server import Relay, free_port
 from replicas import Writers, one_digest, post, said, via
 from slack_apps import until
@@ -96,6 +98,43 @@ def test_a_world_remembers_that_its_agent_was_refused_until_it_is_reset(replicas
     world.assert_replays()
     world.post("/reset", {"snapshot": clean})
     assert via(stranger, world).eval("calls.size()") == 1
+
+
+def test_checks_of_the_sdks_on_such_a_world_are_errors(replicas, redis, tmp_path):
+    (replica,) = replicas(1)
+    with sandlot.Server.connect(replica.url, replica.token) as server:
+        sandbox = server.world()
+        world = replica.world(sandbox.id)
+        redis.kill()
+        assert post(world, "refused").status == 503
+        redis.start()
+        until(lambda: is_ready(replica))
+        card = sandlot.Scorecard()
+        card.check("would pass", lambda: not sandbox.store.list("slack.messages", text="refused"))
+        card.check("would fail", lambda: sandbox.eval("created.slack.messages.size() == 1"))
+        assert [check.status for check in card.checks] == ["error", "error"]
+
+    # As a package of its own, for its kind of module.
+    shutil.copy(PROJECT / "sdk/typescript/package.json", tmp_path)
+    compiler = [PROJECT / "node_modules/.bin/tsc", "--project", PROJECT / "sdk/typescript", "--noCheck"]
+    subprocess.run([*compiler, "--outDir", tmp_path], check=True)
+    script = f"""
+        import {{ Server }} from "./index.js";
+        const server = Server.connect({{ url: "{replica.url}", token: "{replica.token}" }});
+        const sandbox = await server.world();
+        console.log(sandbox.id);
+        for await (const _ of process.stdin);
+        await sandbox.eval("true").catch((error) => console.log(error.name, error.code));
+        await server.close();
+    """
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(["node", "--input-type=module", "-e", script], cwd=tmp_path, **pipes) as node:
+        world = replica.world(node.stdout.readline().strip())
+        redis.kill()
+        assert post(world, "refused").status == 503
+        redis.start()
+        until(lambda: is_ready(replica))
+        assert node.communicate(timeout=30)[0] == "SandboxError sandlot_unavailable\n"
 
 
 def test_a_tail_that_redis_has_lost_is_not_served_from_memory(replicas, redis, tmp_path):

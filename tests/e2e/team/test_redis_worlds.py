@@ -1,6 +1,10 @@
 """Any replica serves any world."""
 
+import base64
+import contextlib
+import http.client
 import json
+import ssl
 import subprocess
 import time
 import urllib.parse
@@ -52,6 +56,7 @@ LIVED_IN = {
 
 def call(world, service, method, path, body=None):
     headers = {"Authorization": f"Bearer {world.token(service=service)}", "Content-Type": "application/json"}
+    headers["User-Agent"] = "tests"
     root = urllib.parse.urlsplit(world.url(service)).path.rstrip("/")
     return world.server.request(method, root + path, body and json.dumps(body), headers)
 
@@ -144,6 +149,35 @@ def test_worlds_of_one_starter_share_a_start_and_each_has_one_hash_slot(start_re
     assert worlds[0].control("DELETE").status == 204
 
 
+def through_proxy(world, replica, host, path, token, body):
+    """It trusts the authority of the replica that made the world."""
+    credentials = urllib.parse.urlsplit(world.env["HTTPS_PROXY"]).netloc.split("@")[0]
+    trust = ssl.create_default_context(cafile=world.env["SSL_CERT_FILE"])
+    with contextlib.closing(http.client.HTTPSConnection(replica.host, replica.port, context=trust)) as connection:
+        basic = base64.b64encode(credentials.encode()).decode()
+        connection.set_tunnel(host, 443, {"Proxy-Authorization": f"Basic {basic}"})
+        headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json", "User-Agent": "tests"}
+        connection.request("POST", path, json.dumps(body), headers)
+        return json.load(connection.getresponse())
+
+
+def test_the_proxy_of_any_replica_serves_a_world_and_knows_the_addresses_that_others_gave(team_server, redis):
+    first, second = (team_server("--proxy", REDIS_URL=redis.url) for _ in range(2))
+    world = first.new_world()
+    github = world.token(service="github")
+    issue = through_proxy(world, first, "api.github.com", "/repos/acme/shop/issues", github, {"title": "Down"})
+    assert issue["url"].startswith("https://api.github.com/repos/acme/shop/issues/")
+    message = {"channel": "#general", "text": issue["url"]}
+    assert through_proxy(world, second, "slack.com", "/api/chat.postMessage", world.token(), message)["ok"]
+    assert said(world) == [f"https://sandlot.invalid/github/repos/acme/shop/issues/{issue['number']}"]
+
+    redis.kill()
+    with pytest.raises(OSError, match="503"):
+        through_proxy(world, second, "slack.com", "/api/chat.postMessage", world.token(), message)
+    redis.start()
+    until(lambda: world.control("POST", "/eval", {"expr": "true"}).status == 409)
+
+
 def test_a_retry_after_is_waited_out_across_replicas(replicas):
     first, second, third = replicas(3)
     world = first.new_world()
@@ -209,6 +243,20 @@ def test_the_quota_of_worlds_and_the_idle_limit_hold_across_replicas(replicas, r
     until(lambda: redis.keys("sandlot:[wr][oe]*") == [])
     assert world.control("GET").status == 404
     brief.new_world()
+
+
+def test_the_quotas_of_memory_and_of_requests_count_what_other_replicas_served(replicas):
+    first, second = replicas(2, QUOTA_MEMORY="100KiB")
+    large, small = first.new_world(), first.new_world()
+    assert post(large, "long " * 7000).json["ok"]
+    post(large, "long " * 7000)
+    until(lambda: post(via(second, small), "hello").json.get("error") == "sandlot_quota")
+    via(second, large).control("DELETE")
+    until(lambda: post(small, "hello").json["ok"])
+
+    # Each gets one request, which is within the quota, until two have come in one second.
+    pair = replicas(2, QUOTA_RATE=1)
+    until(lambda: [replica.control("GET", "/worlds").status for replica in pair] == [200, 429] or time.sleep(1))
 
 
 @pytest.mark.parametrize("damage", ["version", "record"])
