@@ -31,6 +31,7 @@ class SharedWorld final : public LiveWorld {
   SharedWorld(Parts parts, const Birth& birth);
 
   const WorldLog& log() const { return parts_.log; }
+  const Enrolment& enrolment() const { return parts_.enrolment; }
 
   std::optional<Outcome> perform(Call& call, std::optional<Era> era) override;
   StepOutcome apply(const std::function<StepOutcome(const World&)>& step) override;

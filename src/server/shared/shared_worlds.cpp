@@ -83,7 +83,10 @@ class SharedWorlds final : public Worlds {
   }
 
   Handle remove(std::string_view id) override {
-    if (const auto enrolment = WorldLog::remove(redis_, id)) registry_.release({Enrolment::parse(*enrolment)});
+    const Copy copy = find_copy(id);
+    if (!copy) return nullptr;
+    copy.shared->log().remove();
+    registry_.release({copy.shared->enrolment()});
     return cache_.take(id).hosted;
   }
 

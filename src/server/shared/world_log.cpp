@@ -108,10 +108,9 @@ return {birth, unpack(redis.call('HMGET', base, 'record', 'enrolment'))}
 )";
 
 constexpr std::string_view remove_lua = R"(
-local enrolment = redis.call('HGET', base, 'enrolment')
+if redis.call('HGET', head, 'birth') ~= ARGV[1] then return end
 redis.call('UNLINK', unpack(KEYS))
-redis.pcall('PUBLISH', ARGV[1], ARGV[2])
-return enrolment
+redis.pcall('PUBLISH', ARGV[2], ARGV[3])
 )";
 
 constexpr std::string_view mark_lua = R"(
@@ -234,10 +233,9 @@ std::optional<WorldLog::Found> WorldLog::find(net::Redis& redis, std::string_vie
   return Found{std::move(reply.items[0].text), std::move(reply.items[1].text), std::move(reply.items[2].text)};
 }
 
-std::optional<std::string> WorldLog::remove(net::Redis& redis, std::string_view id) {
+void WorldLog::remove() const {
   static const RedisScript lua = script(remove_lua);
-  RedisReply reply = redis.run(command_for(lua, keys_of(id), {news_channel, id}));
-  return reply.text.empty() ? std::nullopt : std::optional(std::move(reply.text));
+  run(lua, {news_channel, id_}, true);
 }
 
 void WorldLog::mark_outage(net::Redis& redis, const std::vector<std::string>& ids) {

@@ -66,8 +66,7 @@ class WorldLog {
     std::string enrolment;
   };
   static std::optional<Found> find(net::Redis& redis, std::string_view id);
-  /// Returns the enrolment; nothing if there was no such world.
-  static std::optional<std::string> remove(net::Redis& redis, std::string_view id);
+  void remove() const;
 
   /// Whoever reads one of these logs next will find that it owes a note. This is quick for any number of worlds.
   static void mark_outage(net::Redis& redis, const std::vector<std::string>& ids);
@@ -104,7 +103,7 @@ class WorldLog {
   /// Drops most of the records that it covers. `size` is the checkpoint's before it was compressed.
   void save_checkpoint(const Tip& at, std::string_view checkpoint, std::size_t size) const;
 
-  /// Runs a script about deliveries. It has the prelude's names, and its arguments start at ARGV[2].
+  /// A script calls the keys head, log, base and post. ARGV[1] is the birth, and the arguments follow it.
   net::RedisReply run(const net::RedisScript& script, std::vector<std::string_view> arguments,
                       bool is_patient = false) const;
   static net::RedisScript script(std::string_view lua);
