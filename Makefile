@@ -36,6 +36,7 @@ demo: build
 
 bench: build
 	@scripts/setup.sh test
+	@scripts/setup.sh bench
 	cmake --build --preset release --parallel $(JOBS) --target bench
 	bench/run.sh
 

@@ -8,3 +8,7 @@ if(MIMALLOC_LIBRARY AND NOT SANDLOT_SANITIZE)
 endif()
 sandlot_use_prelude(bench fast)
 add_dependencies(bench sandlot)
+
+add_executable(bare-server EXCLUDE_FROM_ALL bare/main.cpp)
+target_link_libraries(bare-server PRIVATE Boost::headers Threads::Threads)
+add_dependencies(bench bare-server)

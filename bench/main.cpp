@@ -19,7 +19,8 @@ constexpr std::array suites{Suite{"slack", bench::measure_slack},         Suite{
                             Suite{"records", bench::measure_records},     Suite{"approval", bench::measure_approval},
                             Suite{"ledger", bench::measure_ledger},       Suite{"proxy", bench::measure_proxy},
                             Suite{"lifecycle", bench::measure_lifecycle}, Suite{"replay", bench::measure_replay},
-                            Suite{"team", bench::measure_team},           Suite{"pytest", bench::measure_pytest}};
+                            Suite{"team", bench::measure_team},           Suite{"pytest", bench::measure_pytest},
+                            Suite{"trials", bench::measure_trials}};
 
 }  // namespace
 

@@ -1,19 +1,11 @@
-#include <fmt/core.h>
-
-#include <stdexcept>
-
 #include "base/files.hpp"
-#include "process/command.hpp"
+#include "command.hpp"
 #include "slack_world.hpp"
 #include "suites.hpp"
-#include "value/json.hpp"
 
 namespace bench {
 namespace {
 
-namespace process = sandlot::process;
-
-constexpr int rounds = 5;
 constexpr std::size_t replayed_calls = 50'000;
 
 /// All 50 calls are writes, each of which is dropped, doubled and sent elsewhere.
@@ -34,38 +26,9 @@ checks:
 allow_changes: [slack.messages]
 )";
 
-/// Its standard output.
-std::string run_sandlot(const Setup& setup, std::vector<std::string> words) {
-  words.insert(words.begin(), setup.binary);
-  words.insert(words.end(), {"--data", setup.scratch + "/replay"});
-  const process::Outcome outcome =
-      process::run({.argv = words, .environment = process::current_environment()}, process::Interrupt());
-  if (outcome.end != process::Outcome::End::exited || outcome.code != 0)
-    throw std::runtime_error(
-        fmt::format("sandlot {}: {}{}{}", words[1], outcome.failure, outcome.output, outcome.errors));
-  return outcome.output;
-}
-
-struct Timed {
-  double seconds = 0;
-  sandlot::Value json;
-};
-
-/// The median of whole commands, from the start of the process to its end.
-Timed time_sandlot(const Setup& setup, const std::vector<std::string>& words) {
-  std::vector<double> samples;
-  std::string output;
-  for (int round = 0; round < rounds; ++round) {
-    const auto start = Clock::now();
-    output = run_sandlot(setup, words);
-    samples.push_back(seconds_since(start));
-  }
-  return {median(samples), sandlot::parse_json(output).value_or({})};
-}
-
 std::string record_posts(const Setup& setup) {
   std::string file = setup.scratch + "/posts.json";
-  const ServerProcess server(setup.binary, setup.scratch + "/replay", {"--world", "acme"});
+  const ServerProcess server(setup.binary, command_data(setup), {"--world", "acme"});
   const sandlot::Value& world = server.announcement()["world"];
   SlackWorld(server.announcement(), world).post(replayed_calls);
   run_sandlot(setup, {"world", "save", world["id"].string(), file});

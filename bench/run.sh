@@ -1,11 +1,32 @@
 #!/bin/sh
-# bench/run.sh [SUITE] measures the built binary against its targets.
+# bench/run.sh [SUITE] measures the built binary against its targets. The suite `peers` may be followed by its works.
 # Exits 1 if it misses one, and 2 if it cannot be measured.
 set -eu
 
-build="$(dirname "$0")/../build"
-github="$(dirname "$0")/../node_modules/@octokit/openapi/generated/api.github.com.json"
+project="$(dirname "$0")/.."
+build="$project/build"
+sandlot="${SANDLOT_BIN:-$build/sandlot}"
+github="$project/node_modules/@octokit/openapi/generated/api.github.com.json"
 data="$(mktemp -d)"
 trap 'rm -rf "$data"' EXIT
 
-"$build/bench/sandlot-bench" "${SANDLOT_BIN:-$build/sandlot}" "$data" "$github" "$(dirname "$0")/.." "$@"
+alone() {
+  "$build/bench/sandlot-bench" "$sandlot" "$data" "$github" "$project" "$@"
+}
+
+beside_peers() {
+  node="$(PATH="$build/peers/bin:$PATH" command -v node)"
+  python3 "$project/bench/peers/compare.py" "$sandlot" "$build/bench/bare-server" "$node" "$github" "$@"
+}
+
+status=0
+if [ $# -eq 0 ]; then
+  alone || status=$?
+  beside_peers || status=$(($? > status ? $? : status))
+elif [ "$1" = peers ]; then
+  shift
+  beside_peers "$@" || status=$?
+else
+  alone "$@" || status=$?
+fi
+exit "$status"

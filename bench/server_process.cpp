@@ -101,7 +101,9 @@ std::string Process::read_line() const {
   return line;
 }
 
-double Process::resident_bytes() const { return bytes_in(pid_, "smaps_rollup", "\nRss:"); }
+double resident_bytes(pid_t process) { return bytes_in(process, "smaps_rollup", "\nRss:"); }
+
+double Process::resident_bytes() const { return bench::resident_bytes(pid_); }
 
 double Process::peak_resident_bytes() const { return bytes_in(pid_, "status", "\nVmHWM:"); }
 

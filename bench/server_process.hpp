@@ -14,6 +14,8 @@ std::vector<unsigned> usable_cores();
 /// Confines the calling thread, and the processes that it starts from now on.
 void pin_to(const std::vector<unsigned>& cores);
 
+double resident_bytes(pid_t process);
+
 /// A program that runs until this is destroyed.
 class Process {
  public:

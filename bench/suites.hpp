@@ -32,6 +32,7 @@ void measure_approval(const Setup& setup, Scorecard& card);
 void measure_ledger(const Setup& setup, Scorecard& card);
 void measure_proxy(const Setup& setup, Scorecard& card);
 void measure_lifecycle(const Setup& setup, Scorecard& card);
+void measure_trials(const Setup& setup, Scorecard& card);
 void measure_replay(const Setup& setup, Scorecard& card);
 void measure_team(const Setup& setup, Scorecard& card);
 void measure_pytest(const Setup& setup, Scorecard& card);

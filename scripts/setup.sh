@@ -5,8 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 task=${1:-test}
-if [[ $# -gt 1 || ! $task =~ ^(build|demo|test|lint|conformance|package)$ ]]; then
-  echo "usage: scripts/setup.sh [build|demo|test|lint|conformance|package]" >&2
+if [[ $# -gt 1 || ! $task =~ ^(build|demo|test|bench|lint|conformance|package)$ ]]; then
+  echo "usage: scripts/setup.sh [build|demo|test|bench|lint|conformance|package]" >&2
   exit 2
 fi
 
@@ -31,6 +31,8 @@ debian_packages() {
   command -v ip >/dev/null || echo iproute2
   [[ $task != test ]] || command -v chromium >/dev/null || echo chromium
   [[ $task != test ]] || echo fonts-inter fonts-jetbrains-mono
+  [[ $task != bench ]] || echo wrk
+  [[ $task != bench ]] || command -v java >/dev/null || echo default-jre-headless
   [[ $task != lint ]] || echo clang-22 clang-format-22 clang-tidy-22 shellcheck
   [[ $task != lint ]] || command -v go >/dev/null || echo golang-go
 }
@@ -104,6 +106,18 @@ install_installers() {
   )
 }
 
+# The servers that the benchmarks run beside Sandlot. They need a newer Node than Debian 12 has.
+install_peers() {
+  (cd bench/peers && install_npm_packages)
+  [[ ! -x build/peers/bin/node && $(node --print 'parseInt(process.versions.node)') -lt 24 ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "error: the peers need Node 24 or later; put it on PATH, or put micromamba there to have it installed" >&2
+    return 1
+  fi
+  echo "Installing Node 24 into build/peers"
+  micromamba create --quiet --yes --prefix "$PWD/build/peers" --channel conda-forge nodejs=24
+}
+
 # A release that Debian 12's Go can build.
 install_actionlint() {
   local version=1.7.7
@@ -120,4 +134,5 @@ install_python_packages demo
 [[ $task != conformance ]] || install_python_packages schemathesis build/conformance/venv
 [[ $task != test ]] || install_installers
 install_npm_packages
+[[ $task != bench ]] || install_peers
 [[ $task != lint ]] || install_actionlint
