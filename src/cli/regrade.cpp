@@ -9,6 +9,7 @@
 #include "cli/console.hpp"
 #include "cli/selection.hpp"
 #include "cli/vendors.hpp"
+#include "grade/grader.hpp"
 #include "report/json.hpp"
 #include "report/terminal.hpp"
 #include "scenario/regrade.hpp"
@@ -84,7 +85,7 @@ int regrade(const Arguments& arguments, const std::vector<fs::path>& recordings)
     appoint_judges(judged, environment_mask(), interrupt);
     const Scenario& scenario = judged.front();
     const Conduct conduct = Scorer(scenario, trial, interrupt).conduct(trial.evidence);
-    TrialRecord record = grade(scenario.criteria, trial.evidence, conduct, trial.number);
+    TrialRecord record = Grader().grade(scenario.criteria, trial.evidence, conduct, trial.number);
     run.signal = interrupt.signal();
     if (run.signal != 0) break;
     if (!trial.scenario.empty() && !trial.is_masked && !is_trial_of(scenario, trial))

@@ -79,7 +79,7 @@ int replay_all(const Arguments& arguments) {
     const std::int64_t until = last_entry(arguments, trial);
     const auto found = replay_trial(trial, until);
     if (found) ++differing;
-    if (!found && !arguments.has("--until")) require_intact(recording, file);
+    if (!found && until == trial.evidence.after.last_seq()) require_intact(recording, file);
     results.push_back(Value::object({{"file", file.string()},
                                      {"scenario", trial.scenario.empty() ? Value() : Value(trial.scenario)},
                                      {"entries", until},

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "grade/explain.hpp"
+#include "grade/grader.hpp"
 #include "grade/trace.hpp"
 #include "world/compare.hpp"
 #include "world/deliveries.hpp"
@@ -291,13 +292,22 @@ CheckRecord judge_check(const Check& check, const Criteria& criteria, const expr
   return judge_expression(check, criteria, scope, evidence, Detail::explained);
 }
 
-TrialRecord grade(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct, std::int64_t number) {
+void Grader::prepare_for(const World& start) {
+  const bool has_same_services = start_ && start_->blueprint().services == start.blueprint().services;
+  if (!has_same_services) shapes_ = std::make_unique<ScopeShapes>(start.blueprint());
+  if (has_same_services && diff(*start_, start).empty()) return;
+  aliases_ = std::make_unique<Aliases>(Evidence(start, start));
+  start_ = start;
+}
+
+TrialRecord Grader::grade(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct,
+                          std::int64_t number) {
   constexpr std::size_t traced = 200;
-  TrialRecord trial =
-      judge_trial(criteria, evidence, conduct, ScopeShapes(evidence.after.blueprint()), Detail::explained);
-  const Aliases aliases(evidence);
+  prepare_for(evidence.before);
+  TrialRecord trial = judge_trial(criteria, evidence, conduct, *shapes_, Detail::explained);
+  const Aliases aliases(evidence, aliases_.get());
   trial.number = number;
-  trial.digest = digest(evidence.after);
+  trial.digest = digest(evidence.after, digests_);
   trial.trace = trace_of(evidence, aliases, traced);
   for (const NetChange& change : net_changes(evidence, aliases)) {
     if (trial.effects.size() < traced) trial.effects.push_back(change.line());

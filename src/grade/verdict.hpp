@@ -28,11 +28,7 @@ struct Conduct {
 CheckRecord judge_check(const Check& check, const Criteria& criteria, const expr::Scope& scope,
                         const Evidence& evidence);
 
-/// Decides one trial. Fills in all of the record but `skipped_turns`, `agent_errors`, the times and a bot's own
-/// `loose_ends`.
-TrialRecord grade(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct, std::int64_t number);
-
-/// The statuses and problems that `grade` gives, without its explanations, digest and trace. Many times quicker.
+/// The statuses and problems that a Grader gives, without its explanations, digest and trace. Many times quicker.
 TrialRecord decide(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct,
                    const ScopeShapes& shapes);
 

@@ -9,6 +9,7 @@
 #include "base/files.hpp"
 #include "base/hash.hpp"
 #include "catalog/provenance.hpp"
+#include "history/journal_text.hpp"
 #include "history/seal.hpp"
 #include "value/json.hpp"
 #include "world/archive.hpp"
@@ -52,7 +53,8 @@ std::string stored_text(const fs::path& file) {
 }
 
 Node parse_stored(std::string_view text, const fs::path& file) {
-  auto parsed = parse_json(text, stored_nesting);
+  const auto long_recording = parse_long_recording(text, stored_nesting);
+  auto parsed = long_recording ? *long_recording : parse_json(text, stored_nesting);
   if (!parsed || !parsed->is_object()) {
     throw InvalidInput(
         fmt::format("{} is damaged: {}", file.string(),
@@ -149,22 +151,49 @@ StoredTrial restore(const Node& stored, const fs::path& file) {
 
 }  // namespace
 
-std::string recording_text(const StoredTrial& trial, const Mask& mask,
-                           const std::function<Value(const Value&)>& describe) {
+Recorder::Json Recorder::first_records(const World& seeded) {
+  Json all{"{"};
+  for (const Collection* collection : seeded.blueprint().all_collections()) {
+    const Records records = seeded.records(*collection);
+    if (records.empty()) continue;
+    const Json* known = memo_.find(*collection, records);
+    if (known == nullptr) {
+      const Value plain = archive_records(records);
+      const Value masked = mask_.value(plain);
+      known = &memo_.keep(*collection, records, {to_json(masked), !masked.shares(plain)});
+    }
+    all.text.append(all.text.size() > 1 ? "," : "").append(to_json(collection->name)).append(":").append(known->text);
+    all.is_masked |= known->is_masked;
+  }
+  all.text += '}';
+  return all;
+}
+
+std::string Recorder::text(const StoredTrial& trial, const std::function<Value(const Value&)>& describe) {
   const Evidence& evidence = trial.evidence;
+  Json records = first_records(trial.seeded);
+  if (records.text != hashed_records_.first) hashed_records_ = {records.text, hash_of(records.text)};
   const Value plain =
       Value::object({{"services", with_descriptions(services_document(evidence.after.blueprint()), describe)},
-                     {"world", archive_world(trial.seeded, evidence.after)}});
-  const Value masked = mask.value(plain);
-  return sealed(
+                     {"world", archive_blueprint(trial.seeded.blueprint())},
+                     {"journal", archive_journal(evidence.after)}});
+  const Value masked = mask_.value(plain);
+  std::string text =
       to_json(Value::object({{"version", 1},
                              {"format", format_name},
-                             {"trial", mask.value(trial_value(trial))},
+                             {"trial", mask_.value(trial_value(trial))},
                              {"agent_started_after", std::min(evidence.before.last_seq(), evidence.after.last_seq())},
-                             {"masked", trial.is_masked || !masked.shares(plain)},
-                             {"records_hash", records_hash(masked["world"])}})
-                  .with(masked)));
+                             {"masked", trial.is_masked || records.is_masked || !masked.shares(plain)},
+                             {"records_hash", hashed_records_.second}})
+                  .with(masked.without("journal")));
+  // The world comes last, and is opened again for its two long members.
+  text.resize(text.size() - std::string_view("}}").size());
+  text.append(R"(,"records":)").append(records.text).append(R"(,"journal":)");
+  append_json(text, masked["journal"]);
+  return sealed(std::move(text.append("}}")));
 }
+
+std::string recording_text(const StoredTrial& trial, const Mask& mask) { return Recorder(mask).text(trial); }
 
 OpenedRecording open_recording(const fs::path& file) {
   const std::string text = stored_text(file);

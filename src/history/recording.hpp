@@ -4,11 +4,13 @@
 #include <filesystem>
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "grade/verdict.hpp"
 #include "value/document.hpp"
 #include "value/mask.hpp"
+#include "world/collection_memo.hpp"
 
 /// A recording is one file with a world's services, its first records and its journal, and what else checks saw of a
 /// trial. Reading one runs no handler.
@@ -27,9 +29,29 @@ struct StoredTrial {
   bool is_masked = false;
 };
 
-/// `describe` gives what stands for an API description: itself, or the number of a `shared_description_file`.
-std::string recording_text(const StoredTrial& trial, const Mask& mask,
-                           const std::function<Value(const Value&)>& describe = std::identity());
+/// Writes recordings, and masks and spells only once the first records that they share. For one thread.
+class Recorder {
+ public:
+  /// The mask must outlive it.
+  explicit Recorder(const Mask& mask) : mask_(mask) {}
+
+  /// `describe` gives what stands for an API description: itself, or the number of a `shared_description_file`.
+  std::string text(const StoredTrial& trial, const std::function<Value(const Value&)>& describe = std::identity());
+
+ private:
+  struct Json {
+    std::string text;
+    bool is_masked = false;
+  };
+
+  Json first_records(const World& seeded);
+
+  const Mask& mask_;
+  CollectionMemo<Json> memo_;
+  std::pair<std::string, std::string> hashed_records_;  ///< The last text, and its hash
+};
+
+std::string recording_text(const StoredTrial& trial, const Mask& mask);
 
 /// Throws InvalidInput, with the file's name and the cause.
 StoredTrial read_recording(const std::filesystem::path& file);

@@ -111,7 +111,7 @@ void prune_runs(const fs::path& data, std::int64_t spared) {
   }
 }
 
-RunWriter::RunWriter(fs::path folder, const Mask& mask) : folder_(std::move(folder)), mask_(mask) {
+RunWriter::RunWriter(fs::path folder, const Mask& mask) : folder_(std::move(folder)), mask_(mask), recorder_(mask) {
   add_file(unfinished_mark, "");
 }
 
@@ -142,7 +142,7 @@ Value RunWriter::keep_description(const Value& description) {
 
 void RunWriter::add_trial(std::size_t scenario, const StoredTrial& trial) {
   write_file(trial_file(folder_, scenario, trial.number),
-             recording_text(trial, mask_, [this](const Value& description) { return keep_description(description); }));
+             recorder_.text(trial, [this](const Value& description) { return keep_description(description); }));
 }
 
 void RunWriter::finish(std::string_view json_report) const {

@@ -50,6 +50,7 @@ class RunWriter {
 
   std::filesystem::path folder_;
   const Mask& mask_;
+  Recorder recorder_;
   std::vector<std::pair<Value, Value>> kept_;  ///< Each description, and what stands for it
 };
 

@@ -10,6 +10,7 @@
 #include <thread>
 #include <utility>
 
+#include "grade/grader.hpp"
 #include "scenario/fingerprint.hpp"
 #include "scenario/network.hpp"
 #include "scenario/secrets.hpp"
@@ -75,10 +76,12 @@ class Runner {
 
   void work() {
     try {
+      Grader grader;
       while (const auto ticket = take_ticket()) {
         auto trial = run_trial(
             plan_.scenarios[ticket->scenario], ticket->number, ticket->seed,
-            {stage_, plan_.environment, secrets_, interrupt_, plan_.confinement ? &*plan_.confinement : nullptr});
+            {stage_, plan_.environment, secrets_, interrupt_, plan_.confinement ? &*plan_.confinement : nullptr},
+            grader);
         if (trial) finish(ticket->scenario, *std::move(trial));
       }
     } catch (...) {

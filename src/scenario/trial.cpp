@@ -1,15 +1,16 @@
 #include "scenario/trial.hpp"
-#include "scenario/listeners.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "grade/grader.hpp"
 #include "process/scratch.hpp"
 #include "scenario/confinement.hpp"
 #include "scenario/conversation.hpp"
 #include "scenario/environment.hpp"
+#include "scenario/listeners.hpp"
 #include "scenario/mcp_config.hpp"
 #include "scenario/network.hpp"
 #include "scenario/python/callbacks.hpp"
@@ -108,14 +109,14 @@ void check_agent_environment(const Scenario& scenario, const Variables& caller, 
 }
 
 std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t number, std::int64_t seed,
-                                       const Venue& venue) {
+                                       const Venue& venue, Grader& grader) {
   python::Callbacks callbacks(scenario, venue);
   const BuiltWorld built = callbacks.seed(build_world(scenario.world, seed, wall_clock()));
   if (venue.interrupt.signal() != 0) return {};
   if (std::string obstacle = obstacle_to(built, venue); !obstacle.empty()) {
     const Evidence evidence(built.ready, built.ready);
     const Conduct conduct{.obstacle = std::move(obstacle), .ran = false};
-    return FinishedTrial{grade(scenario.criteria, evidence, conduct, number), built.seeded, evidence, conduct};
+    return FinishedTrial{grader.grade(scenario.criteria, evidence, conduct, number), built.seeded, evidence, conduct};
   }
 
   Stage::Seat seat = venue.stage.open(built.ready);
@@ -138,7 +139,7 @@ std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t nu
   act.conduct.doubt = masking_doubt(scenario, evidence, venue.secrets);
   if (seat.border && act.conduct.doubt.empty())
     act.conduct.doubt = address_doubt(scenario, evidence, *seat.border->given_addresses());
-  TrialRecord record = grade(scenario.criteria, evidence, act.conduct, number);
+  TrialRecord record = grader.grade(scenario.criteria, evidence, act.conduct, number);
   if (workspace && venue.interrupt.signal() != 0) return {};
   record.diff = workspace_diff(evidence);
   record.skipped_turns = std::move(act.skipped_turns);

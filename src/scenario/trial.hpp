@@ -11,6 +11,8 @@
 
 namespace sandlot {
 
+class Grader;
+
 struct Confinement;
 
 struct FinishedTrial {
@@ -34,6 +36,6 @@ struct Venue {
 
 /// Builds a fresh world, runs the agent against it and grades the result. Empty if it was interrupted.
 std::optional<FinishedTrial> run_trial(const Scenario& scenario, std::int64_t number, std::int64_t seed,
-                                       const Venue& venue);
+                                       const Venue& venue, Grader& grader);
 
 }  // namespace sandlot

@@ -220,18 +220,7 @@ Value archive_entry(const Entry& entry) {
   return entry.circumstances.is_null() ? archived : archived.with("circumstances", entry.circumstances);
 }
 
-Value archive_world(const World& seeded, const World& latest) {
-  const Blueprint& blueprint = seeded.blueprint();
-  std::vector<Member> collections;
-  for (const Collection* collection : blueprint.all_collections()) {
-    std::vector<Member> records;
-    seeded.records(*collection).for_each([&](const Value& key, const Value& record) {
-      records.push_back({key, record});
-    });
-    if (!records.empty()) collections.push_back({collection->name, Value::object(std::move(records))});
-  }
-  std::vector<Value> journal;
-  latest.for_each_entry_after(0, [&](const Entry& entry) { journal.push_back(archive_entry(entry)); });
+Value archive_blueprint(const Blueprint& blueprint) {
   return Value::object({{"seed", blueprint.seed},
                         {"start", format_time(blueprint.start)},
                         {"tick", format_duration(blueprint.tick)},
@@ -239,9 +228,30 @@ Value archive_world(const World& seeded, const World& latest) {
                         {"rate_limits", blueprint.rate_limits},
                         {"script", archive_script(blueprint.script.get())},
                         {"people", archive_people(blueprint)},
-                        {"services", Value::list_of(blueprint.service_names())},
-                        {"records", Value::object(std::move(collections))},
-                        {"journal", Value::list(std::move(journal))}});
+                        {"services", Value::list_of(blueprint.service_names())}});
+}
+
+Value archive_records(const Records& records) {
+  std::vector<Member> members;
+  members.reserve(records.size());
+  records.for_each([&](const Value& key, const Value& record) { members.push_back({key, record}); });
+  return Value::object(std::move(members));
+}
+
+Value archive_journal(const World& world) {
+  std::vector<Value> journal;
+  world.for_each_entry_after(0, [&](const Entry& entry) { journal.push_back(archive_entry(entry)); });
+  return Value::list(std::move(journal));
+}
+
+Value archive_world(const World& seeded, const World& latest) {
+  std::vector<Member> collections;
+  for (const Collection* collection : seeded.blueprint().all_collections()) {
+    if (const Records records = seeded.records(*collection); !records.empty())
+      collections.push_back({collection->name, archive_records(records)});
+  }
+  return archive_blueprint(seeded.blueprint())
+      .with(Value::object({{"records", Value::object(std::move(collections))}, {"journal", archive_journal(latest)}}));
 }
 
 RestoredWorld restore_world(const Node& archive, const ServiceFinder& find_service) {

@@ -16,6 +16,11 @@ Value archive_entry(const Entry& entry);
 /// happened since. `seeded` is the same world before its first entry.
 Value archive_world(const World& seeded, const World& latest);
 
+/// The parts of that: all but `records` and `journal`; one collection of `records`; and `journal`.
+Value archive_blueprint(const Blueprint& blueprint);
+Value archive_records(const Records& records);
+Value archive_journal(const World& world);
+
 struct RestoredWorld {
   World seeded;
   World latest;

@@ -8,6 +8,7 @@
 #include "world/archive.hpp"
 #include "world/minted_ids.hpp"
 #include "world/polling.hpp"
+#include "world/service.hpp"
 #include "world/view.hpp"
 
 namespace sandlot {
@@ -54,26 +55,40 @@ Value diff_view(const World& from, const World& to) {
 }
 
 std::string digest(const World& world) {
-  Sha256 hash;
+  DigestMemo memo;
+  return digest(world, memo);
+}
+
+std::string digest(const World& world, DigestMemo& memo) {
   MintedIds minted(world.blueprint());
   std::string line;
-  const auto add = [&](const Value& value) {
+  const auto add = [&](Sha256& hash, const Value& value) {
     line.clear();
     append_json(line, value);
-    if (auto numbered = minted.numbered(line)) line = std::move(*numbered);
-    hash.update(line.append("\n"));
+    const auto numbered = minted.numbered(line.append("\n"));
+    hash.update(numbered ? *numbered : line);
   };
-  add(format_time(world.now()));
+  // The numbers of minted ids depend on the other collections, and on which services the world has.
+  const bool can_remember = std::ranges::none_of(
+      world.blueprint().services, [](const auto& service) { return static_cast<bool>(service->find_minted_id); });
+  const auto hash_of = [&](const Collection& collection, const Records& records) {
+    if (const std::string* known = can_remember ? memo.find(collection, records) : nullptr) return *known;
+    Sha256 hash;
+    records.for_each([&](const Value& key, const Value& record) { add(hash, Value::list({key, record})); });
+    return can_remember ? memo.keep(collection, records, to_hex(hash.finish())) : to_hex(hash.finish());
+  };
+
+  Sha256 hash;
+  add(hash, format_time(world.now()));
   for (const Collection* collection : world.blueprint().all_collections()) {
-    if (collection == &own::polls()) continue;
-    world.records(*collection).for_each([&](const Value& key, const Value& record) {
-      add(Value::list({collection->name, key, record}));
-    });
+    const Records records = world.records(*collection);
+    if (collection != &own::polls() && !records.empty())
+      add(hash, Value::list({collection->name, hash_of(*collection, records)}));
   }
   world.for_each_entry_after(0, [&](const Entry& entry) {
     // How a client spelt its request is no part of what happened.
     const Value archived = archive_entry(without_hidden_ids(entry, world.blueprint()));
-    add(entry.circumstances.is_null() ? archived : archived.without("circumstances"));
+    add(hash, entry.circumstances.is_null() ? archived : archived.without("circumstances"));
   });
   return to_hex(hash.finish());
 }

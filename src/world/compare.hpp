@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "world/collection_memo.hpp"
 #include "world/world.hpp"
 
 namespace sandlot {
@@ -16,5 +17,9 @@ Value diff_view(const World& from, const World& to);
 
 /// SHA-256, in hexadecimal, of every record (hidden ones too) and the whole journal.
 std::string digest(const World& world);
+
+using DigestMemo = CollectionMemo<std::string>;
+/// The same, without reading again the collections that an earlier world has shared with this one.
+std::string digest(const World& world, DigestMemo& memo);
 
 }  // namespace sandlot

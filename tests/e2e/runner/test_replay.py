@@ -245,6 +245,13 @@ def test_a_change_that_no_replay_would_show_breaks_the_seal(told, change):
     assert done.code == 2 and "spoilt.json is damaged: it was changed" in done.err, done.out
 
 
+def test_until_does_not_excuse_a_recording_whose_end_was_cut_off(told):
+    spoilt(told, lambda r: r["world"]["journal"].pop())
+    last = json.loads((told.folder / "spoilt.json").read_text())["world"]["journal"][-1]["seq"]
+    done = told.sandlot("replay", "spoilt.json", "--until", str(last))
+    assert done.code == 2 and "it was changed" in done.err, done.out
+
+
 def test_a_changed_recording_is_not_graded_or_sealed_anew(told):
     assert spoilt(told, lambda r: None).code == 0, "another layout is no change"
     assert spoilt(told, lambda r: entry(r, 2)["args"].update(text="Other")).code == 1

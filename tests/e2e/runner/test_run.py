@@ -223,3 +223,20 @@ def test_a_data_folder_that_cannot_be_written_does_not_cost_the_verdict(project)
     result = project.run("scenario.yaml", "--data", "scenario.yaml/data")
     assert (result.code, result.report["run"]) == (0, None)
     assert "the run was not stored" in result.err
+
+
+def test_a_trial_is_the_same_whichever_trials_came_before_it(project):
+    """Trials of a run share their first records, and what was worked out from those."""
+    scenario = "name: s\nchecks: [{name: c, expect: calls.size() > 0}]"
+    code = """
+import os
+if os.environ["SANDLOT_SEED"] != "3":
+    slack.conversations_create(name="launch")
+post(channel="#incidents", text="Checkout is down")
+"""
+    kept = ("digest", "trace", "effects")
+    among_others = project.play(scenario, code, "--trials", "3", "--jobs", "1").report["scenarios"][0]["trials"]
+    for seed in (2, 3):
+        alone = project.play(scenario, code, "--seed", str(seed)).trial
+        assert [alone[key] for key in kept] == [among_others[seed - 1][key] for key in kept]
+    assert project.sandlot("replay", "1").code == 0
