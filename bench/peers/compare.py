@@ -86,9 +86,13 @@ def history(programs: Programs, _github: Path) -> list[bool]:
 
     with (
         programs.sandlot("slack", "--world", roomy_world(programs)) as sandlot,
+        programs.sandlot("slack", "--world", roomy_world(programs)) as with_bot,
         programs.emulate(tokens=EMULATE_TOKENS) as emulate,
     ):
-        ours, theirs = measure("100 messages of 100,000", reading(sandlot), reading(emulate))
+        # emulate's messages are a person's. A bot's each carry its profile, which makes a page four times as long.
+        sandlot.tokens = [sandlot.token_for("slack", "priya")]
+        with_bot.name = "Sandlot, a bot's"
+        ours, _, theirs = measure("100 messages of 100,000", reading(sandlot), reading(with_bot), reading(emulate))
     return [reaches("100 messages of 100,000: faster than emulate", ours.rate / theirs.rate, 150)]
 
 

@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -29,6 +29,12 @@ class Server:
     started: float
     url: str  # Of the API, without a final slash
     tokens: list[str] = field(default_factory=lambda: ["any"])
+    announcement: Any = None  # Sandlot's
+
+    def token_for(self, service: str, person: str) -> str:
+        control = replace(self, url=self.announcement["url"], tokens=[self.announcement["token"]])
+        path = f"/_sandlot/v1/worlds/{self.announcement['world']['id']}/tokens"
+        return str(control.post(path, {"service": service, "as": person})["token"])
 
     def post(self, path: str, body: object) -> Any:
         """The reply's JSON. Waits until the server listens, and raises unless the status is 2xx."""
@@ -92,7 +98,8 @@ class Programs:
         words = [self.sandlot_binary, "serve", "--json", "--port", 0, *arguments]
         with running("Sandlot", words, "", subprocess.PIPE) as server:
             assert server.process.stdout
-            access = json.loads(server.process.stdout.readline())["world"]["services"][service]
+            server.announcement = json.loads(server.process.stdout.readline())
+            access = server.announcement["world"]["services"][service]
             server.url, server.tokens = access["url"].rstrip("/"), [access["token"]]
             yield server
 

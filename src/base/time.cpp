@@ -147,10 +147,22 @@ std::string format_time(Time time) {
   const auto midnight = chrono::floor<chrono::days>(time);
   const chrono::year_month_day date{midnight};
   const chrono::hh_mm_ss clock{time - midnight};
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}{}Z", static_cast<int>(date.year()),
-                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()), clock.hours().count(),
-                     clock.minutes().count(), clock.seconds().count(),
-                     format_fraction(clock.subseconds(), second.length));
+  // Every record and entry has a time, and a format string would cost five times as much.
+  const int year = static_cast<int>(date.year());
+  std::string text = year >= 1000 ? std::to_string(year) : fmt::format("{:04}", year);
+  text.reserve(sizeof "2026-01-05T09:00:00.000001Z");
+  const auto add = [&](char before, auto number) {
+    const std::array piece{before, static_cast<char>('0' + (number / 10)), static_cast<char>('0' + (number % 10))};
+    text.append(piece.data(), piece.size());
+  };
+  add('-', static_cast<unsigned>(date.month()));
+  add('-', static_cast<unsigned>(date.day()));
+  add('T', clock.hours().count());
+  add(':', clock.minutes().count());
+  add(':', clock.seconds().count());
+  text += format_fraction(clock.subseconds(), second.length);
+  text += 'Z';
+  return text;
 }
 
 Time wall_clock() { return chrono::floor<Duration>(chrono::system_clock::now()); }

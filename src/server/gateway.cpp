@@ -91,19 +91,6 @@ std::optional<Bearer> admit(const HostedWorld& world, const Service& service, To
       *std::ranges::max_element(tokens.valid, {}, [](const Bearer& each) { return each.claims.actor.graded; }));
 }
 
-/// A client sends one token again and again, so each thread keeps the last that it found valid.
-std::optional<Bearer> read_again(const Site& site, const std::string& token) {
-  thread_local std::optional<Bearer> last;
-  thread_local std::string last_secret;
-  if (last && last_secret == site.secret && secrets_equal(last->token, token)) return last;
-  auto bearer = read_token(site, token);
-  if (bearer) {
-    last = bearer;
-    last_secret = site.secret;
-  }
-  return bearer;
-}
-
 /// A built-in service takes a token only if it is the whole credential. A description does not say what else its
 /// credentials hold ("Token token=…").
 Tokens tokens_among(const std::vector<std::string>& credentials, const Service& service, const Site& site) {
@@ -111,7 +98,7 @@ Tokens tokens_among(const std::vector<std::string>& credentials, const Service& 
   for (const std::string& credential : credentials) {
     if (service.takes_any_credential) {
       tokens.add_from(credential, site);
-    } else if (auto bearer = read_again(site, credential); bearer && !bearer->has_expired()) {
+    } else if (auto bearer = read_token(site, credential); bearer && !bearer->has_expired()) {
       tokens.valid.push_back(std::move(*bearer));
     }
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/hash.hpp"
 #include "base/text.hpp"
 
 // A token's end is signed as part of its world, "WORLD@MICROSECONDS". No world's id has an "@".
@@ -17,6 +18,10 @@ std::string sign_token(const Site& site, Claims claims, std::string_view vendor_
 }
 
 std::optional<Bearer> read_token(const Site& site, std::string_view token) {
+  // A client sends one token again and again, so each thread keeps the last that it found valid.
+  thread_local std::optional<Bearer> last;
+  thread_local std::string last_secret;
+  if (last && last_secret == site.secret && secrets_equal(last->token, token)) return last;
   std::optional<Claims> claims = verify_token(token, site.secret);
   for (const std::string& other : site.other_secrets) {
     if (!claims) claims = verify_token(token, other);
@@ -28,7 +33,8 @@ std::optional<Bearer> read_token(const Site& site, std::string_view token) {
     bearer.expires = from_unix_micros(parse_decimal(std::string_view(world).substr(mark + 1)).value_or(0));
     world.resize(mark);
   }
-  return bearer;
+  last_secret = site.secret;
+  return last = std::move(bearer);
 }
 
 }  // namespace sandlot::server

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cstring>
 #include <utility>
@@ -19,25 +20,31 @@ constexpr auto is_literal = [] {
   return table;
 }();
 
-/// May write to `out` even if it returns false.
-bool copy_if_plain(std::string_view text, char* out) {
-  constexpr std::size_t word = 8;
-  if (text.size() < word) {
-    bool is_plain = true;
-    for (const char byte : text) {
-      is_plain &= is_literal[static_cast<unsigned char>(byte)];
-      *out++ = byte;
-    }
-    return is_plain;
+using Block [[gnu::vector_size(16)]] = signed char;
+constexpr Block positions{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+/// Copies a whole block, and tells whether its first `count` bytes are literal.
+[[gnu::always_inline]] inline bool copy_block(const char* in, char* out, std::size_t count = sizeof(Block)) {
+  Block bytes{};
+  std::memcpy(&bytes, in, sizeof bytes);
+  std::memcpy(out, &bytes, sizeof bytes);
+  // Bytes above ASCII are negative.
+  const Block special =
+      ((bytes < ' ') | (bytes == '"') | (bytes == '\\')) & (positions < static_cast<signed char>(count));
+  const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(special);
+  return (low | high) == 0;
+}
+
+/// Needs room for a block past the end of the text, and may write there even if it returns false.
+[[gnu::always_inline]] inline bool copy_if_plain(const Value& string, char* out) {
+  static_assert(sizeof(Value) == sizeof(Block));
+  const std::string_view text = string.text();
+  if (static_cast<const void*>(text.data()) == &string) return copy_block(text.data(), out, text.size());
+  if (text.size() < sizeof(Block)) return false;
+  for (std::size_t at = 0; at + sizeof(Block) < text.size(); at += sizeof(Block)) {
+    if (!copy_block(text.data() + at, out + at)) return false;
   }
-  const auto copy_word = [&](std::size_t at) {
-    std::memcpy(out + at, text.data() + at, word);
-    return scan::plain_words({text.data() + at, word}, '"', '\\') == word;
-  };
-  for (std::size_t at = 0; at + word < text.size(); at += word) {
-    if (!copy_word(at)) return false;
-  }
-  return copy_word(text.size() - word);
+  return copy_block(text.data() + text.size() - sizeof(Block), out + text.size() - sizeof(Block));
 }
 
 /// Gathers small pieces, because each append to a string is a call into the library. Nothing is lost only if `flush`
@@ -50,12 +57,12 @@ class Writer {
 
   void compact(const Value& value) {
     if (value.is_string()) {
-      string(value.text());
+      string(value);
     } else if (value.is_object()) {
       put('{');
       for (const Member& member : value.members()) {
         if (&member != value.members().data()) put(',');
-        string(member.key.text());
+        string(member.key);
         put(':');
         compact(member.value);
       }
@@ -86,7 +93,7 @@ class Writer {
       if (position > 0) put(',');
       new_line(indent + 2);
       if (value.is_object()) {
-        string(value.members()[position].key.text());
+        string(value.members()[position].key);
         put(": ");
       }
       pretty(value.is_list() ? value.items()[position] : value.members()[position].value, indent + 2);
@@ -131,18 +138,19 @@ class Writer {
     }
   }
 
-  /// Most strings are short and need no escape, and are checked as they are copied. False if this is no such string.
-  bool put_plain(std::string_view text) {
-    if (text.size() + 2 > pending_.size() - size_) return false;
+  /// Most strings are short and need no escape, and are checked as they are copied.
+  [[gnu::always_inline]] void string(const Value& value) {
+    const std::size_t length = value.text().size();
     char* start = pending_.data() + size_;
-    if (!copy_if_plain(text, start + 1)) return false;
-    start[0] = start[text.size() + 1] = '"';
-    size_ += text.size() + 2;
-    return true;
+    if (length + sizeof(Block) + 2 > pending_.size() - size_ || !copy_if_plain(value, start + 1)) {
+      escaped(value.text());
+      return;
+    }
+    start[0] = start[length + 1] = '"';
+    size_ += length + 2;
   }
 
-  void string(std::string_view text) {
-    if (put_plain(text)) return;
+  [[gnu::noinline]] void escaped(std::string_view text) {
     put('"');
     std::size_t written = 0;
     for (std::size_t offset = scan::plain_words(text, '"', '\\'); offset < text.size();) {

@@ -374,7 +374,10 @@ class Speller {
 }  // namespace
 
 std::string spell(std::string_view pattern, const Spelling& spelling) {
-  const Term term = Parser(pattern).choice(0);
+  // The ids of one resource follow one pattern, so each thread keeps the last.
+  thread_local std::optional<std::pair<std::string, Term>> last;
+  if (!last || last->first != pattern) last.emplace(pattern, Parser(pattern).choice(0));
+  const Term& term = last->second;
   Speller speller(spelling, term.shortest());
   speller.repeat(term);
   return std::move(speller.text);

@@ -1,6 +1,7 @@
 #include "services/common/objects.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 namespace sandlot {
 
@@ -10,13 +11,15 @@ Value compact(std::vector<Member> members) {
 }
 
 void copy_members(std::vector<Member>& members, const Value& source, std::initializer_list<std::string_view> keys) {
+  // Most members are ruled out by their length and first letter, with no look at each key.
+  const auto bit_of = [](std::string_view name) {
+    return std::uint64_t{1} << (((name.size() * 7) + (name.empty() ? 0U : static_cast<unsigned char>(name[0]))) % 64);
+  };
+  std::uint64_t bits = 0;
+  for (const std::string_view key : keys) bits |= bit_of(key);
   for (const Member& member : source.members()) {
     const std::string_view name = member.key.text();
-    // Most keys of one length differ in their first letter, which is found without a call.
-    const auto is_name = [&](std::string_view key) {
-      return key.size() == name.size() && (key.empty() || key.front() == name.front()) && key == name;
-    };
-    if (std::ranges::any_of(keys, is_name)) members.push_back(member);
+    if ((bits & bit_of(name)) != 0 && std::ranges::find(keys, name) != keys.end()) members.push_back(member);
   }
 }
 

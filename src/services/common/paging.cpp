@@ -27,7 +27,13 @@ Page read_page(const Records& records, const PageQuery& query) {
 }
 
 std::vector<Value> records_under(const Records& records, std::string_view prefix) {
-  return read_page(records, {.keys = KeyRange::starting_with(prefix)}).records;
+  std::vector<Value> found;
+  records.ascend(prefix, [&](const Value& key, const Value& record) {
+    const bool is_under = key.text().starts_with(prefix);
+    if (is_under) found.push_back(record);
+    return is_under;
+  });
+  return found;
 }
 
 std::string encode_cursor(std::string_view kind, std::string_view position) {

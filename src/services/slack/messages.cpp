@@ -115,13 +115,15 @@ Value tombstone_of(const Value& message) {
 
 void add_sender(std::vector<Member>& shown, const World& world, const Value& message) {
   // A bot that chose its name or icon for a message shows as no user.
-  const bool is_disguised = message["subtype"] == "bot_message";
-  const Value bot = only_if(message["bot_id"].is_string(), app(world)["profile"]);
-  shown.insert(shown.end(), {{"user", only_if(!is_disguised, message["user"])},
-                             {"team", only_if(message["subtype"].is_null(), team(world)["id"])},
-                             {"bot_id", bot["id"]},
-                             {"app_id", bot["app_id"]},
-                             {"bot_profile", only_if(!is_disguised, bot)}});
+  const Value& subtype = message["subtype"];
+  const bool is_disguised = subtype.text() == "bot_message";
+  if (!is_disguised) shown.push_back({"user", message["user"]});
+  if (subtype.is_null()) shown.push_back({"team", team(world)["id"]});
+  if (!message["bot_id"].is_string()) return;
+  const Value bot = app(world)["profile"];
+  shown.push_back({"bot_id", bot["id"]});
+  shown.push_back({"app_id", bot["app_id"]});
+  if (!is_disguised) shown.push_back({"bot_profile", bot});
 }
 
 void add_thread_summary(std::vector<Member>& shown, const Value& head) {
@@ -258,11 +260,12 @@ Value render_message(const World& world, const Value& message, Metadata metadata
   }
   if (message["reply_count"].integer() > 0) add_thread_summary(shown, message);
   if (is_tombstone(message)) shown.push_back({"hidden", true});
-  if (message["subtype"] == "thread_broadcast") {
+  const std::string_view subtype = message["subtype"].text();
+  if (subtype == "thread_broadcast") {
     const Value head = thread_head(world, world.find(channels(), message["channel"].text()), message["thread_ts"]);
     shown.push_back({"root", render_message(world, head, metadata)});
   }
-  if (message["subtype"] == "assistant_app_thread") {
+  if (subtype == "assistant_app_thread") {
     const Value title = world.find(assistant_threads(), message["ts"].text())["title"];
     shown.push_back({"assistant_app_thread", Value::object({{"title", title}})});
   }

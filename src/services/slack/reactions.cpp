@@ -118,8 +118,7 @@ Reply list_reactions(Context& context) {
 }  // namespace
 
 std::vector<Value> reactions_to(const World& world, const Value& message) {
-  const Records all = world.records(reactions());
-  return read_page(all, {.keys = KeyRange::starting_with(key_in(message["ts"].text(), ""))}).records;
+  return records_under(world.records(reactions()), key_in(message["ts"].text(), ""));
 }
 
 void add_reaction(Transaction& tx, const Value& channel, const Value& message, const Value& user,
