@@ -37,20 +37,6 @@ Value fingerprint_json(const Fingerprint& fingerprint) {
                         {"settings", texts_json(fingerprint.settings)}});
 }
 
-Value statistics_json(Tally tally) {
-  if (tally.trials == 0) return {};
-  std::vector<Member> streaks;
-  for (const std::size_t k : {1UL, 2UL, 3UL, 5UL, 10UL, tally.trials}) {
-    if (k <= tally.trials) streaks.push_back({std::to_string(k), fraction(pass_hat(tally, k))});
-  }
-  const auto [low, high] = wilson_interval(tally);
-  return Value::object({{"passes", tally.passes},
-                        {"trials", tally.trials},
-                        {"pass_rate", fraction(tally.rate())},
-                        {"wilson", Value::list({fraction(low), fraction(high)})},
-                        {"pass_k", Value::object(std::move(streaks))}});
-}
-
 Value call_json(const CallRecord& call) {
   return Value::object({{"seq", call.seq},
                         {"op", call.op},
@@ -121,7 +107,7 @@ Value scenario_json(const ScenarioRecord& scenario) {
                         {"skip_reason", status == Status::skip ? Value(scenario.skip_reason()) : Value()},
                         {"min_pass_rate", Value::from_double(scenario.min_pass_rate)},
                         {"planned_trials", scenario.planned_trials},
-                        {"statistics", statistics_json(scenario.tally())},
+                        {"statistics", statistics_value(scenario.tally())},
                         {"fingerprint", fingerprint_json(scenario.fingerprint)},
                         {"baseline_result", scenario.baseline ? baseline_value(*scenario.baseline) : Value()},
                         {"trials", list(scenario.trials, trial_json)}});
@@ -169,13 +155,27 @@ Value comparison_json(const Comparison& comparison) {
 
 }  // namespace
 
+Value statistics_value(Tally tally) {
+  if (tally.trials == 0) return {};
+  std::vector<Member> streaks;
+  for (const std::size_t k : {1UL, 2UL, 3UL, 5UL, 10UL, tally.trials}) {
+    if (k <= tally.trials) streaks.push_back({std::to_string(k), fraction(pass_hat(tally, k))});
+  }
+  const auto [low, high] = wilson_interval(tally);
+  return Value::object({{"passes", tally.passes},
+                        {"trials", tally.trials},
+                        {"pass_rate", fraction(tally.rate())},
+                        {"wilson", Value::list({fraction(low), fraction(high)})},
+                        {"pass_k", Value::object(std::move(streaks))}});
+}
+
 Value baseline_value(const Baseline& baseline) {
   return Value::object({{"scenario", baseline.scenario},
                         {"file", baseline.file},
                         {"run", or_null(baseline.run)},
                         {"commit", or_null(baseline.commit)},
                         {"status", to_string(baseline.status)},
-                        {"statistics", statistics_json(baseline.tally)},
+                        {"statistics", statistics_value(baseline.tally)},
                         {"measured_in", or_null(baseline.measured_in)},
                         {"seed", baseline.seed},
                         {"pinned", baseline.pinned},

@@ -8,6 +8,8 @@ namespace sandlot {
 
 Value record_value(const RunRecord& run);
 Value baseline_value(const Baseline& baseline);
+/// `{passes, trials, pass_rate, wilson, pass_k}`, or null without trials.
+Value statistics_value(Tally tally);
 
 /// Statuses and statistics are worked out afresh from the trials. Throws InvalidInput.
 RunRecord read_record(const Node& report);

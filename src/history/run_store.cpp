@@ -6,6 +6,7 @@
 
 #include "grade/record_json.hpp"
 #include "history/baseline_store.hpp"
+#include "history/run_index.hpp"
 #include "value/json.hpp"
 
 namespace sandlot {
@@ -65,12 +66,14 @@ bool RunStore::add_journals(std::int64_t run, std::span<const TrialJournal> jour
 
 bool RunStore::finish(const RunRecord& run) const {
   const std::string summary = to_json(run_entry(run));
-  const std::string report = to_json(record_value(run));
+  const Value record = record_value(run);
+  const std::string report = to_json(record);
   Database::Transaction transaction(database_);
   if (!is_open(transaction, *run.id)) return false;
   transaction.query(
       "UPDATE runs SET suite = ?, branch = ?, summary = ?, report = ? WHERE project = :project AND id = ?",
       {run.suite, run.source.branch, summary, report, *run.id});
+  index_run(transaction, *run.id, record);
   advance_stored_baselines(transaction, run);
   transaction.commit();
   return true;

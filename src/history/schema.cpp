@@ -187,6 +187,35 @@ constexpr auto migrations = std::to_array<Migration>({
          ends_at BIGINT NOT NULL,
          PRIMARY KEY (hash)
        ))"),
+    // What is asked of many runs at once. It derives from their reports: see run_index.cpp.
+    in_both(R"(
+       CREATE TABLE run_index (
+         project TEXT NOT NULL,
+         run BIGINT NOT NULL,
+         suite TEXT NOT NULL,
+         branch TEXT NOT NULL,
+         started_at TEXT NOT NULL,
+         elapsed_ms BIGINT NOT NULL,
+         outcome TEXT NOT NULL,
+         passes BIGINT NOT NULL,
+         trials BIGINT NOT NULL,
+         unsafe BIGINT NOT NULL,
+         PRIMARY KEY (project, run),
+         FOREIGN KEY (project, run) REFERENCES runs ON DELETE CASCADE
+       );
+       CREATE TABLE run_results (
+         project TEXT NOT NULL,
+         run BIGINT NOT NULL,
+         place BIGINT NOT NULL,
+         scenario TEXT NOT NULL,
+         subject TEXT NOT NULL,
+         outcome TEXT NOT NULL,
+         passes BIGINT NOT NULL,
+         trials BIGINT NOT NULL,
+         unsafe BIGINT NOT NULL,
+         PRIMARY KEY (project, run, place),
+         FOREIGN KEY (project, run) REFERENCES runs ON DELETE CASCADE
+       ))"),
 });
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "history/run_store.hpp"
 #include "server/problem.hpp"
 #include "server/routes.hpp"
+#include "server/routes_overview.hpp"
 #include "value/json.hpp"
 
 namespace sandlot::server {
@@ -24,13 +25,6 @@ BaselineStore baselines(const ControlRequest& request) {
 
 /// The number in the path; 0, which nothing has, if it is none.
 std::int64_t path_id(const ControlRequest& request) { return parse_decimal(request.name).value_or(0); }
-
-std::int64_t query_number(const Node& parameter, std::int64_t fallback, std::int64_t max) {
-  if (!parameter) return fallback;
-  const auto number = parse_decimal(parameter.text());
-  if (!number || *number < 1 || *number > max) parameter.fail(fmt::format("expected a whole number from 1 to {}", max));
-  return *number;
-}
 
 [[noreturn]] void refuse_id(std::string_view noun, std::string_view id) {
   throw Problem(404, fmt::format("there is no {} {}", noun, abbreviate(id, 40)));
