@@ -6,7 +6,7 @@ export JOBS
 
 # Steps share one build folder and run their own jobs in parallel.
 .NOTPARALLEL:
-.PHONY: build test demo bench lifecycle conformance package docs lint format sanitize clean
+.PHONY: build test demo bench lifecycle conformance package docs screenshots lint format sanitize clean
 
 WITH_VENV = PATH="$(CURDIR)/.venv/bin:$$PATH"
 
@@ -59,6 +59,10 @@ package:
 
 docs: build
 	python3 scripts/coverage_page.py build/sandlot > docs/coverage.md
+
+screenshots: build
+	@scripts/setup.sh screenshots
+	$(WITH_VENV) SANDLOT_BIN="$(SANDLOT_BIN)" scripts/screenshots.sh
 
 lint:
 	@scripts/setup.sh lint

@@ -20,7 +20,7 @@ constexpr std::array suites{Suite{"slack", bench::measure_slack},         Suite{
                             Suite{"ledger", bench::measure_ledger},       Suite{"proxy", bench::measure_proxy},
                             Suite{"lifecycle", bench::measure_lifecycle}, Suite{"replay", bench::measure_replay},
                             Suite{"team", bench::measure_team},           Suite{"pytest", bench::measure_pytest},
-                            Suite{"trials", bench::measure_trials}};
+                            Suite{"trials", bench::measure_trials},       Suite{"dashboard", bench::measure_dashboard}};
 
 }  // namespace
 

@@ -36,5 +36,6 @@ void measure_trials(const Setup& setup, Scorecard& card);
 void measure_replay(const Setup& setup, Scorecard& card);
 void measure_team(const Setup& setup, Scorecard& card);
 void measure_pytest(const Setup& setup, Scorecard& card);
+void measure_dashboard(const Setup& setup, Scorecard& card);
 
 }  // namespace bench

@@ -5,8 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 task=${1:-test}
-if [[ $# -gt 1 || ! $task =~ ^(build|demo|test|bench|lint|conformance|package)$ ]]; then
-  echo "usage: scripts/setup.sh [build|demo|test|bench|lint|conformance|package]" >&2
+if [[ $# -gt 1 || ! $task =~ ^(build|demo|test|bench|lint|conformance|package|screenshots)$ ]]; then
+  echo "usage: scripts/setup.sh [build|demo|test|bench|lint|conformance|package|screenshots]" >&2
   exit 2
 fi
 
@@ -29,8 +29,9 @@ debian_packages() {
   command -v curl >/dev/null || echo curl
   [[ -x /usr/sbin/haproxy ]] || command -v haproxy >/dev/null || echo haproxy
   command -v ip >/dev/null || echo iproute2
-  [[ $task != test ]] || command -v chromium >/dev/null || echo chromium
-  [[ $task != test ]] || echo fonts-inter fonts-jetbrains-mono
+  [[ ! $task =~ test|bench|screenshots ]] || command -v chromium >/dev/null || echo chromium
+  [[ ! $task =~ test|bench|screenshots ]] || echo fonts-inter fonts-jetbrains-mono fonts-noto-color-emoji
+  [[ $task != screenshots ]] || echo pngquant
   [[ $task != bench ]] || echo wrk
   [[ $task != bench ]] || command -v java >/dev/null || echo default-jre-headless
   [[ $task != lint ]] || echo clang-22 clang-format-22 clang-tidy-22 shellcheck

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import chromium
 import pytest
+from sample_runs import Suite
 
 # Read before the environment is cleaned.
 BUNDLE = os.environ.get("SANDLOT_DASHBOARD_DIR")
@@ -77,3 +78,9 @@ def review():
         assert not problems, "\n".join([name, *problems])
 
     return review_
+
+
+@pytest.fixture(scope="session")
+def model(sandlot_bin, clean_environment, tmp_path_factory):
+    """A real report, from which `sample_runs` puts others together."""
+    return Suite(sandlot_bin, tmp_path_factory.mktemp("model")).model()

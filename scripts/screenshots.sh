@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Regenerates docs/images from the views that the dashboard's tests review. `make screenshots` installs the tools first.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# Each picture, and the screenshot that it is made from.
+declare -A pictures=(
+  [runs]=runs-laptop-light
+  [run]=run-laptop-light
+)
+
+shots=$(mktemp -d)
+trap 'rm -rf "$shots"' EXIT
+SANDLOT_SCREENSHOTS=$shots python -m pytest --quiet tests/e2e/dashboard
+mkdir -p docs/images
+for name in "${!pictures[@]}"; do
+  pngquant --force --strip --nofs --speed 1 --output "docs/images/$name.png" 128 "$shots/${pictures[$name]}.png"
+done
