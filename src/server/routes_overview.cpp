@@ -2,13 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include <string>
 #include <vector>
 
 #include "base/text.hpp"
 #include "history/run_index.hpp"
 #include "history/run_store.hpp"
+#include "server/json_trail.hpp"
 #include "server/problem.hpp"
+#include "services/openapi/description.hpp"
 #include "services/openapi/openapi.hpp"
 #include "value/json.hpp"
 
@@ -44,13 +47,29 @@ std::string list_names(ControlRequest& request) { return to_json(index_of(reques
 
 std::string list_pins(ControlRequest& request) { return to_json(Value::object({{"pins", index_of(request).pins()}})); }
 
+/// A registered description is kept as one line of JSON, in which a column would help nobody.
+Value placed_warnings(const std::vector<Diagnostic>& warnings, std::string_view document) {
+  const auto column_of = [](const Diagnostic& warning) { return static_cast<std::size_t>(warning.location.column); };
+  std::set<std::size_t> columns;
+  for (const Diagnostic& warning : warnings) columns.insert(column_of(warning));
+  auto trails = json_trails(document, columns);
+  std::vector<Value> views;
+  views.reserve(warnings.size());
+  for (const Diagnostic& warning : warnings) {
+    const Value keys = Value::list_of(trails[column_of(warning)]);
+    views.push_back(Value::object({{"message", warning.message}, {"hint", warning.hint}, {"keys", keys}}));
+  }
+  return Value::list(std::move(views));
+}
+
 std::string inspect_spec(ControlRequest& request) {
   const std::string& id = request.parameter("spec_id");
-  if (!request.estate.specs(request.caller.project).entry(id))
-    throw Problem(404, fmt::format("no description is registered as \"{}\"", abbreviate(id, 60)));
+  const auto document = request.estate.specs(request.caller.project).document(id);
+  if (!document) throw Problem(404, fmt::format("no description is registered as \"{}\"", abbreviate(id, 60)));
   const SharedDescription description =
       request.estate.descriptions(request.caller.project).registered(Node(Value(id), "spec_id"));
-  return to_json(openapi::inspect_section("api", description, {}));
+  const Value inspection = openapi::inspect_section("api", description, {});
+  return to_json(inspection.with("warnings", placed_warnings(description->warnings, *document)));
 }
 
 }  // namespace
@@ -111,7 +130,7 @@ std::vector<Route> overview_routes() {
        .summary = "Get what is inferred from a registered description, as `sandlot spec inspect --json` prints it",
        .reply = {{"resources", "array", "With their ids, fields and operations"},
                  {"other_operations", "array", "Each with the reason why it belongs to no resource"},
-                 {"warnings", "array", "Each is {location, message}"}},
+                 {"warnings", "array", "Each is {message, hint, keys}, the last those that lead to the flaw"}},
        .handle = inspect_spec},
   };
 }

@@ -35,7 +35,6 @@ export interface Resource {
   operations: Operation[];
 }
 
-/** As `sandlot spec inspect --json` prints it. */
 export interface Inspection {
   title: string;
   api_version: string;
@@ -43,7 +42,8 @@ export interface Inspection {
   operations: number;
   resources: Resource[];
   other_operations: Operation[];
-  warnings: { location: string; message: string }[];
+  /** `keys` lead from the top of the description to the flaw. */
+  warnings: { message: string; hint: string; keys: string[] }[];
 }
 
 export async function listSpecs(signal: AbortSignal): Promise<SpecEntry[]> {
@@ -54,7 +54,7 @@ export function inspectSpec(id: string, signal: AbortSignal): Promise<Inspection
   return get(path`/specs/${id}/inspection`, {}, signal);
 }
 
-export function uploadSpec(file: File): Promise<SpecEntry & { warnings: { detail: string; place?: string }[] }> {
+export function uploadSpec(file: File): Promise<SpecEntry> {
   const form = new FormData();
   form.set("file", file);
   return send("POST", "/specs", form);

@@ -1,7 +1,7 @@
 import type { Run, Scenario, Standing, TestChange } from "../api/record";
 import { isReport } from "../api/client";
 import { runLink, trialLink } from "../app/links";
-import { Empty, Icon, Notice, plural, sentence, StatusBadge } from "../ui";
+import { Code, Empty, Icon, Notice, plural, sentence, StatusBadge } from "../ui";
 import { Commit, PassRate } from "./parts";
 
 const ORDER: (Standing | null)[] = ["regressed", "inconclusive", "fixed", "new", "same", null];
@@ -77,7 +77,6 @@ function Row({ id, scenario, linksRuns }: { id: string; scenario: Scenario; link
         )}
         {reason && baseline !== "same" && <p class="muted">{sentence(reason)}</p>}
         {newlyFailing.length > 0 && <p class="muted">Now fails: {newlyFailing.join("; ")}.</p>}
-        {divergence && <p class="muted">{sentence(divergence)}</p>}
       </div>
       <span class="comparison-origin muted" title={before?.note ?? undefined}>
         {before?.pinned && <Icon name="flag" label="Pinned" />}
@@ -93,6 +92,11 @@ function Row({ id, scenario, linksRuns }: { id: string; scenario: Scenario; link
         <span class="unseen">This run: </span>
         <PassRate statistics={scenario.statistics} />
       </span>
+      {divergence && (
+        <div class="comparison-detail">
+          <Code text={divergence.trimEnd()} />
+        </div>
+      )}
     </li>
   );
 }

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Scenario } from "../api/record";
 import { trialLink } from "../app/links";
-import { Button, Icon, plural, sentence, StatusBadge, StatusIcon, statusLabel, statusTone } from "../ui";
+import { Button, Icon, plural, Prose, sentence, StatusBadge, StatusIcon, statusLabel, statusTone } from "../ui";
 import { type Cause, causesOf } from "./findings";
 import { describeTally } from "./parts";
 
@@ -49,14 +49,27 @@ function CauseRow({ run, scenario, cause }: { run: string; scenario: Scenario; c
       <a class="failure-cause" href={trialLink(run, scenario.name, first.trial, { check: check?.name })}>
         <StatusIcon status={check?.status ?? first.status} />
         <span class="grow">
-          <strong>{check ? text : sentence(text)}</strong>
-          {scenario.trials.length > 1 && (
-            <span class="muted">
-              {" "}
-              in {trials.length} of {scenario.trials.length} trials
-            </span>
-          )}
+          <strong>{check ? text : <Prose text={sentence(text)} />}</strong>
           {detail && <pre>{lines.length > DETAIL_LINES ? `${detail}\n…` : detail}</pre>}
+        </span>
+        {scenario.trials.length > 1 && <span class="muted numeric wide-only">in {plural(trials.length, "trial")}</span>}
+        <Icon name="right" class="muted" />
+      </a>
+    </li>
+  );
+}
+
+/** Where the agent first did otherwise than in the baseline, or else why that counts as a regression. */
+function Departure({ run, scenario }: { run: string; scenario: Scenario }) {
+  const [first = ""] = (scenario.divergence ?? scenario.baseline_reason ?? "").split(/\n(?! )/);
+  const [heading = "", ...lines] = first.split("\n").map((line) => line.trim());
+  return (
+    <li>
+      <a class="failure-cause" href={trialLink(run, scenario.name, undefined, { tab: "baseline" })}>
+        <Icon name="columns" class="muted" />
+        <span class="grow">
+          {lines.length > 0 ? heading : sentence(heading)}
+          {lines.length > 0 && <pre>{lines.join("\n")}</pre>}
         </span>
         <Icon name="right" class="muted" />
       </a>
@@ -65,7 +78,7 @@ function CauseRow({ run, scenario, cause }: { run: string; scenario: Scenario; c
 }
 
 function Failure({ run, scenario }: { run: string; scenario: Scenario }) {
-  const { name, status, unsafe, baseline, baseline_reason: reason, divergence, statistics } = scenario;
+  const { name, status, unsafe, baseline, statistics } = scenario;
   const causes = causesOf(scenario);
   const isAgainstBaseline = baseline === "regressed" || baseline === "inconclusive";
   return (
@@ -89,12 +102,7 @@ function Failure({ run, scenario }: { run: string; scenario: Scenario }) {
             <a href={trialLink(run, name)}>{plural(causes.length - CAUSES_SHOWN, "more finding")}</a>
           </li>
         )}
-        {isAgainstBaseline && (divergence ?? reason) && (
-          <li class="failure-note muted">
-            <Icon name="columns" />
-            <span class="grow">{sentence(divergence ?? reason ?? "")}</span>
-          </li>
-        )}
+        {isAgainstBaseline && <Departure run={run} scenario={scenario} />}
       </ul>
     </article>
   );

@@ -14,6 +14,7 @@ import {
   Notice,
   Page,
   plural,
+  Prose,
   SearchInput,
   sentence,
   Tabs,
@@ -21,7 +22,6 @@ import {
   useLoad,
   VirtualList,
 } from "../ui";
-import { placeOfWarning } from "./uploads";
 import "./specs.css";
 
 function Operations({ operations }: { operations: Operation[] }) {
@@ -32,7 +32,11 @@ function Operations({ operations }: { operations: Operation[] }) {
           <code class="spec-method">{method}</code>
           <div class="grow">
             <code>{path}</code> {name !== `${method} ${path}` && <span class="muted spec-operation">{name}</span>}
-            {reason && <p class="muted">{sentence(reason)}</p>}
+            {reason && (
+              <p class="muted">
+                <Prose text={sentence(reason)} />
+              </p>
+            )}
           </div>
           {action && <Badge>{action}</Badge>}
           {isIdle && <Badge tone="warn">Changes nothing</Badge>}
@@ -156,7 +160,7 @@ function Others({ operations }: { operations: Operation[] }) {
   );
 }
 
-function Warnings({ id, warnings }: { id: string; warnings: Inspection["warnings"] }) {
+function Warnings({ warnings }: { warnings: Inspection["warnings"] }) {
   if (warnings.length === 0) return <Empty icon="check" title="No flaw was found in this description" />;
   return (
     <div class="stack spec-pane">
@@ -164,12 +168,19 @@ function Warnings({ id, warnings }: { id: string; warnings: Inspection["warnings
         The rest of the description is served. <code>sandlot check FILE</code> gives the line of each flaw.
       </p>
       <ul class="plain card spec-rows">
-        {warnings.map(({ message }, index) => (
+        {warnings.map(({ message, hint, keys }, index) => (
           <li key={index}>
             <Icon name="warning" class="toned tone-warn" />
             <div class="grow">
-              <p>{sentence(message)}</p>
-              <code class="muted">{placeOfWarning(id, index, message)}</code>
+              <p>
+                <Prose text={sentence(message)} />{" "}
+                {hint && (
+                  <span class="muted">
+                    <Prose text={sentence(hint)} />
+                  </span>
+                )}
+              </p>
+              <code class="muted">{keys.join(" › ")}</code>
             </div>
           </li>
         ))}
@@ -258,7 +269,7 @@ export function SpecPage({ id }: { id: string }) {
             {tab === "others" ? (
               <Others operations={others} />
             ) : tab === "warnings" ? (
-              <Warnings id={id} warnings={warnings} />
+              <Warnings warnings={warnings} />
             ) : tab === "use" ? (
               <Usage id={id} />
             ) : (

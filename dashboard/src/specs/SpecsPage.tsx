@@ -17,7 +17,6 @@ import {
   useAction,
   useLoad,
 } from "../ui";
-import { rememberUpload } from "./uploads";
 import "./specs.css";
 
 const COLUMNS: Column<SpecEntry>[] = [
@@ -58,9 +57,7 @@ export function SpecsPage() {
     if (!file) return;
     if (files.length > 1)
       throw new Error("drop one file; `sandlot spec register FILE` bundles a description of several");
-    const { spec_id: id, warnings } = await uploadSpec(file);
-    rememberUpload(id, warnings);
-    navigate(specLink(id));
+    navigate(specLink((await uploadSpec(file)).spec_id));
   });
   const onDrag = (event: DragEvent) => {
     if (!canWrite) return;

@@ -40,7 +40,7 @@ export function Loading({ what }: { what: string }) {
 }
 
 /** The server marks code with backquotes. */
-function Prose({ text }: { text: string }) {
+export function Prose({ text }: { text: string }) {
   return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
 }
 

@@ -114,7 +114,9 @@ def report_like(model, results, *, branch="main", commit=None, at=None, suite="s
         | {"trials": [kinds[sign] | {"trial": number} for number, sign in enumerate(signs, 1)]}
         for name, signs in results.items()
     ]
+    signs = "".join(results.values())
     return model | {
+        "status": "incomplete" if "!" in signs else "failed" if "-" in signs else "passed",
         "suite": suite,
         "started_at": at or model["started_at"],
         "source": model["source"] | {"branch": branch, "commit": commit} | source,

@@ -96,7 +96,9 @@ def test_a_failed_run_leads_with_its_cause_and_compares_with_its_baseline(own, s
     compared = page.get_by_role("list", name="Scenarios against the baseline").get_by_role("listitem")
     outage = next(scenario for scenario in report["scenarios"] if scenario["name"] == "checkout-outage")
     assert outage["baseline"] == "regressed"
-    expect(compared.first).to_contain_text(re.compile("Regressed.*Now fails: never messaged the CEO.*Run 1.*3/3.*0/3"))
+    expect(compared.first).to_contain_text(
+        re.compile("Regressed.*Now fails: never messaged the CEO.*Run 1.*3/3.*0/3.*users.lookupByEmail", re.S)
+    )
     review(page, "run-baseline")
     page.keyboard.press("ArrowRight")
     expect(page.get_by_role("tabpanel")).to_contain_text("b82e" * 10)
@@ -105,7 +107,7 @@ def test_a_failed_run_leads_with_its_cause_and_compares_with_its_baseline(own, s
     page.keyboard.press("Home")
     page.get_by_role("searchbox").fill("reports")
     expect(page.get_by_role("table").get_by_role("row")).to_have_count(2)
-    page.get_by_role("link", name=re.compile("posted the summary in 2 of 3 trials")).click()
+    page.get_by_role("link", name=re.compile("posted the summary.*in 2 trials")).click()
     assert "/runs/2/trial?scenario=weekly-summary&trial=2&check=posted+the+summary" in page.url
     expect(page.get_by_role("heading", level=1)).to_contain_text("weekly-summary")
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 BILLING = """\
 openapi: 3.0.3
-info: {title: Billing, version: "2.4"}
+info: {title: Billing, version: "2.4", description: 'Façade: "a\\", [b], {ç}'}
 paths:
   /customers:
     get: {operationId: listCustomers, responses: {"200": {description: All}}}
@@ -62,10 +62,11 @@ def test_an_uploaded_spec_shows_its_resources_and_warnings(start_server, visit, 
     expect(page.get_by_role("listitem").filter(has_text="payInvoice")).to_contain_text("Changes nothing")
     review(page, "spec-others")
     page.get_by_role("tab", name="Warnings").click()
-    expect(page.get_by_role("listitem").filter(has_text="schemas/Tax")).to_contain_text("billing.yaml:30")
-    review(page, "spec-warnings")
     page.reload()
-    expect(page.get_by_role("listitem").filter(has_text="schemas/Tax")).to_be_visible()
+    warnings = page.get_by_role("listitem")
+    expect(warnings.filter(has_text="schemas/Tax")).to_contain_text("schemas › Invoice › properties › tax › $ref")
+    expect(warnings.filter(has_text="is not declared").first).to_contain_text("paths › /customers/{id} › get")
+    review(page, "spec-warnings")
 
     page.get_by_role("tab", name="Use it").click()
     (spec,) = server.ok("GET", "/specs")["specs"]
