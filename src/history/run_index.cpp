@@ -16,6 +16,7 @@ namespace sandlot {
 namespace {
 
 constexpr std::size_t max_points = 60;
+constexpr std::size_t named_failures = 5;
 constexpr std::int64_t max_flaky = 50;
 constexpr std::int64_t recent_results = 20;
 constexpr std::int64_t runs_with_named_scenarios = 500;
@@ -80,6 +81,21 @@ Value pooled(std::span<const sql::Row> runs) {
                         {"statistics", statistics_value(all)}});
 }
 
+/// The names of the first scenarios that failed in each of the runs, whose ids end these rows.
+std::map<std::string, std::vector<std::string>> failures_in(const Database& database,
+                                                            const std::vector<sql::Row>& runs) {
+  std::string ids = "0";
+  for (const sql::Row& row : runs) ids += fmt::format(", {}", number(row.back()));
+  std::map<std::string, std::vector<std::string>> names;
+  for (const sql::Row& row :
+       database.query(fmt::format("SELECT run, scenario FROM run_results WHERE project = :project AND run IN ({}) "
+                                  "AND outcome = 'failed' ORDER BY unsafe DESC, place",
+                                  ids))) {
+    if (auto& own = names[row[0]]; own.size() < named_failures) own.push_back(row[1]);
+  }
+  return names;
+}
+
 Value first_cells(const std::vector<sql::Row>& rows) {
   std::vector<Value> cells;
   cells.reserve(rows.size());
@@ -140,16 +156,19 @@ Value RunIndex::search(const RunScope& scope, const std::string& outcome, std::i
   const auto total =
       database_.query("SELECT count(*) " + matching, {scope.suite, scope.branch, scope.scenario, outcome});
   const auto rows = database_.query(
-      fmt::format("SELECT (SELECT summary FROM runs WHERE runs.project = :project AND id = i.run), i.elapsed_ms, "
-                  "{0}.outcome, {0}.passes, {0}.trials, {0}.unsafe {1} AND i.run < ?5 ORDER BY i.run DESC LIMIT ?6",
-                  table, matching),
+      fmt::format(
+          "SELECT (SELECT summary FROM runs WHERE runs.project = :project AND id = i.run), i.elapsed_ms, "
+          "{0}.outcome, {0}.passes, {0}.trials, {0}.unsafe, i.run {1} AND i.run < ?5 ORDER BY i.run DESC LIMIT ?6",
+          table, matching),
       {scope.suite, scope.branch, scope.scenario, outcome, before, limit + 1});
+  auto failures = failures_in(database_, rows);
   std::vector<Value> runs;
   for (const sql::Row& row : std::span(rows).first(std::min(rows.size(), static_cast<std::size_t>(limit)))) {
     const Value figures = Value::object({{"elapsed_ms", number(row[1])},
                                          {"outcome", row[2]},
                                          {"statistics", statistics_value(tally_of(row[3], row[4]))},
-                                         {"unsafe", number(row[5])}});
+                                         {"unsafe", number(row[5])},
+                                         {"failures", Value::list_of(failures[row.back()])}});
     runs.push_back(stored_json(row[0], "a run's entry").with(figures));
   }
   const Value next = runs.size() < rows.size() ? runs.back()["run"] : Value();

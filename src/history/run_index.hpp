@@ -20,9 +20,9 @@ class RunIndex {
  public:
   explicit RunIndex(Database database) : database_(std::move(database)) {}
 
-  /// `{runs, next, total}`, the newest first. Each is a RunStore's entry with `statistics`, `outcome`, `elapsed_ms` and
-  /// `unsafe`. An outcome is the run's status, or in a scope with a scenario how that fared: "passed", "failed",
-  /// "incomplete" or "skipped".
+  /// `{runs, next, total}`, the newest first. Each is a RunStore's entry with `statistics`, `outcome`, `elapsed_ms`,
+  /// `unsafe` and the first `failures`. An outcome is the run's status, or in a scope with a scenario how that fared:
+  /// "passed", "failed", "incomplete" or "skipped".
   Value search(const RunScope& scope, const std::string& outcome, std::int64_t before, std::int64_t limit) const;
   /// `{whole, points, flaky}` of the `last` runs that have a verdict. Sweeps fail on purpose, and count only if the
   /// scope names their suite.

@@ -21,6 +21,8 @@ export interface RunEntry {
   scenarios: number;
   failed: number;
   regressed: number;
+  /** The names of the first few that failed or regressed. */
+  failures: string[];
   /** These three are of the scope's scenario, if it has one. */
   outcome: RunStatus | "skipped";
   statistics: Statistics | null;

@@ -15,7 +15,7 @@ function Recent({ results }: { results: Flaky["recent"] }) {
       {[...results].reverse().map(({ run, passes, trials }) => (
         <i
           key={run}
-          class={passes === trials ? "tone-good" : passes === 0 ? "flaky-miss tone-bad" : "flaky-miss tone-warn"}
+          class={passes === trials ? undefined : passes === 0 ? "flaky-all" : "flaky-some"}
           title={`Run ${run}: ${passes} of ${trials} passed`}
         />
       ))}

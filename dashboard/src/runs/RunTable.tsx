@@ -6,15 +6,10 @@ import { PromoteDialog } from "./Baseline";
 import { Branch, Commit, PassRate } from "./parts";
 
 function Findings({ entry, isOfScenario }: { entry: RunEntry; isOfScenario: boolean }) {
-  const { outcome, status, scenarios, failed, regressed, unsafe } = entry;
-  const words = isOfScenario
-    ? outcome !== status && `The run ${status === "passed" || status === "failed" ? status : `is ${status}`}`
-    : failed > 0
-      ? `${failed} of ${plural(scenarios, "scenario")} failed`
-      : plural(scenarios, "scenario");
+  const { outcome, status, scenarios, failed, failures, regressed, unsafe } = entry;
+  const names = failures.join(", ") + (failed > failures.length ? ", …" : "");
   return (
     <span class="row">
-      <span class={failed > 0 && !isOfScenario ? undefined : "muted"}>{words}</span>
       {unsafe > 0 && <StatusBadge status="unsafe" />}
       {regressed > 0 && !isOfScenario && (
         <Badge tone="bad" icon="fall">
@@ -22,6 +17,14 @@ function Findings({ entry, isOfScenario }: { entry: RunEntry; isOfScenario: bool
         </Badge>
       )}
       {(outcome === "incomplete" || outcome === "interrupted") && <StatusBadge status={outcome} />}
+      {isOfScenario ? (
+        outcome !== status && <span class="muted truncate">The whole run: {status}</span>
+      ) : (
+        <span class="truncate" title={names}>
+          <span class="muted">{failed > 0 ? `${failed} of ${scenarios} failed:` : plural(scenarios, "scenario")}</span>{" "}
+          {names}
+        </span>
+      )}
     </span>
   );
 }
@@ -81,10 +84,22 @@ export function RunTable({ runs, scenario, showsSuites, pins, onPromoted }: RunT
         </span>
       ),
     },
-    { title: "Branch", grow: true, cell: (entry) => <Branch name={entry.branch} pullRequest={entry.pull_request} /> },
+    {
+      title: "Branch",
+      cell: (entry) => (
+        <div class="runs-branch">
+          <Branch name={entry.branch} pullRequest={entry.pull_request} />
+        </div>
+      ),
+    },
     { title: "Commit", wideOnly: true, cell: (entry) => <Commit hash={entry.commit} /> },
     ...(showsSuites ? [suite] : []),
-    { title: "Result", wideOnly: true, cell: (entry) => <Findings entry={entry} isOfScenario={scenario !== ""} /> },
+    {
+      title: "Result",
+      grow: true,
+      wideOnly: true,
+      cell: (entry) => <Findings entry={entry} isOfScenario={scenario !== ""} />,
+    },
     { title: "Trials", numeric: true, cell: (entry) => <PassRate statistics={entry.statistics} /> },
     {
       title: "Took",

@@ -45,7 +45,7 @@ export function TrendChart({ whole, points }: { whole: Point; points: Point[] })
   const shown = chosen ?? whole;
 
   const lowest = Math.min(...points.map((point) => point.statistics.wilson[0]));
-  const floor = [0.96, 0.9, 0.8, 0.6, 0.4].find((bound) => bound <= lowest) ?? 0;
+  const floor = [0.96, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4].find((bound) => bound <= lowest) ?? 0;
   const step = Math.max(0, width - MARGIN.left - MARGIN.right) / points.length;
   const x = (index: number) => MARGIN.left + (index + 0.5) * step;
   const y = (rate: number) => MARGIN.top + ((1 - rate) / (1 - floor)) * (HEIGHT - MARGIN.top - MARGIN.bottom);

@@ -31,7 +31,7 @@ function Operations({ operations }: { operations: Operation[] }) {
         <li key={`${method} ${path}`}>
           <code class="spec-method">{method}</code>
           <div class="grow">
-            <code>{path}</code> {name !== `${method} ${path}` && <span class="muted spec-operation">{name}</span>}
+            <code class="spec-path">{path}</code> {name !== `${method} ${path}` && <span class="muted">{name}</span>}
             {reason && (
               <p class="muted">
                 <Prose text={sentence(reason)} />

@@ -40,6 +40,7 @@ def test_searching(own, model):
 
     page = own.ok("GET", "/history/runs?limit=1&before=3")
     assert (page["next"], page["total"], page["runs"][0]["statistics"]["trials"]) == (2, 3, 1)
+    assert [entry["failures"] for entry in own.ok("GET", "/history/runs")["runs"]] == [[], [], [odd]]
     names = {"suites": ["other", "scenarios"], "branches": ["main", odd], "scenarios": ["a", odd]}
     assert own.ok("GET", "/history/names") == names
     assert "failed" in own.control("GET", "/history/runs?outcome=faild").json["hint"]
