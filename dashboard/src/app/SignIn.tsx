@@ -41,7 +41,7 @@ export function SignIn({ action, hasExpired }: SignInProps) {
         </Button>
         <p class="muted small">
           On your own machine, open the link that <code>sandlot serve</code> printed. On a team's server, an admin makes
-          you a key with <code>sandlot keys create</code>.
+          you a key with <code>sandlot keys create NAME</code>.
         </p>
       </form>
     </main>
