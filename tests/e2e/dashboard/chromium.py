@@ -91,11 +91,12 @@ def looks(page):
             yield f"{width}-{theme}"
 
 
-def axe_findings(page):
-    """What axe calls serious or critical."""
+def axe_findings(page, **options):
+    """What axe calls serious or critical. The options are those of `axe.run`."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text() + ";0")
-    violations = page.evaluate("axe.run({resultTypes: ['violations'], preload: false}).then((all) => all.violations)")
+    options |= {"resultTypes": ["violations"], "preload": False}
+    violations = page.evaluate("(options) => axe.run(options).then((all) => all.violations)", options)
     return [
         f"{violation['id']}: {node['html'][:200]}: {node['failureSummary']}"
         for violation in violations

@@ -10,6 +10,12 @@ from sample_runs import Suite
 # Read before the environment is cleaned.
 BUNDLE = os.environ.get("SANDLOT_DASHBOARD_DIR")
 SCREENSHOTS = os.environ.get("SANDLOT_SCREENSHOTS")
+# axe is slow. Themes differ only in colour, and a laptop shows every colour that a phone does.
+AXE_OPTIONS = {
+    "laptop-light": {},
+    "laptop-dark": {"runOnly": ["color-contrast", "link-in-text-block"]},
+    "phone-light": {"rules": {"color-contrast": {"enabled": False}}},
+}
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -70,9 +76,8 @@ def review():
         for look in chromium.looks(page):
             if SCREENSHOTS:
                 page.screenshot(path=Path(SCREENSHOTS) / f"{name}-{look}.png")
-            # Themes differ only in colour, and a laptop shows every colour that a phone does.
-            if look != "phone-dark":
-                problems += [f"{look}: {finding}" for finding in chromium.axe_findings(page)]
+            if look in AXE_OPTIONS:
+                problems += [f"{look}: {finding}" for finding in chromium.axe_findings(page, **AXE_OPTIONS[look])]
             if overflow := chromium.sideways_overflow(page):
                 problems.append(f"{look}: it scrolls {overflow} pixels sideways")
         assert not problems, "\n".join([name, *problems])

@@ -108,7 +108,7 @@ def test_a_failed_run_leads_with_its_cause_and_compares_with_its_baseline(own, s
     page.get_by_role("searchbox").fill("reports")
     expect(page.get_by_role("table").get_by_role("row")).to_have_count(2)
     page.get_by_role("link", name=re.compile("posted the summary.*in 2 trials")).click()
-    assert "/runs/2/trial?scenario=weekly-summary&trial=2&check=posted+the+summary" in page.url
+    expect(page).to_have_url(re.compile("/runs/2/trial.scenario=weekly-summary&trial=2&check=posted.the.summary"))
     expect(page.get_by_role("heading", level=1)).to_contain_text("weekly-summary")
 
 
@@ -210,4 +210,4 @@ def test_the_keyboard_reaches_a_cause_from_the_top(own, model, visit):
     tab_to(rows(page))
     expect(page.get_by_role("main")).to_be_focused()
     tab_to(page.get_by_role("link", name=re.compile("posted the summary")))
-    assert "check=posted+the+summary" in page.url
+    expect(page).to_have_url(re.compile("check=posted.the.summary"))

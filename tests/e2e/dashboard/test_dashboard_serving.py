@@ -11,14 +11,7 @@ from playwright.sync_api import expect
 ROOT_API = {
     "openapi": "3.0.3",
     "info": {"title": "Root", "version": "1"},
-    "paths": {
-        "/": {
-            "get": {
-                "operationId": "home",
-                "responses": {"200": {"description": "", "content": {"application/json": {"example": {"home": True}}}}},
-            }
-        }
-    },
+    "paths": {"/": {"get": {"operationId": "home", "responses": {"200": {"description": "Links"}}}}},
 }
 SCRIPT = "<script>window.injected = 1</script>"
 FILES = {
@@ -57,7 +50,8 @@ def test_the_page_and_its_files_come_with_a_strict_policy(start_server):
 def test_a_service_keeps_its_own_root(start_server):
     server = start_server()
     world = server.new_world({"services": {"api": {"openapi": ROOT_API}}})
-    assert server.request("GET", "/", headers={"Authorization": f"Bearer {world.token(service='api')}"}).json["home"]
+    server.request("GET", "/", headers={"Authorization": f"Bearer {world.token(service='api')}"})
+    assert [call["op"] for call in world.calls()] == ["api.home"]
     assert server.request("GET", "/", headers={"Authorization": "Bearer expired"}).status == 404
     behind_a_proxy = {"Authorization": "Basic dTpw", "Accept": "text/html"}
     assert server.request("GET", "/", headers=behind_a_proxy).body.startswith(b"<!doctype html>")
