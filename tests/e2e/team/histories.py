@@ -21,15 +21,6 @@ checks:
 """
 
 
-def description(title):
-    reply = {"200": {"description": "Fine"}}
-    return {
-        "openapi": "3.0.3",
-        "info": {"title": title, "version": "1"},
-        "paths": {"/a": {"get": {"responses": reply}}},
-    }
-
-
 class Suite:
     """A folder with one scenario, on the branch main. Its agent passes unless ANSWER says something else."""
 

@@ -6,7 +6,9 @@ import sqlite3
 import time
 
 import pytest
-from histories import Relay, Suite, description
+from histories import Relay, Suite
+from keyholders import description, new_key
+from slack_apps import until
 
 SCHEMA_3 = """
 CREATE TABLE specs (id TEXT PRIMARY KEY, registered_at TEXT NOT NULL, summary TEXT NOT NULL, document TEXT NOT NULL);
@@ -123,21 +125,9 @@ def test_an_import_overwrites_nothing(suite, database_url, start_server):
     )
 
 
-def in_project(server, project):
-    def call(method, path, body=None):
-        headers = {
-            "Authorization": f"Bearer {server.token}",
-            "Content-Type": "application/json",
-            "Sandlot-Project": project,
-        }
-        return server.request(method, f"/_sandlot/v1{path}", body if body is None else json.dumps(body), headers)
-
-    return call
-
-
 def test_projects_share_nothing(suite, start_server, new_store):
     server = start_server(env=new_store())
-    shop, blog = in_project(server, "shop"), in_project(server, "blog")
+    shop, blog = (new_key(server, project, "admin").control for project in ("shop", "blog"))
     good, bad = everything(suite)["reports"][::-1]
     spec = shop("POST", "/specs", description("Notes")).json["spec_id"]
     journals = {"journals": [{"scenario": "one", "trial": 1, "document": "{}"}]}
@@ -176,17 +166,15 @@ def test_old_runs_go_unless_a_baseline_needs_them(tmp_path, start_server, new_st
     suite.json("baseline", "promote", "3", "--branch", "next", **store)
     first = start_server(data=data, env=store)
     report = first.ok("GET", "/runs/6")
+    shop = new_key(first, "shop")
     for _ in range(60):
-        in_project(first, "shop")("POST", "/runs", report | {"source": report["source"] | {"proposed": True}})
+        shop.ok("POST", "/runs", report | {"source": report["source"] | {"proposed": True}})
     age(31, "TRUE")
     age(29, "id = 6 AND project = 'default'")
     held = suite.json("baseline", "list", **store)
 
     start_server(data=data, env=store | {"SANDLOT_HISTORY_DAYS": "30"})
-    deadline = time.monotonic() + 60
-    while in_project(first, "shop")("GET", "/runs").json["runs"] or len(suite.runs(**store)) > 4:
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    until(lambda: not shop.ok("GET", "/runs")["runs"] and len(suite.runs(**store)) <= 4)
     assert (suite.runs(**store), suite.json("baseline", "list", **store)) == ([6, 4, 3, 1], held)
     assert first.control("GET", "/runs/2/journals?scenario=one").status == 404
 

@@ -4,14 +4,16 @@ import concurrent.futures
 import contextlib
 import itertools
 import json
+import random
 import threading
-import time
 import urllib.parse
 from pathlib import Path
 
 import pytest
-from histories import Relay, Suite, description, finished
+from histories import Relay, Suite, finished
+from keyholders import contact, description, new_key
 from postgres import PASSWORD
+from slack_apps import until
 
 
 @pytest.fixture
@@ -31,14 +33,7 @@ def relay(database_url):
 
 
 def through(server):
-    return {"SANDLOT_URL": server.url, "SANDLOT_TOKEN": server.token}
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+    return contact(new_key(server, "default"))
 
 
 def in_parallel(function, items):
@@ -128,9 +123,9 @@ def test_a_server_starts_without_its_database_but_not_with_a_newer_one(
     server = team_server(DATABASE_URL=database_url)
     assert (server.request("GET", "/readyz").status, server.request("GET", "/healthz").status) == (503, 200)
     postgres.start()
-    wait_until(lambda: server.request("GET", "/readyz").status == 200)
+    until(lambda: server.request("GET", "/readyz").status == 200)
     postgres.sql(database_url, "UPDATE schema_version SET version = 99")
-    wait_until(lambda: server.request("GET", "/readyz").status == 503)
+    until(lambda: server.request("GET", "/readyz").status == 503)
     assert "cannot reach PostgreSQL" in server.errors()
     refused = suite.sandlot("serve", "--port", "0", **store)
     assert (refused.returncode, "its schema is version 99" in refused.stderr) == (3, True)
@@ -142,7 +137,7 @@ def test_a_writer_that_froze_loses_its_lock(suite, start_server, relay, store):
     (suite.folder / "api.json").write_text(json.dumps(description("Frozen")))
     assert suite.sandlot("spec", "register", "api.json", SANDLOT_DATABASE_URL=relay.url).returncode == 3
     assert server.ok("GET", "/specs") == {"specs": []}
-    wait_until(lambda: server.control("POST", "/specs", description("Notes")).status == 201)
+    until(lambda: server.control("POST", "/specs", description("Notes")).status == 201)
     assert [each["title"] for each in server.ok("GET", "/specs")["specs"]] == ["Notes"]
 
 
@@ -178,6 +173,13 @@ def test_any_text_is_kept_and_sorted_by_its_bytes(suite, start_server, new_store
         assert [each["run"] for each in server.ok("GET", f"/runs?suite={quoted}")["runs"]] == [run]
     kept = [(each["suite"], each["scenario"]) for each in server.ok("GET", "/baselines")["baselines"]]
     assert kept == [(name, name) for name in sorted(names, key=str.encode)]
+
+    large = {"answer": "é" + random.Random(1).randbytes(7 << 20).hex()}
+    run = server.ok("POST", "/run-ids", {})["run"]
+    server.ok(
+        "POST", f"/runs/{run}/journals", {"journals": [journal | {"scenario": "a", "document": json.dumps(large)}]}
+    )
+    assert server.ok("GET", f"/runs/{run}/journals?scenario=a") == large
 
     def standing(branch):
         done = suite.run(SANDLOT_BRANCH=branch, SANDLOT_BASE_BRANCH=branch, **store)
@@ -219,7 +221,7 @@ def test_a_restart_under_load_gives_503_and_loses_nothing(suite, start_server, p
 
     def await_more(status):
         start = len(replies)
-        wait_until(lambda: sum(reply.status == status for _, reply in replies[start:]) >= 15)
+        until(lambda: sum(reply.status == status for _, reply in replies[start:]) >= 15)
 
     with concurrent.futures.ThreadPoolExecutor(4) as pool:
         writers = [pool.submit(write, writer) for writer in range(4)]
@@ -272,7 +274,7 @@ def test_a_silent_database_is_tried_by_one_request_at_a_time(start_server, relay
     assert relay.connections - tried < 6
     assert server.new_world().slack("auth.test")["ok"]
     relay.silent_below = 0
-    wait_until(lambda: server.control("GET", "/specs").status == 200)
+    until(lambda: server.control("GET", "/specs").status == 200)
 
 
 def test_a_commit_without_an_answer_is_no_success(suite, start_server, relay):
@@ -294,9 +296,10 @@ def test_a_run_says_that_the_database_is_down(suite, start_server, postgres, sto
     spec_id = suite.json("spec", "register", "api.json", **store)["spec_id"]
     scenario = (suite.folder / "scenarios/one.yaml").read_text()
     (suite.folder / "described.yaml").write_text(scenario.replace("slack: {}", f"api: {{spec_id: {spec_id}}}"))
-    assert suite.run("described.yaml", **through(server)).returncode == 0
+    remote = through(server)
+    assert suite.run("described.yaml", **remote).returncode == 0
     postgres.stop()
-    for place in (through(server), store):
+    for place in (remote, store):
         for words in (["--fail-on", "regression"], ["--baseline", "main"], ["--trials", "auto"], ["described.yaml"]):
             done = suite.run(*words, ANSWER="wrong", **place)
             assert (done.returncode, done.report, "cannot reach PostgreSQL" in done.stderr) == (3, None, True)
@@ -313,7 +316,7 @@ def outage_during(suite, postgres, *words, **env):
     flag = suite.folder / "started"
     process = suite.start("run", *words, FIRST=waits, FLAG=str(flag), **env)
     try:
-        wait_until(flag.exists)
+        until(flag.exists)
         postgres.stop(crash=True)
         flag.unlink()
         yield process
@@ -324,7 +327,7 @@ def outage_during(suite, postgres, *words, **env):
 def test_a_run_outwaits_a_restart(suite, start_server, postgres, store):
     remote = through(start_server(env=store))
     with outage_during(suite, postgres, "--fail-on", "regression", **remote) as process:
-        wait_until(lambda: any(suite.folder.glob(".sandlot/runs/1/trials/*")))
+        until(lambda: any(suite.folder.glob(".sandlot/runs/1/trials/*")))
         postgres.start()
         done = finished(process)
     assert (done.returncode, done.stderr, suite.runs(**remote)) == (0, "", [1])
