@@ -299,13 +299,13 @@ def test_a_run_says_that_the_database_is_down(suite, start_server, postgres, sto
     remote = through(server)
     assert suite.run("described.yaml", **remote).returncode == 0
     postgres.stop()
-    for place in (remote, store):
+    for place, cause in ((remote, "cannot be reached"), (store, "cannot reach PostgreSQL")):
         for words in (["--fail-on", "regression"], ["--baseline", "main"], ["--trials", "auto"], ["described.yaml"]):
             done = suite.run(*words, ANSWER="wrong", **place)
-            assert (done.returncode, done.report, "cannot reach PostgreSQL" in done.stderr) == (3, None, True)
+            assert (done.returncode, done.report, cause in done.stderr) == (3, None, True)
         plain = suite.run(**place)
         assert (plain.returncode, "not stored in the history" in plain.stderr) == (0, True)
-        assert "cannot reach PostgreSQL" in plain.report["comparison"]["missing"]
+        assert cause in plain.report["comparison"]["missing"]
         assert "could not be read" in plain.stdout
 
 
