@@ -1,5 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 
+const maxRestMs = 1000;
+
 export interface Followed<T> {
   /** Undefined until the first answer about this subject has come. */
   data?: T;
@@ -8,7 +10,8 @@ export interface Followed<T> {
 
 /**
  * The answer of `load`, asked for again whenever `versions` change. The last answer stays on show until the next has
- * come, unless the `subject` is another. One request is under way at a time, so a busy world cannot pile them up.
+ * come, unless the `subject` is another. One request is under way at a time, and is followed by a rest as long as it
+ * took, so that watching a busy world does not keep the server busy.
  */
 export function useFollowed<T>(subject: string, versions: readonly unknown[], load: () => Promise<T> | undefined) {
   const [answer, setAnswer] = useState<Followed<T> & { subject?: string }>({});
@@ -29,11 +32,13 @@ export function useFollowed<T>(subject: string, versions: readonly unknown[], lo
       queue.isBusy = true;
       while (queue.isDue && !queue.isOver) {
         queue.isDue = false;
+        const start = performance.now();
         const next = await latest.current()?.then(
           (data) => ({ data }),
           (error: unknown) => ({ error }),
         );
         if (next) keep(next);
+        await new Promise((rested) => setTimeout(rested, Math.min(performance.now() - start, maxRestMs)));
       }
       queue.isBusy = false;
     }

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { get } from "../api/client";
 import { useFollowed } from "../services/followed";
-import { Button, Dialog, ErrorNotice, Field, fieldText, Notice, plural, type Tone, useAction } from "../ui";
+import { Button, Dialog, ErrorNotice, Field, fieldText, Notice, plural, toast, type Tone, useAction } from "../ui";
 import { worldPath } from "./api";
 import { Environment, usePost } from "./dialogs";
 import { useLive, useTicks } from "./watch";
@@ -23,6 +23,15 @@ function describe({ url, verified, problem, sockets }: Receiver): { tone: Tone; 
     label: "App not answering",
     detail: `${url}: ${problem ?? "it has not answered the challenge yet"}`,
   };
+}
+
+const getReceiver = (world: string) => get<Receiver>(`${worldPath(world)}/receiver`, { service: "slack" });
+
+/** A click or a command shows nothing by itself, so one that no app heard would seem to be lost. */
+export async function warnIfUnheard(world: string): Promise<void> {
+  const receiver = await getReceiver(world).catch(() => undefined);
+  const status = receiver && describe(receiver);
+  if (status && status.tone !== "good") toast(`${status.label}. ${status.detail}`, "warn");
 }
 
 function RequestUrl({ url }: { url: string | null }) {
@@ -59,9 +68,7 @@ function RequestUrl({ url }: { url: string | null }) {
 export function AppStatus() {
   const { id, canAct } = useLive();
   const [isOpen, setOpen] = useState(false);
-  const { data } = useFollowed(id, [useTicks(1500)], () =>
-    get<Receiver>(`${worldPath(id)}/receiver`, { service: "slack" }),
-  );
+  const { data } = useFollowed(id, [useTicks(1500)], () => getReceiver(id));
   if (!data) return <div class="world-app" />;
   const { tone, label, detail } = describe(data);
   return (

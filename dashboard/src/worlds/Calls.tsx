@@ -28,12 +28,12 @@ function useCalls(query: object, limit: number) {
 
 /** The argument that says most about a call. */
 function gistOf({ args }: Call<number>): string {
-  const { text, label, command, subject, ...rest } = args ?? {};
-  const said = [command, text ?? label ?? subject].filter(Boolean).map(String).join(" ");
+  const { text, label, command, subject, name, ...rest } = args ?? {};
+  const said = [command, text ?? label ?? subject ?? name].filter(Boolean).map(String).join(" ");
   return (
     said ||
     Object.entries(rest)
-      .map(([name, value]) => `${name}: ${String(value)}`)
+      .map(([key, value]) => `${key}: ${String(value)}`)
       .join(", ")
   );
 }

@@ -14,7 +14,7 @@ import { dayAndTime, secondsOf } from "../services/time";
 import { Views, viewsOf } from "../services/Views";
 import { Badge, Button, ErrorNotice, ErrorState, Icon, IconButton, type IconName, Loading, Page, plural } from "../ui";
 import { inject, type WorldDetails, worldPath } from "./api";
-import { AppStatus } from "./AppStatus";
+import { AppStatus, warnIfUnheard } from "./AppStatus";
 import { CallFeed, Calls } from "./Calls";
 import { Check, PinnedCheck } from "./Check";
 import { AdvanceDialog, DeleteDialog, EnvironmentDialog, FaultDialog, ForkDialog, ResetDialog } from "./dialogs";
@@ -63,7 +63,11 @@ function useLiveScene(): Scene {
     const kept = ["expr", ...(to.view === "calls" ? ["only", "call"] : [])];
     return worldLink(id, { ...to, ...Object.fromEntries(kept.map((name) => [name, query.get(name)])) });
   };
-  const call = (...step: [string, string, Row]) => inject(id, ...step).finally(refresh);
+  async function call(person: string, operation: string, args: Row) {
+    const reply = await inject(id, person, operation, args).finally(refresh);
+    if (/^slack\.ui\.(click|command|submit)$/.test(operation)) void warnIfUnheard(id);
+    return reply;
+  }
   return {
     source: {
       collections: world.collections,

@@ -96,10 +96,15 @@ function WorldTable({ worlds, onDelete }: { worlds: WorldSummary[]; onDelete: (i
             </span>
           ),
         },
-        { title: "Services", grow: true, cell: ({ services }) => <span class="muted">{services.join(", ")}</span> },
+        {
+          title: "Services",
+          grow: true,
+          wideOnly: true,
+          cell: ({ services }) => <span class="muted">{services.join(", ")}</span>,
+        },
         { title: "Its time (UTC)", wideOnly: true, cell: ({ now }) => dayAndTime(secondsOf(now)) },
         { title: "Seed", numeric: true, wideOnly: true, cell: ({ seed }) => text(seed) },
-        { title: "Calls", numeric: true, cell: ({ calls }) => formatCount(calls) },
+        { title: "Calls", numeric: true, wideOnly: true, cell: ({ calls }) => formatCount(calls) },
         {
           title: "Actions",
           untitled: true,
@@ -146,10 +151,10 @@ export function WorldsPage() {
   }
 
   const actions = Boolean(data?.worlds.length) && (
-    <>
+    <div class="row">
       <SearchInput label="Search worlds" value={search} onChange={setSearch} />
       {create}
-    </>
+    </div>
   );
   return (
     <Page title="Worlds" actions={actions}>

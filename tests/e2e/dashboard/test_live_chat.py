@@ -106,12 +106,14 @@ def test_a_person_writes_edits_reacts_and_deletes_with_the_keyboard(site, visit)
     expect(chat.get_by_text("is not in this conversation")).to_be_visible()
 
 
-def test_a_refused_message_says_why_and_is_not_lost(site, visit):
+def test_a_command_that_is_refused_or_unheard_says_so(site, visit):
     world = site.new_world({"extends": "acme", "services": {"slack": {"app": {"commands": ["/deploy"]}}}})
     page = visit(site, chat_of(world))
     write(pane(page), "/deplyo shop")
     expect(pane(page).get_by_role("alert")).to_contain_text('did you mean "/deploy"?')
     expect(pane(page).get_by_role("textbox")).to_have_value("/deplyo shop")
+    write(pane(page), "/deploy shop")
+    expect(page.get_by_text("Nothing will answer until your app connects")).to_be_visible()
 
 
 def every_block(words, url):
@@ -167,7 +169,7 @@ def post_everything(world, words, url):
 
 def test_every_kind_of_block_is_drawn_and_nothing_is_loaded(site, visit, review):
     world = site.new_world()
-    post_everything(world, "Checkout is back", f"{site.url}/never-loaded")
+    post_everything(world, "Checkout is back", "https://pictures.test/never-loaded")
     page = visit(site, chat_of(world))
     shown = message(pane(page), "From a newer kind")
     expect(shown.get_by_role("row", name="Slice 41")).to_be_visible()

@@ -194,3 +194,34 @@ def test_a_check_is_evaluated_as_it_is_typed_and_as_the_world_changes(site, visi
     page.get_by_role("tab", name="Slack").click()
     world.slack("chat.postMessage", channel="general", text="Done")
     expect(page.get_by_role("complementary").get_by_text("true", exact=True)).to_be_visible()
+
+
+def assert_only_watches(page, world):
+    button = {"type": "button", "text": {"type": "plain_text", "text": "Approve"}}
+    world.slack("chat.postMessage", channel="general", blocks=[{"type": "actions", "elements": [button]}])
+    expect(pane(page).get_by_role("button", name="Approve")).to_be_disabled()
+    expect(page.get_by_role("textbox")).to_have_count(0)
+    expect(page.get_by_role("button", name="Reset", disabled=False)).to_have_count(0)
+
+
+def test_a_read_only_key_sees_but_cannot_act(site, visit):
+    world = site.new_world()
+    key = site.ok("POST", "/keys", {"name": "onlooker", "role": "read-only"})["key"]
+    page = visit(site, f"/worlds/{world.id}", key=key)
+    expect(page.get_by_text("Read-only key")).to_be_visible()
+    assert_only_watches(page, world)
+    page.get_by_role("tab", name="Check").click()
+    page.get_by_label("Expression").fill("calls.size() == 1")
+    expect(page.get_by_role("status", name="Result")).to_contain_text("true")
+
+
+def test_an_attached_world_is_followed_but_not_driven(site, start_server, visit, review):
+    laptop = start_server("--attach", env={"SANDLOT_URL": site.url, "SANDLOT_TOKEN": site.token})
+    world = laptop.new_world()
+    page = visit(site, "/worlds")
+    page.get_by_role("row", name="Attached").get_by_role("link").click()
+    expect(page.get_by_text("Attached, read-only")).to_be_visible()
+    assert_only_watches(page, world)
+    review(page, "world-attached")
+    world.post("/reset")
+    expect(pane(page).get_by_role("button", name="Approve")).to_have_count(0)

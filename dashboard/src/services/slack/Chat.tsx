@@ -112,9 +112,9 @@ function Rooms() {
 
   return (
     <div class="panes chat" data-shows={isListShown ? "side" : thread ? "detail" : "main"}>
-      <div class="panes-inner" inert={stack.length > 0}>
+      <div class="panes-inner">
         <Sidebar current={text(channel?.id)} views={views} />
-        <section class="pane pane-main" aria-label="Conversation">
+        <section class="pane pane-main" aria-label="Conversation" inert={stack.length > 0}>
           <div class="pane-head">
             <IconButton
               icon="left"
@@ -132,11 +132,12 @@ function Rooms() {
             </p>
             {channel && !channel.is_dm && (
               <small
+                class="chat-members"
                 title={texts(channel.members)
                   .map((id) => nameOf(users.get(id)))
                   .join(", ")}
               >
-                {texts(channel.members).length} in it
+                <Icon name="person" label="Members" /> {texts(channel.members).length}
               </small>
             )}
           </div>
@@ -144,7 +145,7 @@ function Rooms() {
           {content()}
         </section>
         {thread && (
-          <section class="pane pane-detail" aria-label="Thread">
+          <section class="pane pane-detail" aria-label="Thread" inert={stack.length > 0}>
             <div class="pane-head">
               <h2>Thread</h2>
               <p class="pane-caption">{`${channel.is_dm ? "" : "#"}${titleOf(channel, workspace)}`}</p>

@@ -25,7 +25,8 @@ export function Composer({ label, initial = "", takesFocus, onSend, onCancel, on
 
   useEffect(() => {
     // One who is arrowing through the tabs is only passing.
-    if (takesFocus && !document.activeElement?.matches("[role=tab]:focus-visible")) box.current?.focus({ preventScroll: true });
+    if (takesFocus && !document.activeElement?.matches("[role=tab]:focus-visible"))
+      box.current?.focus({ preventScroll: true });
   }, [takesFocus]);
 
   useLayoutEffect(() => {

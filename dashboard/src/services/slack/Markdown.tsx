@@ -6,7 +6,7 @@ import { useMemo } from "preact/hooks";
 import { ForeignLink } from "../links";
 import { WithEmoji } from "./emoji";
 import { Grid, Picture } from "./media";
-import { Bracketed, decodeEntities } from "./Mrkdwn";
+import { Bracketed, decodeEntities, isOverMarked } from "./Mrkdwn";
 
 const maxDepth = 24;
 
@@ -69,10 +69,11 @@ function renderToken(token: MarkedToken, depth: number): ComponentChildren {
 }
 
 function render(source: string): ComponentChildren {
+  if (isOverMarked(source)) return source;
   try {
     return Lexer.lex(source).map((token) => renderToken(token as MarkedToken, 0));
   } catch {
-    // Thousands of nested quotes exhaust the lexer's stack.
+    // Deep nesting can exhaust the lexer's stack.
     return source;
   }
 }

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
 import { row, text } from "../fields";
 import { bareUrl, ForeignLink } from "../links";
 import { clockTime, shortDay } from "../time";
@@ -92,7 +93,13 @@ function renderLine(source: string): ComponentChildren {
 
 const quoteMark = /^(?:>|&gt;) ?/;
 
+const maxMarks = 2000;
+
+/** Text with more markup than anyone would write could take seconds to draw, so it is shown as it stands. */
+export const isOverMarked = (source: string) => source.split(/[*_~`:<>[]|[-+] /, maxMarks).length === maxMarks;
+
 function renderProse(source: string): ComponentChildren {
+  if (isOverMarked(source)) return decodeEntities(source);
   const runs: { isQuote: boolean; lines: string[] }[] = [];
   for (const line of source.split("\n")) {
     const isQuote = quoteMark.test(line);
@@ -106,13 +113,8 @@ function renderProse(source: string): ComponentChildren {
 }
 
 export function Mrkdwn({ source }: { source: string }) {
-  return (
-    <>
-      {source.split(/\n?```\n?([^]+?)\n?```\n?/).map((part, at) => {
-        return at % 2 ? <pre>{decodeEntities(part)}</pre> : renderProse(part);
-      })}
-    </>
-  );
+  const render = (part: string, at: number) => (at % 2 ? <pre>{decodeEntities(part)}</pre> : renderProse(part));
+  return useMemo(() => <>{source.split(/\n?```\n?([^]+?)\n?```\n?/).map(render)}</>, [source]);
 }
 
 /** The words of one of Block Kit's text objects, or of a bare string. */

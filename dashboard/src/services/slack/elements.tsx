@@ -27,7 +27,7 @@ function useControl(control: Control) {
     attributes: {
       disabled: !form.isLive,
       "aria-label": labelOf(control) || text(element.type).replaceAll("_", " "),
-      "aria-invalid": text(block.block_id) in form.errors,
+      "aria-invalid": Object.hasOwn(form.errors, text(block.block_id)),
     },
     isRequired: block.type === "input" && block.optional !== true,
   };

@@ -1,7 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { Icon } from "../../ui";
 import { row, text } from "../fields";
-import { ForeignLink } from "../links";
+import { ForeignLink, safeUrl } from "../links";
+
+const hostOf = (url: string) => (safeUrl(url) ? new URL(url).host : url);
 
 /** Stands for an image, which is never loaded: fetching it would tell its host, and could carry data out. */
 export function Picture({ image, small }: { image: unknown; small?: boolean }) {
@@ -20,7 +22,7 @@ export function Picture({ image, small }: { image: unknown; small?: boolean }) {
       <Icon name="image" />
       <span>
         {label}
-        <small>Not loaded{address && [": ", <ForeignLink url={address} />]}</small>
+        <small>Not loaded{address && [" from ", <ForeignLink url={address}>{hostOf(address)}</ForeignLink>]}</small>
       </span>
     </span>
   );

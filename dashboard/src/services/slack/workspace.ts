@@ -40,7 +40,7 @@ export function useLoadedWorkspace(): Followed<Workspace> {
   const users = useRecords({ collection: "slack.users", limit: maxLimit });
   const channels = useRecords({ collection: "slack.channels", limit: maxLimit });
   const groups = useRecords({ collection: "slack.usergroups", limit: maxLimit });
-  const canAct = actions !== undefined;
+  const wanted = actions && (place.as ?? actions.people[0]?.handle ?? "");
   const data = useMemo(() => {
     if (!users.data || !channels.data || !groups.data) return undefined;
     const people = users.data.records.filter((user) => user.handle && !user.is_bot && !user.deleted).sort(byName);
@@ -50,9 +50,9 @@ export function useLoadedWorkspace(): Followed<Workspace> {
       groups: indexBy(groups.data.records, "id"),
       people,
       app: users.data.records.find((user) => user.handle === "agent"),
-      me: canAct ? (people.find((user) => user.handle === place.as) ?? people[0]) : undefined,
+      me: wanted === undefined ? undefined : (people.find((user) => user.handle === wanted) ?? people[0]),
     };
-  }, [users.data, channels.data, groups.data, place.as, canAct]);
+  }, [users.data, channels.data, groups.data, wanted]);
   return { data, error: users.error ?? channels.error ?? groups.error };
 }
 
