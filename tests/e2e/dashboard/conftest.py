@@ -34,6 +34,12 @@ def browser():
 
 
 @pytest.fixture
+def site(start_server):
+    """A server of the test's own, with no runs and no worlds."""
+    return start_server()
+
+
+@pytest.fixture
 def faults():
     """Console errors, broken policies and requests to other hosts. Any that is left at the end fails the test."""
     found = []

@@ -1,16 +1,8 @@
 """Slack in a live world: talking to a Bolt app, and how what it writes is shown."""
 
-import re
-
-import pytest
 from chromium import MARKUP, assert_inert
 from live_worlds import BOT_WORLD, chat_of, message, pane, running_bot, talk_to_bot, use_tool, write
 from playwright.sync_api import expect
-
-
-@pytest.fixture
-def site(start_server):
-    return start_server()
 
 
 def last_message(world):
@@ -181,10 +173,10 @@ def test_every_kind_of_block_is_drawn_and_nothing_is_loaded(site, visit, review)
     review(page, "world-blocks")
 
 
-@pytest.mark.parametrize("url", ["javascript:window.injected=1", "data:text/html,x"])
-def test_markup_stays_text_and_only_web_links_lead_anywhere(site, visit, url):
+def test_markup_stays_text_and_only_web_links_lead_anywhere(site, visit):
     world = site.new_world()
-    post_everything(world, MARKUP, url)
+    for url in ("javascript:window.injected=1", "data:text/html,x"):
+        post_everything(world, MARKUP, url)
     page = visit(site, chat_of(world))
     expect(message(pane(page), "From a newer kind")).to_be_visible()
     assert_inert(page)
@@ -195,7 +187,7 @@ def test_markup_stays_text_and_only_web_links_lead_anywhere(site, visit, url):
     expect(pane(page, "Record")).to_contain_text("all_text")
     assert_inert(page)
     page.get_by_role("tab", name="Calls").click()
-    page.get_by_role("option", name=re.compile("chat.postMessage")).click()
+    page.get_by_role("option", name="chat.postMessage").last.click()
     expect(pane(page, "Call")).to_contain_text("slack.messages")
     assert page.locator("#injected, img").count() == 0
 

@@ -3,15 +3,9 @@
 import re
 import subprocess
 
-import pytest
 from chromium import MARKUP, assert_inert
 from live_worlds import message, pane, write
 from playwright.sync_api import expect
-
-
-@pytest.fixture
-def site(start_server):
-    return start_server()
 
 
 def open_dialog(page, button):

@@ -158,35 +158,37 @@ export function Message(props: MessageProps) {
         <ErrorNotice error={error} />
       </div>
       <div class="message-tools">
-        {canReact &&
-          quickReactions.map((emoji) => (
-            <button
-              type="button"
-              class="button button-quiet button-icon"
-              aria-label={`React with ${emoji}`}
-              onClick={() => toggle(emoji)}
-            >
-              <Emoji name={emoji} />
-            </button>
-          ))}
-        {canReact && <IconButton label="Add a reaction" icon="smile" onClick={() => setAsking("emoji")} />}
-        {canReact && !isInThread && !isNotice(message) && (
-          <IconButton
-            label="Reply in thread"
-            icon="chat"
-            onClick={() => scene.go({ ...scene.place, thread: text(message.thread_ts) || ts })}
-          />
-        )}
-        {isMine && <IconButton label="Edit" icon="edit" onClick={() => setEditing(ts)} />}
-        {isMine && <IconButton label="Delete" icon="trash" onClick={() => setAsking("delete")} />}
-        <PlaceLink
-          to={{ ...tablePlaceOf("slack.messages", message), as: scene.place.as }}
-          class="button button-quiet button-icon"
-          aria-label="Show the record"
-          title="Show the record"
-        >
-          <Icon name="code" />
-        </PlaceLink>
+        <div>
+          {canReact &&
+            quickReactions.map((emoji) => (
+              <button
+                type="button"
+                class="button button-quiet button-icon"
+                aria-label={`React with ${emoji}`}
+                onClick={() => toggle(emoji)}
+              >
+                <Emoji name={emoji} />
+              </button>
+            ))}
+          {canReact && <IconButton label="Add a reaction" icon="smile" onClick={() => setAsking("emoji")} />}
+          {canReact && !isInThread && !isNotice(message) && (
+            <IconButton
+              label="Reply in thread"
+              icon="chat"
+              onClick={() => scene.go({ ...scene.place, thread: text(message.thread_ts) || ts })}
+            />
+          )}
+          {isMine && <IconButton label="Edit" icon="edit" onClick={() => setEditing(ts)} />}
+          {isMine && <IconButton label="Delete" icon="trash" onClick={() => setAsking("delete")} />}
+          <PlaceLink
+            to={{ ...tablePlaceOf("slack.messages", message), as: scene.place.as }}
+            class="button button-quiet button-icon"
+            aria-label="Show the record"
+            title="Show the record"
+          >
+            <Icon name="code" />
+          </PlaceLink>
+        </div>
       </div>
       {pending && <Confirmation {...pending} />}
       {asking === "emoji" && <EmojiPicker onPick={toggle} onClose={() => setAsking(undefined)} />}
