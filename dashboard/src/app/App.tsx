@@ -67,6 +67,7 @@ export function App({ account }: { account?: ComponentChildren }) {
       navigate(homeLink(), { replace: true });
       return;
     }
+    main.current?.scrollTo(0, 0);
     // The link that had the focus is gone, and the keyboard would otherwise start again from the top.
     if (!isFirst.current && document.activeElement === document.body) main.current?.focus();
     isFirst.current = false;

@@ -1,11 +1,13 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { IconButton } from "../ui";
 
 type Theme = "light" | "dark";
 const STORED = "sandlot-theme";
 
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
 function systemTheme(): Theme {
-  return matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  return prefersDark.matches ? "dark" : "light";
 }
 
 /** A browser may refuse storage, as to a file on disk; the choice then lasts as long as the page. */
@@ -27,6 +29,11 @@ export function restoreTheme(): void {
 export function ThemeButton() {
   const { dataset } = document.documentElement;
   const [theme, setTheme] = useState(dataset.theme || systemTheme());
+  useEffect(() => {
+    const follow = () => setTheme(dataset.theme || systemTheme());
+    prefersDark.addEventListener("change", follow);
+    return () => prefersDark.removeEventListener("change", follow);
+  }, []);
   const other = theme === "dark" ? "light" : "dark";
   const choose = () => {
     const choice = other === systemTheme() ? "" : other;

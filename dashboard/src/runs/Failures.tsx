@@ -42,8 +42,9 @@ export function TrialLinks({ run, scenario }: { run: string; scenario: Scenario 
 function CauseRow({ run, scenario, cause }: { run: string; scenario: Scenario; cause: Cause }) {
   const { check, text, trials } = cause;
   const [first] = trials;
-  const lines = check?.detail ? check.detail.split("\n") : first.stderr.trimEnd().split("\n").slice(-DETAIL_LINES);
-  const detail = check && !check.detail ? "" : lines.slice(0, DETAIL_LINES).join("\n");
+  const errors = text === first.problems[0] ? first.stderr.trimEnd().split("\n").slice(-DETAIL_LINES) : [];
+  const lines = check ? check.detail.split("\n") : errors;
+  const detail = lines.slice(0, DETAIL_LINES).join("\n");
   return (
     <li>
       <a class="failure-cause" href={trialLink(run, scenario.name, first.trial, { check: check?.name })}>

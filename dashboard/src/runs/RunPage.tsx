@@ -202,7 +202,7 @@ function Meta({ run }: { run: Run }) {
           <Commit hash={commit} />
         </span>
       )}
-      {run.suite && (
+      {run.suite && run.suite !== "." && (
         <span class="runs-fact">
           <Icon name="file" label="Suite" />
           <span class="truncate">{run.suite}</span>

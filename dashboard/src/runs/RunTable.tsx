@@ -21,7 +21,9 @@ function Findings({ entry, isOfScenario }: { entry: RunEntry; isOfScenario: bool
         outcome !== status && <span class="muted truncate">The whole run: {status}</span>
       ) : (
         <span class="truncate" title={names}>
-          <span class="muted">{failed > 0 ? `${failed} of ${scenarios} failed:` : plural(scenarios, "scenario")}</span>{" "}
+          <span class="muted">
+            {failed > 0 ? `${failed} of ${scenarios} failed:` : !names && plural(scenarios, "scenario")}
+          </span>{" "}
           {names}
         </span>
       )}

@@ -191,7 +191,8 @@ def test_loading_missing_and_unreachable_views_say_so(start_server, visit, revie
 
 
 def test_the_theme_follows_the_system_until_one_is_chosen(start_server, visit):
-    page = visit(start_server(), color_scheme="dark")
+    page = visit(start_server())
+    page.emulate_media(color_scheme="dark")
     expect(page.locator("body")).to_have_css("background-color", "rgb(20, 22, 26)")
     page.get_by_role("button", name="Use the light theme").click()
     page.reload()
