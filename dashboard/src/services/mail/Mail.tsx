@@ -45,7 +45,7 @@ function Threads({ here }: { here: Place & { mailbox: string; folder: string } }
   const query = { collection, where, text: place.q ?? "", fields: listedFields, skip: skipOf(place), limit: pageSize };
   const { data, error } = useRecords(query, `${here.mailbox} ${here.folder}`);
   if (!data) return <Pending what="the mail" error={error} />;
-  if (data.total === 0) return <Empty title={place.q ? "No mail has those words" : "No mail here"} />;
+  if (data.total === 0) return <Empty icon="mail" title={place.q ? "No mail has those words" : "No mail here"} />;
 
   function item([thread, mails]: [string, Row[]]) {
     const [newest = {}] = mails;

@@ -117,7 +117,7 @@ export function Conversation({ channel, thread }: { channel: Row; thread?: strin
         <div role="log" aria-label={thread ? "Replies" : `Messages in ${title}`} onKeyDown={moveFocus}>
           {!page.data && <Pending what="the messages" error={page.error} />}
           {page.data?.total === 0 && (
-            <Empty title={thread ? "This thread is gone" : "No messages yet"}>
+            <Empty icon="chat" title={thread ? "This thread is gone" : "No messages yet"}>
               {isOpen && !thread && "Say something, or run one of your app's commands with /."}
             </Empty>
           )}
