@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { Button, Empty, Icon, IconButton } from "../../ui";
+import { DetailPane } from "../DetailPane";
 import { groupBy, rows, text, type Row } from "../fields";
 import { Pager, pageSize, skipOf } from "../Pager";
 import type { Place } from "../place";
@@ -75,21 +76,11 @@ function Threads({ here }: { here: Place & { mailbox: string; folder: string } }
 }
 
 function Thread({ mailbox, id }: { mailbox: string; id: string }) {
-  const { place, actions } = useScene();
+  const { actions } = useScene();
   const { data, error } = useRecords({ collection, where: [{ mailbox: [mailbox], threadId: [id] }], limit: 200 });
   const mails = [...(data?.records ?? [])].reverse();
   return (
-    <section class="pane pane-detail" aria-label="Thread">
-      <div class="pane-head">
-        <h2>{mails.length > 0 ? subjectOf(mails[0]) : "Thread"}</h2>
-        <PlaceLink
-          class="button button-quiet button-icon"
-          aria-label="Close the thread"
-          to={{ ...place, thread: undefined }}
-        >
-          <Icon name="close" />
-        </PlaceLink>
-      </div>
+    <DetailPane kind="thread" title={mails[0] && subjectOf(mails[0])}>
       <div class="pane-scroll">
         {!data && <Pending what="the mail" error={error} />}
         {data?.total === 0 && <Empty title="This mailbox has no such thread" />}
@@ -99,7 +90,7 @@ function Thread({ mailbox, id }: { mailbox: string; id: string }) {
         ))}
         {actions && <Reply key={id} thread={mails} mailbox={mailbox} />}
       </div>
-    </section>
+    </DetailPane>
   );
 }
 

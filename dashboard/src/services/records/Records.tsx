@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
-import { Empty, Icon, IconButton, JsonView, Table } from "../../ui";
+import { Empty, IconButton, JsonView, Table } from "../../ui";
+import { DetailPane } from "../DetailPane";
 import { groupBy, type Row } from "../fields";
 import { Pager, pageSize, skipOf } from "../Pager";
 import { conditionsOf, keyOf } from "../place";
@@ -65,20 +66,9 @@ function RecordTable({ records, collection }: { records: readonly Row[]; collect
 }
 
 function Viewer({ collection, id }: { collection: string; id: string }) {
-  const { place } = useScene();
   const { data, error } = useRecords({ collection, where: [conditionsOf(id)], limit: 20 });
   return (
-    <section class="pane pane-detail" aria-label="Record">
-      <div class="pane-head">
-        <h2>Record</h2>
-        <PlaceLink
-          class="button button-quiet button-icon"
-          aria-label="Close the record"
-          to={{ ...place, record: undefined }}
-        >
-          <Icon name="close" />
-        </PlaceLink>
-      </div>
+    <DetailPane kind="record">
       <div class="pane-scroll pane-padded" tabIndex={0}>
         {!data && <Pending what="the records" error={error} />}
         {data?.total === 0 && <Empty title="There is no such record now" />}
@@ -86,7 +76,7 @@ function Viewer({ collection, id }: { collection: string; id: string }) {
           <JsonView value={record} />
         ))}
       </div>
-    </section>
+    </DetailPane>
   );
 }
 

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { Button, Empty, ErrorNotice, Icon, IconButton } from "../../ui";
+import { DetailPane } from "../DetailPane";
 import { number, row, text, texts, type Row } from "../fields";
 import { Pending } from "../Pending";
 import { PlaceLink, useCall, useRecords, useScene } from "../scene";
@@ -91,6 +92,7 @@ function Rooms() {
   const channel = watched ? undefined : findChannel(place.channel, workspace);
   const isAppDm = me && app && channel?.id === directMessageWith(app, workspace).id;
   const thread = channel && place.thread;
+  const title = channel && `${channel.is_dm ? "" : "#"}${titleOf(channel, workspace)}`;
   const others = texts(channel?.members).filter((id) => id !== me?.id);
   // It must not change when the first message opens a direct message, or the box would lose what is typed.
   const identity = channel?.is_im ? others.join() : text(channel?.id);
@@ -124,7 +126,7 @@ function Rooms() {
             />
             <h2>
               {watched && `On ${nameOf(users.get(text(watched.user)))}'s screen`}
-              {channel && `${channel.is_dm ? "" : "#"}${titleOf(channel, workspace)}`}
+              {title}
               {!watched && !channel && "Slack"}
             </h2>
             <p class="pane-caption">
@@ -145,20 +147,9 @@ function Rooms() {
           {content()}
         </section>
         {thread && (
-          <section class="pane pane-detail" aria-label="Thread" inert={stack.length > 0}>
-            <div class="pane-head">
-              <h2>Thread</h2>
-              <p class="pane-caption">{`${channel.is_dm ? "" : "#"}${titleOf(channel, workspace)}`}</p>
-              <PlaceLink
-                class="button button-quiet button-icon"
-                aria-label="Close the thread"
-                to={{ ...place, thread: undefined }}
-              >
-                <Icon name="close" />
-              </PlaceLink>
-            </div>
+          <DetailPane kind="thread" caption={title} inert={stack.length > 0}>
             <Conversation key={thread} channel={channel} thread={thread} />
-          </section>
+          </DetailPane>
         )}
       </div>
       {/* Those below stay mounted, so that Back finds what was typed into them. */}
