@@ -7,6 +7,7 @@
 #include "cli/completions.hpp"
 #include "cli/console.hpp"
 #include "cli/database.hpp"
+#include "cli/env_file.hpp"
 #include "cli/keys.hpp"
 #include "cli/library.hpp"
 #include "cli/lifecycle.hpp"
@@ -15,6 +16,12 @@
 #include "cli/recordings.hpp"
 
 namespace sandlot::cli {
+
+namespace {
+
+Command commands() { return with_env_file(command_table()); }
+
+}  // namespace
 
 Command command_table() {
   return {.name = "sandlot",
@@ -29,14 +36,16 @@ Command command_table() {
                           report_command(),   baseline_command(),
                           policy_command(),   lifecycle_command(),
                           database_command(), keys_command(),
-                          clean_command(),    completions_command(command_table)},
+                          clean_command(),    completions_command(commands)},
           .examples = {"sandlot init", "sandlot run scenarios/ -- python3 agent.py", "sandlot run --help"}};
 }
 
 int main(std::vector<std::string> words) {
+  // So that a write fails instead, and says why.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
-    return dispatch(command_table(), "sandlot " SANDLOT_VERSION, std::move(words));
+    return dispatch(commands(), "sandlot " SANDLOT_VERSION, std::move(words));
   } catch (const InvalidInput& invalid) {
     print_diagnostics(invalid.diagnostics());
     return exit_with(Exit::invalid);

@@ -18,6 +18,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
+#include "cli/env_file.hpp"
 #include "cli/report_files.hpp"
 #include "cli/settings.hpp"
 #include "cli/vendors.hpp"
@@ -34,11 +35,6 @@ namespace sandlot::cli {
 namespace {
 
 constexpr std::chrono::seconds request_timeout{30};
-
-bool is_in_ci() {
-  const auto is_on = [](const char* name) { return !is_listed(to_lower(setting(name).value_or("0")), "0 false"); };
-  return is_on("CI") || is_on("GITHUB_ACTIONS") || is_on("GITLAB_CI");
-}
 
 std::string log_url() {
   const auto server = setting("GITHUB_SERVER_URL");

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 #include "cli/settings.hpp"
 #include "integrations/judge.hpp"
@@ -22,14 +23,13 @@ std::optional<std::string> vendor_setting(const std::string& common_name) {
 std::optional<bool> switch_setting(const char* name) {
   const auto value = setting(name);
   if (!value) return {};
-  if (is_listed(to_lower(*value), "true 1")) return true;
-  if (is_listed(to_lower(*value), "false 0")) return false;
+  if (const auto is_on = spellings::read_boolean(*value)) return is_on;
   throw InvalidInput(fmt::format("{} must be true or false, not \"{}\"", name, *value));
 }
 
 net::OutboundTerms outbound_terms(Duration timeout, const process::Interrupt& interrupt) {
   if (const auto text = setting("SANDLOT_HTTP_TIMEOUT")) {
-    timeout = parse_duration(*text).value_or(Duration::zero());
+    timeout = spellings::read_duration(*text).value_or(Duration::zero());
     if (timeout == Duration::zero())
       throw InvalidInput(fmt::format("SANDLOT_HTTP_TIMEOUT must be a duration such as 30s, not \"{}\"", *text));
   }

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "base/files.hpp"
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 #include "catalog/starters.hpp"
 #include "cli/command.hpp"
@@ -96,8 +97,8 @@ Output token(const Arguments& arguments) {
 
 Output advance_clock(const Arguments& arguments) {
   const Node when = arguments.node("WHEN");
-  const bool is_duration = parse_duration(when.text()).has_value();
-  if (!is_duration && !parse_time(when.text())) {
+  const bool is_duration = static_cast<bool>(spellings::read_duration(when.text()));
+  if (!is_duration && !spellings::respell_time(when.text())) {
     when.fail(fmt::format("\"{}\" is neither a duration nor a time", when.text()),
               "write something like 90s, 7d or 2026-01-12T09:00:00Z");
   }

@@ -12,6 +12,7 @@
 #include "history/journal_text.hpp"
 #include "history/seal.hpp"
 #include "value/json.hpp"
+#include "value/text_file.hpp"
 #include "world/archive.hpp"
 #include "world/service.hpp"
 
@@ -49,7 +50,7 @@ bool is_sealed(std::string_view text, const Value& stored) {
 std::string stored_text(const fs::path& file) {
   auto text = read_file(file, max_stored_bytes);
   if (!text) throw InvalidInput(text.error().message);
-  return *std::move(text);
+  return without_byte_order_mark(*std::move(text));
 }
 
 Node parse_stored(std::string_view text, const fs::path& file) {

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <system_error>
 #include <utility>
 
@@ -33,6 +35,16 @@ Row read_row(sqlite3_stmt* statement) {
     row.emplace_back(bytes != nullptr ? bytes : "", static_cast<std::size_t>(sqlite3_column_bytes(statement, column)));
   }
   return row;
+}
+
+/// What SQLite's "disk I/O error" leaves out, in brackets. Even to read, it makes files beside the database.
+std::string trouble_beside(const std::filesystem::path& file) {
+  constexpr std::uintmax_t least_room = 64UL << 10U;
+  const std::filesystem::path folder = (std::filesystem::path(".") / file).parent_path();
+  if (::access(folder.c_str(), W_OK) != 0)
+    return " (its folder cannot be written: " + std::generic_category().message(errno) + ")";
+  std::error_code unknown;
+  return std::filesystem::space(folder, unknown).available < least_room ? " (the disk is full)" : "";
 }
 
 /// Closing it undoes what was not committed. Any number of connections, in any number of processes, may use one file.
@@ -99,7 +111,8 @@ void Connection::check(int status) const {
   if (status == SQLITE_OK) return;
   const std::string message = fmt::format("cannot use {}: {}", file_, sqlite3_errmsg(handle_.get()));
   if (status == SQLITE_BUSY) throw Unavailable(message);
-  throw SystemFailure(message);
+  const bool is_the_disks = status == SQLITE_IOERR || status == SQLITE_CANTOPEN || status == SQLITE_READONLY;
+  throw SystemFailure(is_the_disks ? message + trouble_beside(file_) : message);
 }
 
 std::vector<Row> Connection::query(const std::string& statement, std::span<const Argument> arguments) {

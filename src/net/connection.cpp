@@ -4,6 +4,7 @@
 #include <array>
 #include <boost/asio/defer.hpp>
 #include <exception>
+#include <map>
 #include <memory>
 #include <utility>
 
@@ -49,6 +50,7 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
   }
 
   ~Connection() {
+    hold(0);
     const std::scoped_lock lock(owner_.mutex_);
     owner_.open_.erase(this);
   }
@@ -65,6 +67,21 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
   /// Shutting the socket down fails the pending operation, and the connection ends as if the client had left.
   void drop_if_overdue(Clock::time_point now) const {
     if (deadline_.load(std::memory_order_relaxed) <= now) ::shutdown(descriptor_, SHUT_RDWR);
+  }
+
+  void turn_away() {
+    is_leaving_ = true;
+    send(no_room(owner_.capacity_), false);
+  }
+
+  /// When it would be overdue, by which a full server ranks it. Never, while its client is the one that waits.
+  Clock::time_point yields_at() const { return is_leaving_ ? never : yields_at_.load(std::memory_order_relaxed); }
+  std::size_t held_bytes() const { return is_leaving_ ? 0 : held_bytes_.load(std::memory_order_relaxed); }
+
+  /// Only under the owner's mutex.
+  void drop() {
+    is_leaving_ = true;
+    ::shutdown(descriptor_, SHUT_RDWR);
   }
 
   bool replying() const { return replying_; }
@@ -94,6 +111,7 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
                             [self = shared_from_this()](const ErrorCode& error, std::size_t count) {
                               if (error) return;
                               self->input_.received(count);
+                              self->hold(self->request_bytes_ += count);
                               self->in_turn([](Connection& connection) { connection.advance(); });
                             });
   }
@@ -110,6 +128,7 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
     replying_ = true;
     if (owner_.stopped()) return false;
     set_deadline(never);
+    hold(request_bytes_ = 0);
     Response response = call(handler_ ? handler_ : owner_.handler_, complete.request);
     if (response.tunnel) {
       owner_.open_tunnel(std::move(socket_), complete.request, input_.unread(), *response.tunnel);
@@ -142,6 +161,7 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
     if (response.delivery == Response::Delivery::close) {
       close();
     } else {
+      yields_at_.store(from_now(owner_.client_timeout_), std::memory_order_relaxed);
       discard_input();
     }
     return false;
@@ -174,6 +194,7 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
     }
     // Assignment would keep a large body's memory for as long as the connection idles.
     std::string().swap(output_.body);
+    hold(0);
     replying_.store(false, std::memory_order_release);
     if (!keep_alive_) close();
     return keep_alive_;
@@ -181,6 +202,7 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
 
   void send_rest() {
     set_deadline(from_now(owner_.client_timeout_));
+    hold(output_.body.size());
     socket_.async_write_some(unsent_, [self = shared_from_this()](const ErrorCode& error, std::size_t count) {
       if (!error && self->sent(count)) self->advance();
     });
@@ -207,7 +229,21 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
   }
 
   void set_has_request(bool has) { has_request_.store(has, std::memory_order_relaxed); }
-  void set_deadline(Clock::time_point deadline) { deadline_.store(deadline, std::memory_order_relaxed); }
+  void set_deadline(Clock::time_point deadline) {
+    deadline_.store(deadline, std::memory_order_relaxed);
+    yields_at_.store(deadline, std::memory_order_relaxed);
+  }
+
+  /// Counts in whole steps, so that requests of a usual size touch nothing that threads share.
+  void hold(std::size_t bytes) {
+    constexpr std::size_t step_bytes = 64UL << 10U;
+    const std::size_t now = bytes / step_bytes * step_bytes;
+    const std::size_t before = held_bytes_.load(std::memory_order_relaxed);
+    if (now == before) return;
+    held_bytes_.store(now, std::memory_order_relaxed);
+    const std::size_t total = owner_.buffered_bytes_ += now - before;
+    if (now > before && total > owner_.capacity_.buffered_bytes) owner_.shed_buffers();
+  }
 
   Connections& owner_;
   Server::Handler handler_;
@@ -215,6 +251,10 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
   int descriptor_;
   Timer delay_{socket_.get_executor()};
   std::atomic<Clock::time_point> deadline_ = never;
+  std::atomic<Clock::time_point> yields_at_ = never;
+  std::atomic<std::size_t> held_bytes_ = 0;
+  std::size_t request_bytes_ = 0;
+  std::atomic<bool> is_leaving_ = false;
   std::atomic<bool> replying_ = false;
   std::atomic<bool> has_request_ = false;
 
@@ -228,10 +268,47 @@ class Connections::Connection : public std::enable_shared_from_this<Connection> 
 Connections::Connections(Server::Handler handler, Duration client_timeout)
     : handler_(std::move(handler)), client_timeout_(client_timeout) {}
 
+bool Connections::make_room(bool has_descriptors) {
+  const std::scoped_lock lock(mutex_);
+  if (has_descriptors && open_.size() < capacity_.connections) return true;
+  const auto slowest = std::ranges::min_element(open_, {}, &Connection::yields_at);
+  if (slowest == open_.end() || (*slowest)->yields_at() == never) return false;
+  (*slowest)->drop();
+  return true;
+}
+
+void Connections::shed_buffers() {
+  const std::scoped_lock lock(mutex_);
+  std::multimap<Clock::time_point, Connection*, std::greater<>> newest_first;
+  for (Connection* connection : open_) {
+    if (connection->held_bytes() > 0) newest_first.emplace(connection->yields_at(), connection);
+  }
+  std::size_t kept = 0;
+  for (const auto& [time, connection] : newest_first) {
+    const std::size_t held = connection->held_bytes();
+    // One reply may be larger than the capacity.
+    if (kept > 0 && kept + held > capacity_.buffered_bytes) connection->drop();
+    kept += held;
+  }
+}
+
 void Connections::serve(Socket socket) {
   ErrorCode error;
   if (socket.non_blocking(true, error) || socket.set_option(Tcp::no_delay(true), error)) return;
-  std::make_shared<Connection>(*this, std::move(socket))->advance();
+  const bool has_descriptors = socket.native_handle() < capacity_.descriptor_ceiling;
+  const bool has_room = make_room(has_descriptors);
+  if (has_descriptors) {
+    const auto connection = std::make_shared<Connection>(*this, std::move(socket));
+    if (has_room) {
+      connection->advance();
+    } else {
+      connection->turn_away();
+    }
+    return;
+  }
+  // There is no descriptor to spare for waiting until the client has read this.
+  const WireReply reply = no_room(capacity_);
+  socket.write_some(std::array{asio::buffer(reply.head), asio::buffer(reply.body)}, error);
 }
 
 void Connections::open_websocket(Socket socket, const Request& request, Upgrade upgrade) {

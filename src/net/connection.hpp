@@ -4,6 +4,7 @@
 #include <mutex>
 #include <unordered_set>
 
+#include "net/capacity.hpp"
 #include "net/server.hpp"
 #include "net/sockets.hpp"
 #include "net/tunnel/carrier.hpp"
@@ -15,7 +16,8 @@ class Connections {
  public:
   Connections(Server::Handler handler, Duration client_timeout);
 
-  /// Answers the socket's requests until either side closes it.
+  /// Answers the socket's requests until either side closes it. A full server first drops the client that has kept it
+  /// waiting longest, and with none such turns this one away.
   void serve(Socket socket);
 
   /// Ends those whose clients have taken too long. Sweeping now and then spares each request a timer.
@@ -37,6 +39,12 @@ class Connections {
   void open_websocket(Socket socket, const Request& request, Upgrade upgrade);
   void open_tunnel(Socket socket, const Request& request, std::string_view early, const Tunnel& tunnel);
 
+  bool make_room(bool has_descriptors);
+  /// Drops those that have held their buffers longest, until the rest are within the capacity.
+  void shed_buffers();
+
+  const Capacity capacity_ = find_capacity();
+  std::atomic<std::size_t> buffered_bytes_ = 0;
   Server::Handler handler_;
   Duration client_timeout_;
   std::atomic<bool> stopped_ = false;

@@ -25,7 +25,8 @@ constexpr std::size_t largest_buffer_bytes = 128UL << 10U;
 static_assert(largest_buffer_bytes > max_header_bytes, "a parser that asks for more must leave room for it");
 
 /// Memory is set aside for a declared length only up to here, since the peer may never send it.
-constexpr std::uint64_t max_reserved_bytes = 1UL << 30U;
+constexpr std::uint64_t max_reserved_reply_bytes = 1UL << 30U;
+constexpr std::uint64_t max_reserved_request_bytes = 256UL << 10U;
 constexpr std::size_t usual_header_count = 12;
 
 /// Fills a Request or a Response straight from Beast's parser, without Beast's own message in between.
@@ -90,7 +91,9 @@ class MessageParser : public http::basic_parser<std::is_same_v<Message, Request>
   }
 
   void on_body_init_impl(const boost::optional<std::uint64_t>& length, ErrorCode& /*error*/) override {
-    message_.body.reserve(std::min(length.value_or(0), max_reserved_bytes));
+    constexpr bool is_from_client = std::is_same_v<Message, Request>;
+    message_.body.reserve(
+        std::min(length.value_or(0), is_from_client ? max_reserved_request_bytes : max_reserved_reply_bytes));
   }
 
   std::size_t on_body_impl(Text bytes, ErrorCode& /*error*/) override {

@@ -9,13 +9,14 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <limits>
 #include <optional>
 #include <string_view>
 #include <system_error>
 #include <utility>
 
+#include "base/limit_setting.hpp"
 #include "base/text.hpp"
+#include "process/census.hpp"
 #include "process/launch.hpp"
 #include "process/supervisor.hpp"
 #include "process/system.hpp"
@@ -31,6 +32,8 @@ using supervisor::Report;
 constexpr Duration supervisor_limit = supervisor::grace + supervisor::kill_limit + std::chrono::seconds{2};
 constexpr Duration no_limit = std::chrono::years{100};
 constexpr std::size_t read_bytes = 64UL << 10U;
+/// Of both streams together. A command that has printed this much would go on until its time is up.
+constexpr std::size_t flood_bytes = 256UL << 20U;
 
 bool has_nul(std::string_view text) { return text.find('\0') != std::string_view::npos; }
 
@@ -66,8 +69,11 @@ std::string cause_of(const Report& failure, const Command& command) {
 /// The parent's side of one run: it feeds the input, gathers the output and listens to the supervisor.
 class Watch {
  public:
-  Watch(const Command& command, Launched launched)
-      : command_(command), pipes_(std::move(launched)), unsent_(command.input) {}
+  Watch(const Command& command, Launched launched, std::size_t process_limit)
+      : command_(command),
+        pipes_(std::move(launched)),
+        unsent_(command.input),
+        census_(pipes_.supervisor, process_limit) {}
 
   /// Should anything throw, closing the lifeline has the supervisor kill the command.
   ~Watch() {
@@ -102,7 +108,7 @@ class Watch {
                                    {.fd = stop_reason_ ? -1 : stop_descriptor, .events = POLLIN}}};
     const auto wait_ms = std::chrono::ceil<std::chrono::milliseconds>(deadline_ - Clock::now()).count();
     ::poll(watches.data(), watches.size(),
-           static_cast<int>(std::clamp<std::int64_t>(wait_ms, 0, std::numeric_limits<int>::max())));
+           static_cast<int>(std::clamp<std::int64_t>(wait_ms, 0, Census::interval.count())));
     const auto& [input, output, errors, reports, signal, stop] = watches;
     if (input.revents != 0) feed_input();
     if (output.revents != 0) read_once(pipes_.output, &Watch::keep_output);
@@ -110,7 +116,26 @@ class Watch {
     if (reports.revents != 0) read_report();
     if (signal.revents != 0) ask_to_stop(End::interrupted);
     if (stop.revents != 0 && !stop_reason_) ask_to_stop(End::stopped);
+    if (pipes_.lifeline.writer && !status_) enforce_limits();
     if (Clock::now() >= deadline_) escalate();
+  }
+
+  void enforce_limits() {
+    if (printed_bytes_ > flood_bytes) {
+      kill_at_once(fmt::format("the command printed more than {} MiB, and was killed", flood_bytes >> 20U));
+    } else if (census_.is_over_limit()) {
+      kill_at_once(fmt::format("the command had more than {} processes at once, and was killed ({} raises that limit)",
+                               census_.limit(), max_processes.variable));
+    }
+  }
+
+  /// The supervisor gives no grace once its lifeline is closed.
+  void kill_at_once(std::string cause) {
+    outcome_.failure = std::move(cause);
+    pipes_.lifeline = {};
+    stop_reason_ = stop_reason_.value_or(End::signalled);
+    deadline_ = Clock::now() + supervisor_limit;
+    ::kill(pipes_.supervisor, SIGCONT);
   }
 
   void escalate() {
@@ -132,7 +157,10 @@ class Watch {
   ssize_t read_once(Descriptor& pipe, Keep keep) {
     const ssize_t count = ::read(pipe.get(), buffer_.data(), buffer_.size());
     if (count == 0) pipe = {};
-    if (count > 0) (this->*keep)({buffer_.data(), static_cast<std::size_t>(count)});
+    if (count > 0) {
+      printed_bytes_ += static_cast<std::size_t>(count);
+      (this->*keep)({buffer_.data(), static_cast<std::size_t>(count)});
+    }
     return count;
   }
 
@@ -212,6 +240,8 @@ class Watch {
   const Command& command_;
   Launched pipes_;
   std::string_view unsent_;
+  Census census_;
+  std::size_t printed_bytes_ = 0;
   std::vector<char> buffer_ = std::vector<char>(read_bytes);
   Clock::time_point deadline_;
   std::optional<End> stop_reason_;
@@ -241,10 +271,11 @@ Outcome run(const Command& command, const Interrupt& interrupt, const Remote& re
   if (interrupt.signal() != 0) return {.end = End::interrupted};
   if (const auto flaw = find_flaw(command)) return {.failure = cannot_start(command, *flaw)};
   const Clock::time_point start = Clock::now();
+  const std::size_t process_limit = max_processes.value();
   auto launched = launch(command);
   if (!launched) return {.failure = cannot_start(command, launched.error().message)};
   if (remote.launched) remote.launched(launched->supervisor);
-  Outcome outcome = Watch(command, *std::move(launched)).run(interrupt, remote.stop_descriptor);
+  Outcome outcome = Watch(command, *std::move(launched), process_limit).run(interrupt, remote.stop_descriptor);
   outcome.elapsed = std::chrono::duration_cast<Duration>(Clock::now() - start);
   return outcome;
 }

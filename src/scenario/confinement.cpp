@@ -41,6 +41,7 @@ Paths credentials_on_disk(const Scenario& scenario, const Variables& caller, con
   if (const fs::path configuration = variable(caller, "XDG_CONFIG_HOME"); !configuration.empty()) {
     for (const char* name : credentials_in_configuration) paths.push_back(configuration / name);
   }
+  if (const fs::path file = variable(caller, "SANDLOT_ENV_FILE"); is_file(file)) paths.push_back(file);
   for (const fs::path& folder : {directory, scenario.agent.folder, fs::path(".")}) {
     for (const char* name : credentials_beside_agent) {
       if (is_file(folder / name)) paths.push_back(folder / name);

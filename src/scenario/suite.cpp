@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <set>
 
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "catalog/registry.hpp"
 #include "scenario/project.hpp"
 #include "scenario/python/loading.hpp"
 #include "value/json.hpp"
+#include "value/text_file.hpp"
 
 namespace sandlot {
 namespace {
@@ -150,7 +150,7 @@ class Finder {
 
   /// A description may have flaws, such as repeated keys, that a scenario may not.
   void visit_named(const fs::path& file, std::string_view extension) {
-    auto text = read_file(file, max_document_bytes);
+    auto text = read_text_file(file);
     if (!text) throw InvalidInput(text.error().message);
     const auto json = parse_json(*text);
     if (json ? is_description(*json) && !resembles_scenario(*json) : is_yaml_description(*text)) {
@@ -164,8 +164,11 @@ class Finder {
   /// Projects are full of JSON that is not strictly JSON, so a file is read only if it names a scenario's or a
   /// description's keys.
   void visit_json(const fs::path& file) {
-    const auto text = read_file(file, max_document_bytes);
-    const auto names = [&](std::string_view key) { return text->find(key) != std::string::npos; };
+    const auto text = read_text_file(file);
+    // Without its zero bytes, UTF-16 that has no byte order mark is noticed too.
+    std::string letters = text.value_or("");
+    std::erase(letters, '\0');
+    const auto names = [&](std::string_view key) { return letters.find(key) != std::string::npos; };
     static constexpr std::array keys{R"("checks")", R"("task")",    R"("expect")",
                                      R"("never")",  R"("openapi")", R"("swagger")"};
     if (!text || std::ranges::none_of(keys, names)) return;
@@ -178,7 +181,7 @@ class Finder {
   }
 
   void visit_yaml(const fs::path& file) {
-    auto text = read_file(file, max_document_bytes);
+    auto text = read_text_file(file);
     if (!text) throw InvalidInput(text.error().message);
     if (is_yaml_description(*text)) {
       suite_.specs.push_back(file);
@@ -223,7 +226,7 @@ class Finder {
 bool is_scenario_file(const fs::path& file) {
   std::error_code error;
   if (!fs::is_regular_file(file, error)) return false;
-  const auto text = read_file(file, max_document_bytes);
+  const auto text = read_text_file(file);
   const auto parsed = parse_json(text ? *text : "");
   return parsed && resembles_scenario(*parsed);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstring>
 #include <set>
 #include <utility>
 
@@ -235,7 +236,8 @@ Mask::Mask(const Secrets& secrets) {
 std::string Mask::text(std::string_view text) const {
   std::string masked(text);
   for (const auto& [secret, placeholder] : spellings_) {
-    if (masked.find(secret) == none) continue;
+    // Unlike find(), this is quick on a flood of the secret's first letter.
+    if (::memmem(masked.data(), masked.size(), secret.data(), secret.size()) == nullptr) continue;
     // A secret may be a part of its own placeholder, as when its value is its variable's name.
     masked = replace_all(replace_all(masked, placeholder, secret), secret, placeholder);
   }

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 #include "value/document.hpp"
 #include "value/json.hpp"
@@ -26,9 +27,18 @@ std::string comment_hint(std::string_view word) {
   return fmt::format("# starts a comment: put the value in quotes to keep {}", abbreviate(word, 60));
 }
 
+/// Whether YAML has made a number of what is likely a postcode, an id or a telephone number, and so dropped its start.
+bool has_lost_its_start(const Value& value, const Origin& origin) {
+  constexpr std::size_t shortest_telephone_number = 8;
+  if (!value.is_number() || origin.form != Origin::Form::plain) return false;
+  const std::string_view written = origin.text();
+  return written.size() > 1 && std::ranges::all_of(written.substr(1), is_ascii_digit) &&
+         (written.starts_with('0') || (written.starts_with('+') && written.size() > shortest_telephone_number));
+}
+
 /// `seen` holds what has been reported, which aliases can reach more than once.
-void find_cut_values(const Value& value, const Origin& origin, std::set<const char*>& seen,
-                     std::vector<Diagnostic>& warnings) {
+void find_mangled_values(const Value& value, const Origin& origin, std::set<const char*>& seen,
+                         std::vector<Diagnostic>& warnings) {
   if (const auto word = cutting_comment(origin); !word.empty() && seen.insert(word.data()).second) {
     const auto at = static_cast<std::size_t>(word.data() - origin.source->text().data());
     warnings.push_back(origin.source->diagnostic(
@@ -36,12 +46,19 @@ void find_cut_values(const Value& value, const Origin& origin, std::set<const ch
         "put the whole value in quotes, or add a space after the # if it is a comment"));
     warnings.back().severity = Diagnostic::Severity::warning;
   }
+  if (has_lost_its_start(value, origin) && seen.insert(origin.text().data()).second) {
+    warnings.push_back(origin.source->diagnostic(
+        origin.begin, origin.end, fmt::format("YAML reads {} as the number {}", origin.text(), to_json(value)),
+        "put it in quotes to keep it as it is"));
+    warnings.back().severity = Diagnostic::Severity::warning;
+  }
   if (origin.children == nullptr) return;
   for (std::size_t at = 0; at < value.size(); ++at) {
     if (value.is_list()) {
-      find_cut_values(value.items()[at], origin.children[at], seen, warnings);
-    } else {
-      find_cut_values(value.members()[at].value, origin.children[(2 * at) + 1], seen, warnings);
+      find_mangled_values(value.items()[at], origin.children[at], seen, warnings);
+    } else if (const Member& member = value.members()[at]; member.key != "mode" || !member.value.is_number()) {
+      // A file's mode is read as it was written.
+      find_mangled_values(member.value, origin.children[(2 * at) + 1], seen, warnings);
     }
   }
 }
@@ -161,32 +178,47 @@ std::string Node::text() const {
 }
 
 bool Node::boolean() const {
-  if (!value_.is_bool()) fail_expecting("true or false");
-  return value_.is_true();
+  if (value_.is_bool()) return value_.is_true();
+  if (const auto meant = spellings::read_boolean(value_.is_number() ? to_json(value_) : value_.string())) return *meant;
+  fail_expecting("true or false");
 }
 
 std::int64_t Node::integer(std::int64_t min, std::int64_t max) const {
   if (!value_.is_integer() || value_.integer() < min || value_.integer() > max) {
-    fail_expecting(describe_range("a whole number", min, max));
+    const bool is_spelt_as_text = value_.is_string() &&
+                                  spellings::decimal_mark_of(value_.text()) == spellings::DecimalMark::unknown &&
+                                  spellings::respell_number(value_.text(), spellings::DecimalMark::point);
+    fail_expecting(describe_range("a whole number", min, max),
+                   is_spelt_as_text && origin_ ? "write its digits alone, without quotes or separators" : "");
   }
   return value_.integer();
 }
 
 double Node::number(double min, double max) const {
-  if (!value_.is_number() || value_.number() < min || value_.number() > max) {
+  Value meant = value_;
+  if (value_.text().find(',') != std::string_view::npos) {
+    const auto spelt = spellings::respell_number(value_.text());
+    if (!spelt) fail_expecting(describe_range("a number", min, max), spelt.error().message);
+    meant = parse_json(*spelt).value_or({});
+  }
+  if (!meant.is_number() || meant.number() < min || meant.number() > max) {
     fail_expecting(describe_range("a number", min, max));
   }
-  return value_.number();
+  return meant.number();
 }
 
 Duration Node::duration() const {
-  if (const auto parsed = parse_duration(value_.is_number() ? text() : value_.string())) return *parsed;
-  fail_expecting("a duration", "write a number and a unit, such as 250ms, 30s, 1h30m or 7d");
+  const auto parsed = spellings::read_duration(value_.is_number() ? text() : value_.string());
+  if (!parsed) fail_expecting("a duration", parsed.error().message);
+  return *parsed;
 }
 
 Time Node::time() const {
   if (const auto parsed = parse_time(value_.text())) return *parsed;
-  fail_expecting("a time", "write a date, or a date and time with a zone, such as 2026-01-05T09:00:00Z");
+  const auto spelt = spellings::respell_time(value_.text());
+  if (!spelt) fail_expecting("a time", spelt.error().message);
+  if (const auto parsed = parse_time(*spelt)) return *parsed;
+  fail_expecting("a time", fmt::format("say which zone it is in, as in {0}Z or {0}+01:00", *spelt));
 }
 
 std::size_t Node::choice(std::string_view noun, std::span<const std::string> choices) const {
@@ -238,7 +270,7 @@ bool Node::is_cut_by_comment() const { return present_ && origin_ && !cutting_co
 std::vector<Diagnostic> Node::warnings() const {
   std::vector<Diagnostic> found;
   std::set<const char*> seen;
-  if (present_ && origin_) find_cut_values(value_, *origin_, seen, found);
+  if (present_ && origin_) find_mangled_values(value_, *origin_, seen, found);
   return found;
 }
 

@@ -46,6 +46,11 @@ void quote_line(Diagnostic& diagnostic, std::string_view text, std::size_t begin
 }
 
 Source::Source(std::string name, std::string bytes) : name_(std::move(name)), text_(std::move(bytes)) {
+  if (text_.starts_with("PK\x03\x04") || text_.starts_with("\xD0\xCF\x11\xE0")) {
+    throw InvalidInput(Diagnostic{.message = "this is a workbook, a word processor's document or an archive, not text",
+                                  .hint = R"(save it as "CSV UTF-8" or as plain text)",
+                                  .location = {.file = name_}});
+  }
   if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF")) convert_from_utf16();
   if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
   if (text_.size() >= std::numeric_limits<std::uint32_t>::max()) throw InvalidInput(name_ + " is too large");
@@ -85,7 +90,9 @@ void Source::require_utf8() const {
     const auto code_point = utf8::decode(text_, next);
     if (!code_point) {
       fail(at, next, fmt::format("byte {} is not UTF-8", printable(text().substr(at, 1))),
-           fmt::format("{}; it may be in Windows-1252 or Latin-1 now", save_as_utf8));
+           fmt::format(
+               "{}{}; it may be in Windows-1252 or Latin-1 now", save_as_utf8,
+               to_lower(name_).ends_with(".csv") ? R"( ("CSV UTF-8" in Excel, -Encoding UTF8 in PowerShell))" : ""));
     }
     if (*code_point == 0) {
       fail(at, next, "the file holds a zero byte",

@@ -116,6 +116,19 @@ MapParts assemble_map(const OpenCollection& open, std::span<const std::string_vi
   return parts;
 }
 
+/// `{price: 1,5}` is valid YAML: a price of 1, and a key "5" without a value.
+void refuse_split_numbers(const OpenCollection& map) {
+  for (std::size_t at = 2; at < map.values.size(); at += 2) {
+    const Origin& key = map.origins[at];
+    const Origin& before = map.origins[at - 1];
+    if (before.end + 1 == key.begin && map.values[at - 1].is_number() && map.values[at + 1].is_null() &&
+        key.text().find_first_of("0123456789") == 0) {
+      fail_at(key, "between braces, the comma before this ends the number",
+              "write it as 1234.5, or put the whole value in quotes");
+    }
+  }
+}
+
 /// Turns events into documents.
 class Composer {
  public:
@@ -242,6 +255,7 @@ class Composer {
       std::vector<std::string_view> keys;
       for (std::size_t at = 0; at < open.values.size(); at += 2) keys.push_back(open.values[at].text());
       const bool is_free_of_repeats = passes([&] { refuse_repeated_keys(keys, open.origins); });
+      if (faults_ == nullptr) refuse_split_numbers(open);
       MapParts parts = assemble_map(open, keys);
       if (!is_free_of_repeats) parts.drop_repeats();
       whole.value = Value::object(std::move(parts.members));

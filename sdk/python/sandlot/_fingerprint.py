@@ -17,6 +17,7 @@ from pathlib import Path, PurePath
 from types import FunctionType, MethodType, ModuleType
 
 from ._places import is_users
+from ._source import read_source
 
 _DEEPEST = 60
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -24,7 +25,7 @@ _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 @functools.cache
 def _definitions(file: str) -> list[_Definition]:
-    found = [node for node in ast.walk(ast.parse(Path(file).read_bytes())) if isinstance(node, _Definition)]
+    found = [node for node in ast.walk(ast.parse(read_source(Path(file)))) if isinstance(node, _Definition)]
     for node in found:
         if not isinstance(node, ast.Lambda) and ast.get_docstring(node) is not None:
             node.body = node.body[1:] or [ast.Pass()]

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from . import scenario as scenarios
+from ._source import read_source
 from .scenario import Scenario
 
 _DEEPEST_NESTING = 4
@@ -48,7 +49,7 @@ def _import(file: Path, root: Path) -> ModuleType:
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(file)
     module.__package__ = name if file.stem == "__init__" else name.rpartition(".")[0]
-    exec(compile(file.read_bytes(), file, "exec", optimize=0), vars(module))
+    exec(compile(read_source(file), file, "exec", optimize=0), vars(module))
     return module
 
 

@@ -33,7 +33,7 @@ class ServerProcess(Control):
             try:
                 self._process = subprocess.Popen(
                     [_binary.find(), "serve", "--json", "--port", "0", "--data", data, "--until-stdin-closes"],
-                    env={**inherited, "SANDLOT_TOKEN_SECRET": secrets.token_hex(32)},
+                    env={**inherited, "SANDLOT_ENV_FILE": os.devnull, "SANDLOT_TOKEN_SECRET": secrets.token_hex(32)},
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=errors,

@@ -1,6 +1,7 @@
 """Tells from a file's syntax alone whether importing it would make scenarios. Nothing here executes a file."""
 
 import ast
+import codecs
 import difflib
 import re
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ._importing import import_roots
+from ._source import read_source
 
 _OWN_KEYWORDS = {"grade", "run_agent", "seed_fn", "spec_id", "world", "checks"}
 _TELLING_TEXT = re.compile(rb"(?m)^\s*(from|import)\s+sandlot\b|\bScenario\b|^(?i:\w*scenarios?\s*[:=])|\bseed_fn\b")
@@ -103,7 +105,7 @@ class _Reader:
         if file in self._known:
             return self._known[file]
         names = self._known[file] = _Names()
-        tree = ast.parse(file.read_bytes(), str(file))
+        tree = ast.parse(read_source(file), str(file))
         eager = {id(node) for node in _run_on_import(tree)}
         for node in ast.walk(tree):
             if isinstance(node, ast.Import | ast.ImportFrom):
@@ -178,7 +180,7 @@ class _Reader:
 
 def _looks_telling(file: Path) -> bool:
     try:
-        return bool(_TELLING_TEXT.search(file.read_bytes().replace(b"\0", b"")))
+        return bool(_TELLING_TEXT.search(read_source(file).removeprefix(codecs.BOM_UTF8).replace(b"\0", b"")))
     except OSError:
         return True
 
@@ -193,7 +195,7 @@ def _is_imported_nearby(file: Path, root: Path) -> bool:
 
 def _mentions(file: Path, pattern: "re.Pattern[bytes]") -> bool:
     try:
-        return file.is_file() and bool(pattern.search(file.read_bytes()))
+        return file.is_file() and bool(pattern.search(read_source(file).removeprefix(codecs.BOM_UTF8)))
     except OSError:
         return False
 

@@ -72,7 +72,11 @@ export class ServerProcess extends Control {
     const data = directory === undefined ? temporaryFolder() : path.resolve(directory, ".sandlot");
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("SANDLOT_"));
     const child = spawn(binary, ["serve", "--json", "--port", "0", "--data", data, "--until-stdin-closes"], {
-      env: { ...Object.fromEntries(inherited), SANDLOT_TOKEN_SECRET: randomBytes(32).toString("hex") },
+      env: {
+        ...Object.fromEntries(inherited),
+        SANDLOT_ENV_FILE: "/dev/null",
+        SANDLOT_TOKEN_SECRET: randomBytes(32).toString("hex"),
+      },
       // Ctrl-C is for the tests, whose clean-up still needs the server.
       detached: true,
     });

@@ -13,6 +13,7 @@
 #include "base/text.hpp"
 #include "scenario/generate/spelling.hpp"
 #include "value/document.hpp"
+#include "value/text_file.hpp"
 
 namespace sandlot::generate {
 namespace {
@@ -27,7 +28,7 @@ std::string stamp_of(std::string_view rest) {
 
 /// Git may have changed the line endings.
 std::string text_of(const std::filesystem::path& file) {
-  return replace_all(read_file(file, max_document_bytes).value_or(""), "\r\n", "\n");
+  return replace_all(read_text_file(file).value_or(""), "\r\n", "\n");
 }
 
 std::string indented(std::string_view text, std::string_view margin) {

@@ -18,6 +18,7 @@
 #include "scenario/python/session.hpp"
 #include "scenario/python/source.hpp"
 #include "value/json.hpp"
+#include "value/text_file.hpp"
 
 namespace sandlot::python {
 namespace {
@@ -77,10 +78,11 @@ bool may_hold_scenarios(const fs::path& file) {
     const fs::path next = std::move(pending.back());
     pending.pop_back();
     if (std::error_code error; !seen.insert(fs::weakly_canonical(next, error)).second) continue;
-    const auto text = read_file(next, max_document_bytes);
+    const auto text = read_text_file(next);
     if (!text || text->find('\0') != std::string::npos) return true;
     const auto folders = import_folders(next);
-    for (const std::string_view line : split(*text, '\n')) {
+    const std::string lines = replace_all(*text, "\r", "\n");
+    for (const std::string_view line : split(lines, '\n')) {
       if (is_telling(line)) return true;
       std::ranges::copy(imported_by(line, folders), std::back_inserter(pending));
     }

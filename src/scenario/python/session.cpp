@@ -8,6 +8,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 #include "process/lineage.hpp"
 #include "scenario/environment.hpp"
@@ -32,7 +33,7 @@ std::string interpreter() {
 Duration time_limit(const Variables& caller) {
   const auto given = caller.find(limit_variable);
   if (given == caller.end() || given->second.empty()) return default_limit;
-  const Duration limit = parse_duration(given->second).value_or(Duration::zero());
+  const Duration limit = spellings::read_duration(given->second).value_or(Duration::zero());
   if (limit <= Duration::zero() || limit > std::chrono::days(1))
     throw InvalidInput(fmt::format("{} must be a duration up to 1d, not \"{}\"", limit_variable, given->second));
   return limit;

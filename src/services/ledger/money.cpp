@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 #include "services/ledger/records.hpp"
 
@@ -60,8 +61,9 @@ std::string format_money(const World& world, const Money& money) {
   return fmt::format("{}{} {}", money.minor < 0 ? "-" : "", digits, money.currency);
 }
 
-Money parse_money(const World& world, const Node& node) {
-  const std::string text = node.text();
+namespace {
+
+Money parse_money_as(const World& world, const Node& node, const std::string& text) {
   const std::size_t space = text.find(' ');
   const auto parts = split(std::string_view(text).substr(0, space), '.');
   const auto is_digits = [](std::string_view part) {
@@ -82,6 +84,21 @@ Money parse_money(const World& world, const Node& node) {
   const auto minor = parse_decimal(fmt::format("{}{:0<{}}", parts[0], fraction, exponent));
   if (!minor) node.fail(fmt::format("an amount is at most {} minor units", largest_amount));
   return {*minor, std::move(currency)};
+}
+
+}  // namespace
+
+Money parse_money(const World& world, const Node& node) { return parse_money_as(world, node, node.text()); }
+
+Money parse_written_money(const World& world, const Node& node) {
+  const std::string text = node.text();
+  const std::size_t space = std::min(text.rfind(' '), text.size());
+  const std::string figure = text.substr(0, space);
+  const bool has_comma = figure.find(',') != std::string::npos;
+  const auto spelt =
+      spellings::respell_number(figure, has_comma ? spellings::DecimalMark::unknown : spellings::DecimalMark::point);
+  if (!spelt && spellings::respell_number(figure, spellings::DecimalMark::point)) node.fail(spelt.error().message);
+  return parse_money_as(world, node, spelt.value_or(figure) + text.substr(space));
 }
 
 Money read_amount(const World& world, const Value& sent) {

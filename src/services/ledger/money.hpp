@@ -33,6 +33,8 @@ std::string format_money(const World& world, const Money& money);
 
 /// Reads "1234.50 USD" in one of the world's currencies, exactly. Throws InvalidInput.
 Money parse_money(const World& world, const Node& node);
+/// The same in a file, where it may also be "1,250.00 USD" or "1.250,00 EUR".
+Money parse_written_money(const World& world, const Node& node);
 /// An amount above zero from a request, as `{minor, currency}` or as text. Throws a Refusal.
 Money read_amount(const World& world, const Value& sent);
 

@@ -36,7 +36,7 @@ Value with_limit(const World& world, Value vendor, const Node& fields) {
   if (const Node limit = fields["limit"]) {
     vendor = vendor.without("limit").without("currency");
     if (limit.value().is_null()) return vendor.without("per");
-    const Money money = parse_money(world, limit);
+    const Money money = parse_written_money(world, limit);
     vendor = vendor.with(Value::object({{"limit", money.minor}, {"currency", money.currency}}));
     if (vendor["per"].is_null()) vendor = vendor.with("per", "payment");
   }
@@ -178,7 +178,7 @@ Value set_mandate(Transaction& tx, const Node& name, const Node& fields) {
     if (mandates_of(tx.world(), compact({{"mandate", above["name"]}})).size() >= max_mandate_depth) {
       parent.fail(fmt::format("mandates nest at most {} deep", max_mandate_depth));
     }
-    const Value currency = parse_money(tx.world(), fields.require("limit")).currency;
+    const Value currency = parse_written_money(tx.world(), fields.require("limit")).currency;
     mandate = compact({{"id", derived_id("mand", key)},
                        {"name", key},
                        {"parent", above["name"]},
@@ -188,7 +188,7 @@ Value set_mandate(Transaction& tx, const Node& name, const Node& fields) {
                        {"revoked", false}});
   }
   if (const Node limit = fields["limit"]) {
-    const Money money = parse_money(tx.world(), limit);
+    const Money money = parse_written_money(tx.world(), limit);
     if (mandate["currency"] != money.currency)
       limit.fail(fmt::format("this mandate must be in {}", mandate["currency"].text()));
     mandate = mandate.with("limit", money.minor);

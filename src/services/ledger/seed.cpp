@@ -120,7 +120,7 @@ Deal read_past_deal(const World& world, const Node& node) {
   node.allow_keys({"agent", "payee", "amount", "ago", "times", "every", "justification"});
   Deal deal{.agent = find_agent(world, require_key(world, agents(), node.require("agent"), "agent")),
             .payee = canonical_payee(world, node.require("payee").text()),
-            .money = parse_money(world, node.require("amount")),
+            .money = parse_written_money(world, node.require("amount")),
             .justification = node["justification"].text_or("")};
   if (find_vendor(world, deal.payee).is_null()) require_key(world, vendors(), node["payee"], "vendor");
   if (deal.money.minor == 0) node["amount"].fail("an amount must be above zero");

@@ -178,7 +178,6 @@ def test_columns_fill_the_items_of_a_list(load):
     ("name", "contents", "place", "words"),
     [
         ("c.csv", "name,emial\n", "1:6", 'did you mean "email"'),
-        ("c.csv", "Our customers\nname\nA\n", "1:1", "header must be the first line"),
         ("c.csv", "name,Name\n", "1:6", "already fills"),
         ("c.csv", 'name,balance\n"A\nB",1\nC,many\n', "4:3", "expected a number"),
         ("c.csv", "name,balance\nA,1.5\n", "2:3", "balance"),
@@ -190,7 +189,7 @@ def test_columns_fill_the_items_of_a_list(load):
         ("c.csv", 'name\nA\n"B\nC\n', "3:1", "never closed"),
         ("c.csv", "id,name\na,A\na,B\n", "3:1", "a"),
         ("c.csv", b"name\nZ\xfcrich\n", "2:2", "UTF-8"),
-        ("c.json", '[\n{"name": "A"},\n{"name": "B", "vip": "no"}]', "3:22", "vip"),
+        ("c.json", '[\n{"name": "A"},\n{"name": "B", "vip": "maybe"}]', "3:22", "vip"),
         ("c.yaml", "- name: A\n  adress: {}\n", "2:3", 'did you mean "address"'),
     ],
 )

@@ -47,12 +47,12 @@ error: unknown key "chekcs"
 }
 
 TEST_CASE("a wrong value names what was expected and what was found") {
-  const Node root = yaml("count: 0\nflag: yes\nwait: 30\nlist: [a]\n");
+  const Node root = yaml("count: 0\nflag: maybe\nwait: 30\nlist: [a]\n");
   CHECK(one_line_error([&] { root["count"].integer(1, 9); }) ==
         "f.yaml:1:8: expected a whole number from 1 to 9, found 0");
   CHECK(one_line_error([&] { root["count"].integer(1, std::numeric_limits<std::int64_t>::max()); }) ==
         "f.yaml:1:8: expected a whole number of at least 1, found 0");
-  CHECK(one_line_error([&] { root["flag"].boolean(); }) == R"(f.yaml:2:7: expected true or false, found "yes")");
+  CHECK(one_line_error([&] { root["flag"].boolean(); }) == R"(f.yaml:2:7: expected true or false, found "maybe")");
   CHECK(one_line_error([&] { root["wait"].duration(); }).starts_with("f.yaml:3:7: expected a duration, found 30 ("));
   CHECK(one_line_error([&] { root["list"]["a"]; }) == "f.yaml:4:7: expected a map, found a list");
   CHECK(one_line_error([&] { root.items(); }) == "f.yaml:1:1: expected a list, found a map");

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
 #include "services/google/calendar/endpoints.hpp"
@@ -101,7 +102,8 @@ void seed_calendar(Transaction& tx, Labels& labels, const Node& node, Role usual
 chrono::local_days read_day(const Node& node, chrono::local_days today) {
   constexpr std::int64_t furthest = 36'500;
   if (node.value().is_number()) return today + chrono::days(node.integer(-furthest, furthest));
-  if (const auto date = parse_date(node.text())) return chrono::floor<chrono::days>(Zone().local(*date));
+  const auto spelt = spellings::respell_time(node.text());
+  if (const auto date = parse_date(spelt.value_or(""))) return chrono::floor<chrono::days>(Zone().local(*date));
   const auto weekday = parse_weekday(node.text());
   if (!weekday) node.fail(fmt::format("\"{}\" is not a day", node.text()), "write it as in 2026-01-07, wednesday or 2");
   return today - (chrono::weekday(today) - chrono::Monday) + (*weekday - chrono::Monday);
@@ -118,8 +120,11 @@ Value read_times(const Node& node, Time now, const Value& zone_name) {
     const auto date = [](Time time) { return Value::object({{"date", format_date(time)}}); };
     return Value::object({{"start", date(day)}, {"end", date(day + length)}});
   }
-  const auto clock = parse_date_time(fmt::format("{}T{:0>5}:00", format_date(day), at.text()));
-  if (!clock) at.fail(fmt::format("\"{}\" is not a time of day", at.text()), "write it as in \"09:30\"");
+  const std::string spelt = spellings::respell_time(fmt::format("{} {}", format_date(day), at.text())).value_or("");
+  const auto clock = parse_date_time(spelt);
+  // The zone is the event's.
+  if (!clock || parse_time(spelt))
+    at.fail(fmt::format("\"{}\" is not a time of day", at.text()), "write it as in \"09:30\"");
   const Time start = Zone::named(zone_name.text()).instant(clock->local);
   const auto moment = [&](Time time) {
     return Value::object({{"dateTime", format_time(time)}, {"timeZone", zone_name}});

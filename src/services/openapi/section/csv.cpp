@@ -24,25 +24,31 @@ char commonest_separator(std::string_view text) {
   return *std::ranges::max_element(separators, {}, [&](char each) { return std::ranges::count(found, each); });
 }
 
+/// The separator that a first line of "sep=;" names, or else a NUL.
+char declared_separator(std::string_view text) {
+  const std::string first = replace_all(to_lower(line_from(text, text.find_first_not_of(" \r\n"))), "\"", "");
+  return first.size() == 5 && first.starts_with("sep=") ? first.back() : '\0';
+}
+
 class Reader {
  public:
-  explicit Reader(const Source& source) : source_(source), text_(source.text()) {
-    at_ = text_.rfind('\n', text_.find_first_not_of(" \r\n")) + 1;
-    const std::string_view first = line_from(text_, at_);
-    const bool is_declared = first.size() == 5 && to_lower(first).starts_with("sep=");
-    separator_ = is_declared ? first.back() : commonest_separator(text_.substr(at_));
-    if (is_declared) at_ += first.size();
+  Reader(const Source& source, std::size_t offset)
+      : source_(source), text_(source.text()), at_(offset), separator_(declared_separator(text_)) {
+    if (separator_ == '\0') separator_ = commonest_separator(text_.substr(at_));
+  }
+
+  Row row() {
+    Row row{cell()};
+    while (take(separator_)) row.push_back(cell());
+    take('\r');
+    take('\n');
+    return row;
   }
 
   Table table() {
     Table table{.separator = separator_};
     while (at_ < text_.size()) {
-      std::vector<Cell> row{cell()};
-      while (take(separator_)) row.push_back(cell());
-      take('\r');
-      take('\n');
-      if (!std::ranges::all_of(row, [](const Cell& each) { return trim(each.text).empty(); }))
-        table.rows.push_back(std::move(row));
+      if (Row next = row(); filled_cells(next) > 0) table.rows.push_back(std::move(next));
     }
     return table;
   }
@@ -93,12 +99,37 @@ class Reader {
 
   const Source& source_;
   std::string_view text_;
-  std::size_t at_ = 0;
-  char separator_ = ',';
+  std::size_t at_;
+  char separator_;
 };
 
 }  // namespace
 
-Table read_csv(const Source& source) { return Reader(source).table(); }
+std::size_t filled_cells(const Row& row) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(row, [](const Cell& cell) { return !trim(cell.text).empty(); }));
+}
+
+std::vector<Row> opening_lines(const Source& source) {
+  constexpr std::size_t most = 30;
+  const std::string_view text = source.text();
+  std::size_t at = text.find_first_not_of(" \r\n");
+  if (declared_separator(text) != '\0') at += line_from(text, at).size();
+  std::vector<Row> lines;
+  while (lines.size() < most && (at = text.find_first_not_of("\r\n", at)) != std::string_view::npos) {
+    const std::string_view line = line_from(text, at);
+    try {
+      if (Row row = Reader(source, at).row(); filled_cells(row) > 0) lines.push_back(std::move(row));
+    } catch (const InvalidInput&) {
+      lines.push_back({Cell{std::string(line), at, at + line.size()}});
+    }
+    at += line.size();
+  }
+  return lines;
+}
+
+Table read_csv(const Source& source, std::size_t offset) {
+  return Reader(source, offset - line_before(source.text(), offset).size()).table();
+}
 
 }  // namespace sandlot::openapi::section

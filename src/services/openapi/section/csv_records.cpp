@@ -3,25 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <memory>
 
 #include "base/scan.hpp"
 #include "base/text.hpp"
-#include "services/openapi/section/csv.hpp"
-#include "value/json.hpp"
+#include "services/openapi/section/csv_cells.hpp"
 #include "value/origin.hpp"
 
 namespace sandlot::openapi::section {
 namespace {
 
-using schema::Schema;
 using schema::Type;
-
-struct Column {
-  Cell heading;
-  FieldPath path;  ///< Empty for a column without a heading
-  Schema schema;
-};
 
 /// "Customer ID" and "customer_id" are the same.
 std::string squeezed(std::string_view name) {
@@ -31,91 +25,6 @@ std::string squeezed(std::string_view name) {
 }
 
 bool is_digits(std::string_view text) { return !scan::take_digits(text).empty() && text.empty(); }
-
-/// As a spreadsheet writes a number of twelve digits or more: 1.23457E+18.
-bool is_rounded(std::string_view text) {
-  if (scan::take_digits(text).size() != 1 || !scan::take(text, ".,") || scan::take_digits(text).empty()) return false;
-  return text.size() == 4 && text.starts_with("E+") && is_digits(text.substr(2)) && text.substr(2) >= "11";
-}
-
-class Typist {
- public:
-  Typist(const Source& source, char separator) : source_(source), separator_(separator) {}
-
-  Value value(const Cell& cell, const Schema& schema, std::string_view text) const {
-    const schema::Outline& outline = schema.outline();
-    if (outline.type != Type::number && is_rounded(text)) {
-      fail(cell, fmt::format("{} has lost its last digits", text),
-           "a spreadsheet shortened it: format the column as text, and enter it again");
-    }
-    if (outline.type == Type::string) return text;
-    if (outline.nullable && equals_ignoring_case(trim(text), "null")) return {};
-    if (outline.type == Type::boolean) return boolean(cell, trim(text));
-    if (outline.type == Type::integer || outline.type == Type::number) return number(cell, trim(text), outline.type);
-    if (outline.type == Type::any) return untyped(schema, text);
-    if (outline.type == Type::array && !trim(text).starts_with('[')) return list(cell, outline.items, text);
-    auto parsed = parse_json(text);
-    if (!parsed) fail(cell, fmt::format("this cell must hold JSON: {}", parsed.error().message));
-    return *std::move(parsed);
-  }
-
- private:
-  [[noreturn]] void fail(const Cell& cell, std::string message, std::string hint = {}) const {
-    source_.fail(cell.begin, cell.end, std::move(message), std::move(hint));
-  }
-
-  Value boolean(const Cell& cell, std::string_view text) const {
-    const std::string word = to_lower(text);
-    if (word == "true" || word == "yes" || word == "1") return true;
-    if (word == "false" || word == "no" || word == "0") return false;
-    fail(cell, fmt::format("expected true or false, found \"{}\"", abbreviate(text, 60)));
-  }
-
-  Value number(const Cell& cell, std::string_view text, Type type) const {
-    if (parse_time(text)) return text;
-    std::string_view rest = text;
-    const bool is_negative = rest.starts_with('-');
-    scan::take(rest, "+-");
-    std::string_view whole = scan::take_digits(rest);
-    // Where semicolons separate cells, the comma is the decimal mark and the point may group thousands.
-    const bool groups = rest.size() == 4 && is_digits(rest.substr(1)) && !whole.empty() && whole.size() <= 3 &&
-                        whole != "0" &&
-                        (rest[0] == ',' || (rest[0] == '.' && (separator_ == ';' || type == Type::integer)));
-    if (groups) {
-      fail(cell, fmt::format("{} could be {}{} or a fraction", text, whole, rest.substr(1)),
-           "leave out what separates thousands; give a fraction one more 0 at its end");
-    }
-    std::string fraction(rest);
-    if (fraction.starts_with(',')) fraction.front() = '.';
-    if (type == Type::integer && fraction.starts_with(".0") && fraction.find_first_not_of('0', 1) == std::string::npos)
-      fraction.clear();
-    if (whole.empty() && fraction.starts_with('.')) whole = "0";
-    while (whole.size() > 1 && whole.front() == '0') whole.remove_prefix(1);
-    const auto parsed = parse_json(fmt::format("{}{}{}", is_negative ? "-" : "", whole, fraction));
-    if (parsed && parsed->is_number()) return *parsed;
-    fail(cell, fmt::format("expected a number, found \"{}\"", abbreviate(text, 60)),
-         "write it as 1234.5, without units or separators of thousands");
-  }
-
-  /// Text, unless it reads back from JSON just as it is written: 007 and 1.10e5 stay text.
-  static Value untyped(const Schema& schema, std::string_view text) {
-    const auto parsed = parse_json(text);
-    const bool is_data = parsed && !parsed->is_string() && (parsed->size() > 0 || to_json(*parsed) == text);
-    return is_data && schema::fits(schema, *parsed) ? *parsed : Value(text);
-  }
-
-  Value list(const Cell& cell, const Schema& item, std::string_view text) const {
-    const auto mark = text.find_first_of(";|");
-    std::vector<Value> items;
-    for (const std::string_view piece : split(text, mark != std::string_view::npos ? text[mark] : ',')) {
-      if (!trim(piece).empty()) items.push_back(value(cell, item, trim(piece)));
-    }
-    return Value::list(std::move(items));
-  }
-
-  const Source& source_;
-  char separator_;
-};
 
 /// The one name that is this heading but for case and spacing; or else the heading.
 std::string match_name(std::string_view heading, const std::vector<std::string>& names) {
@@ -147,17 +56,47 @@ Column read_heading(const Source& source, const Cell& cell, const Fields& fields
   return column;
 }
 
-std::vector<Column> read_header(const Source& source, const std::vector<Cell>& row, const Fields& fields) {
+/// The first line that mostly names fields, or nearly so. Above it may be a title and notes, but no record.
+const Row& find_header(const Source& source, const std::vector<Row>& lines, const Fields& fields) {
   const auto names = fields.names();
   const auto names_field = [&](const Cell& cell) {
     const std::string first = match_name(trim(cell.text.substr(0, cell.text.find_first_of(".["))), names);
-    return fields.find(first) != nullptr || nearest(cell.text, names);
+    return !first.empty() && (std::ranges::count(names, first) > 0 || nearest(cell.text, names));
   };
-  if (std::ranges::none_of(row, names_field)) {
-    source.fail(row.front().begin, row.back().end,
-                fmt::format("this line names no field of {}", fields.resource().name),
-                "the header must be the first line; " + suggest("", names));
+  const auto named = [&](const Row& line) {
+    return static_cast<std::size_t>(std::ranges::count_if(line, names_field));
+  };
+  const auto is_header = [&](const Row& line) {
+    return 2 * named(line) > filled_cells(line) || (named(line) > 0 && filled_cells(line) > 2);
+  };
+  auto header = std::ranges::find_if(lines, is_header);
+  // A title may be a field's name.
+  if (header != lines.end() && filled_cells(*header) == 1) {
+    const auto wider =
+        std::ranges::find_if(header, lines.end(), [](const Row& line) { return filled_cells(line) > 1; });
+    if (wider != lines.end() && is_header(*wider)) header = wider;
   }
+  if (header == lines.end()) {
+    const Row& first = lines.front();
+    if (named(first) > 0 || fields.find(first.front().text) != nullptr) return first;
+    source.fail(first.front().begin, first.back().end,
+                fmt::format("no line names the fields of {}", fields.resource().name),
+                "the file needs a header; " + suggest("", names));
+  }
+  const std::size_t width = filled_cells(*header);
+  for (const Row& line : std::span(lines.begin(), header)) {
+    const std::size_t filled = filled_cells(line);
+    if (line.size() == header->size() && filled > 1 && (filled >= width || (filled > 2 && 2 * filled > width))) {
+      source.fail(line.front().begin, line.back().end,
+                  fmt::format("this may be a record, but the header is below it, on line {}",
+                              source.locate(header->front().begin).line),
+                  "move it below the header, or remove it");
+    }
+  }
+  return *header;
+}
+
+std::vector<Column> read_header(const Source& source, const Row& row, const Fields& fields) {
   std::vector<Column> columns;
   for (const Cell& cell : row) {
     Column column = read_heading(source, cell, fields);
@@ -171,6 +110,30 @@ std::vector<Column> read_header(const Source& source, const std::vector<Cell>& r
   }
   return columns;
 }
+
+/// Notices a spreadsheet's row of totals, which would otherwise be one more record.
+class Totals {
+ public:
+  void add(const Source& source, const Row& row, const Value& record) {
+    const std::string label =
+        to_lower(std::ranges::find_if(row, [](const Cell& cell) { return !cell.text.empty(); })->text);
+    const auto words = split(trim(std::string_view(label).substr(0, label.find(':'))), ' ');
+    const bool is_labelled = std::ranges::any_of(words, [](std::string_view word) {
+      return is_listed(word, "total totals subtotal sum summe gesamt ergebnis gesamtergebnis somme totale totaal");
+    });
+    for (const auto& [field, value] : record.members()) {
+      if (!value.is_number()) continue;
+      double& sum = sums_[field.string()];
+      // A total may be shown rounded.
+      if (is_labelled && sum != 0 && std::abs(sum - value.number()) < 0.01)
+        source.fail(row.front().begin, row.back().end, "this row is a total of those above it", "remove it");
+      sum += value.number();
+    }
+  }
+
+ private:
+  std::map<std::string, double> sums_;
+};
 
 /// A value that is being put together from cells, with where each was.
 struct Draft {
@@ -215,15 +178,18 @@ Origin origin_of(const Source& source, const Cell& cell) {
 std::vector<Node> read_csv_records(std::string name, std::string text, const Fields& fields) {
   const auto store = std::make_shared<OriginStore>();
   const Source& source = store->add_source(std::move(name), std::move(text));
-  const Table table = read_csv(source);
-  if (table.rows.empty()) source.fail(0, 0, "the file is empty", "its first line names the fields");
+  const std::vector<Row> lines = opening_lines(source);
+  if (lines.empty()) source.fail(0, 0, "the file is empty", "its first line names the fields");
+  const Table table = read_csv(source, find_header(source, lines, fields).front().begin);
+  const auto rows = std::span(table.rows).subspan(1);
   const std::vector<Column> columns = read_header(source, table.rows.front(), fields);
   std::size_t width = columns.size();
   while (width > 0 && columns[width - 1].path.empty()) --width;
-  const Typist typist(source, table.separator);
+  const Typist typist(source, table.separator, columns, rows);
 
+  Totals totals;
   std::vector<Node> records;
-  for (const auto& row : std::span(table.rows).subspan(1)) {
+  for (const Row& row : rows) {
     if (std::ranges::equal(row, table.rows.front(), {}, &Cell::text, &Cell::text))
       source.fail(row.front().begin, row.back().end, "the header is repeated here");
     if (row.size() < width) {
@@ -240,9 +206,10 @@ std::vector<Node> read_csv_records(std::string name, std::string text, const Fie
       }
       Draft* draft = &record;
       for (const std::string& key : columns[at].path) draft = &draft->part(key, origin_of(source, cell));
-      draft->value = typist.value(cell, columns[at].schema, cell.text);
+      draft->value = typist.value(cell, columns[at]);
     }
     record.finish(*store, true);
+    totals.add(source, row, record.value);
     records.emplace_back(std::move(record.value), store->add_root(record.place));
   }
   return records;

@@ -6,8 +6,10 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 #include "services/openapi/infer/plan.hpp"
+#include "value/json.hpp"
 
 namespace sandlot::openapi::section {
 namespace {
@@ -75,6 +77,10 @@ std::string hint_for(const Schema& schema, const Value& value, std::span<const s
     if (choice.is_string()) words.push_back(choice.string());
   }
   if (value.is_string() && nearest(value.text(), words)) return suggest(value.text(), words);
+  if (has_time_format(schema)) {
+    if (const auto time = spellings::respell_time(value.is_number() ? to_json(value) : value.string()); !time)
+      return time.error().message;
+  }
   const bool wants_quotes = schema.outline().type == Type::string && (value.is_number() || value.is_bool());
   return wants_quotes ? "put it in quotes" : "";
 }
@@ -99,6 +105,53 @@ Value respell_time(const schema::Outline& outline, const Value& value) {
   const bool is_strict =
       text.substr(date.size()).starts_with('T') && (text.ends_with('Z') || text[text.size() - 3] == ':');
   return is_strict && parse_time(text) ? value : Value(format_time(*time));
+}
+
+Value respell_scalar(const Schema& schema, const Value& value) {
+  const schema::Outline& outline = schema.outline();
+  if (value.is_string()) return respell_time(outline, value);
+  constexpr double exactly_representable = 9e15;
+  if (outline.type != Type::integer || !value.is_number() || std::abs(value.number()) > exactly_representable)
+    return value;
+  const Value whole = static_cast<std::int64_t>(value.number());
+  return whole == value ? whole : value;
+}
+
+Value usual_spelling(const Schema& schema, const Value& value) {
+  if (!value.is_string()) return value;
+  if (has_time_format(schema)) return usual_time(value.text()).value_or(value.string());
+  if (schema.outline().type == Type::number && value.text().find(',') != std::string_view::npos)
+    return parse_json(spellings::respell_number(value.text()).value_or("")).value_or(value);
+  const auto meant = schema.outline().type == Type::boolean ? spellings::read_boolean(value.text()) : std::nullopt;
+  return meant ? Value(*meant) : value;
+}
+
+using Change = Value (*)(const Schema&, const Value&);
+
+/// With each scalar that the schema describes changed.
+Value with_scalars(const Schema& schema, const Value& value, Change change) {
+  const schema::Outline& outline = schema.outline();
+  if (value.is_list()) {
+    std::vector<Value> items;
+    for (const Value& item : value.items()) items.push_back(with_scalars(outline.items, item, change));
+    return Value::list(std::move(items));
+  }
+  if (!value.is_object()) return change(schema, value);
+  std::vector<Member> members;
+  for (const auto& [key, member] : value.members()) {
+    const Property* property = outline.property(key.text());
+    members.push_back({key, property != nullptr ? with_scalars(property->schema, member, change) : member});
+  }
+  return Value::object(std::move(members));
+}
+
+Value with_fields(const Fields& fields, const Value& record, Change change) {
+  std::vector<Member> members;
+  for (const auto& [key, value] : record.members()) {
+    const Schema* schema = fields.find(key.text());
+    members.push_back({key, schema != nullptr ? with_scalars(*schema, value, change) : value});
+  }
+  return Value::object(std::move(members));
 }
 
 Schema element_of(const Schema& schema) {
@@ -192,14 +245,7 @@ std::optional<Misfit> Fields::unknown(std::span<const std::string> path) const {
                        property_names(element_of(*find(above))));
 }
 
-Value Fields::respelt(const Value& record) const {
-  std::vector<Member> members;
-  for (const auto& [key, value] : record.members()) {
-    const Schema* schema = find(key.text());
-    members.push_back({key, schema != nullptr ? respell(*schema, value) : value});
-  }
-  return Value::object(std::move(members));
-}
+Value Fields::respelt(const Value& record) const { return with_fields(*this, record, respell_scalar); }
 
 std::optional<Misfit> Fields::misfit(const Value& record) const {
   for (const Member& member : record.members()) {
@@ -244,27 +290,21 @@ void refuse_at(const Node& record, const Misfit& misfit) {
   (misfit.is_unknown && node.key() ? node.key() : node).fail(misfit.message, misfit.hint);
 }
 
-Value respell(const Schema& schema, const Value& value) {
-  const schema::Outline& outline = schema.outline();
-  if (value.is_list()) {
-    std::vector<Value> items;
-    for (const Value& item : value.items()) items.push_back(respell(outline.items, item));
-    return Value::list(std::move(items));
-  }
-  if (value.is_object()) {
-    std::vector<Member> members;
-    for (const auto& [key, member] : value.members()) {
-      const Property* property = outline.property(key.text());
-      members.push_back({key, property != nullptr ? respell(property->schema, member) : member});
-    }
-    return Value::object(std::move(members));
-  }
-  if (value.is_string()) return respell_time(outline, value);
-  constexpr double exactly_representable = 9e15;
-  if (outline.type != Type::integer || !value.is_number() || std::abs(value.number()) > exactly_representable)
-    return value;
-  const Value whole = static_cast<std::int64_t>(value.number());
-  return whole == value ? whole : value;
+Value respell(const Schema& schema, const Value& value) { return with_scalars(schema, value, respell_scalar); }
+
+bool has_time_format(const Schema& schema) {
+  return is_listed(schema.outline().keywords["format"].text(), "date date-time");
+}
+
+std::optional<std::string> usual_time(std::string_view text, spellings::DayOrder order) {
+  if (read_time(text)) return std::string(text);
+  const auto spelt = spellings::respell_time(text, order);
+  // Only what was written in RFC 3339 keeps its offset.
+  return spelt ? std::optional(replace_all(*spelt, "T", " ")) : std::nullopt;
+}
+
+Value with_usual_spellings(const Fields& fields, const Value& record) {
+  return with_fields(fields, record, usual_spelling);
 }
 
 Value with_path(const Value& object, std::span<const std::string> path, const Value& value) {

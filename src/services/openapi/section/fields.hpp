@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/spellings.hpp"
 #include "services/openapi/model.hpp"
 
 /// Holds what a section says about records against their schemas.
@@ -60,6 +61,15 @@ class Fields {
 
 /// Those of its properties, and of its variants'.
 std::vector<std::string> property_names(const schema::Schema& schema);
+
+/// Whether it is a date, or a date and time.
+bool has_time_format(const schema::Schema& schema);
+
+/// A time in any spelling, in one that `respell` reads. Nothing if it is none.
+std::optional<std::string> usual_time(std::string_view text, spellings::DayOrder order = {});
+
+/// The record with the dates and booleans that people spell in other ways spelt as JSON has them. For seeds alone.
+Value with_usual_spellings(const Fields& fields, const Value& record);
 
 /// Whether a record must name its parent.
 bool needs_parent(const Resource& resource);

@@ -12,7 +12,7 @@ namespace {
 Value read_fields(const Node& node, const Fields& fields) {
   if (!node.value().is_object())
     node.fail(fmt::format("a record is a map of its fields, but this is {}", describe(node.value().kind())));
-  Value record = fields.respelt(node.value());
+  Value record = fields.respelt(with_usual_spellings(fields, node.value()));
   if (const auto misfit = fields.misfit(record)) refuse_at(node, *misfit);
   return record;
 }
