@@ -10,6 +10,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/utf8.hpp"
 #include "grade/grader.hpp"
 #include "scenario/fingerprint.hpp"
 #include "scenario/network.hpp"
@@ -34,6 +35,14 @@ ScenarioRecord blank_record(const Scenario& scenario, const Precedent& precedent
   if (scenario.skip) return record;
   record.planned_trials = design.max_trials ? trials_wanted(record, design) : static_cast<std::size_t>(scenario.trials);
   return record;
+}
+
+/// A run holds every trial's record, so all of standard error is for the logs alone.
+void keep_end(std::string& errors) {
+  constexpr std::size_t reported_bytes = 20'000;
+  if (errors.size() <= reported_bytes) return;
+  // Assignment would keep the memory.
+  utf8::repair("…" + errors.substr(errors.size() - reported_bytes)).swap(errors);
 }
 
 /// Hands trials to workers in order, and reports scenarios in order as they complete.
@@ -115,6 +124,7 @@ class Runner {
     mask_texts(trial.record, mask_);
     const std::scoped_lock lock(mutex_);
     observer_.trial_finished(scenario, trial);
+    keep_end(trial.record.agent_errors);
     ScenarioRecord& record = record_.scenarios[scenario];
     auto& trials = record.trials;
     const auto place = std::ranges::upper_bound(trials, trial.record.number, {}, &TrialRecord::number);

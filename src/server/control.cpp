@@ -15,6 +15,7 @@
 #include "server/routes.hpp"
 #include "server/wire.hpp"
 #include "value/json.hpp"
+#include "value/text_file.hpp"
 
 namespace sandlot::server {
 namespace {
@@ -100,7 +101,7 @@ Node read_body(const net::Request& request, const Route& route) {
   }
   if (!route.upload.empty()) return {};
   if (trim(request.body).empty()) return {Value::object(), "body"};
-  const auto json = parse_json(request.body);
+  const auto json = parse_json(without_byte_order_mark(request.body));
   if (!json) {
     throw Problem(400, fmt::format("the body is not JSON: {} (at byte {})", json.error().message, json.error().offset));
   }

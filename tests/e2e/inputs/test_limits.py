@@ -139,6 +139,7 @@ def test_a_runaway_agent_is_stopped_and_harms_no_other_trial(capped, agent, word
     assert [scenario["status"] for scenario in result.report["scenarios"]] == ["pass", "error", "pass"]
     assert words in result.report["scenarios"][1]["trials"][0]["problems"][0]
     assert len(result.out) < 20_000
+    assert len(json.dumps(result.report)) < 100_000
     stored = capped.sandlot("report", "last", "--json", "report.json")
     assert stored.report["scenarios"] == result.report["scenarios"]
     if "breeder" in agent:

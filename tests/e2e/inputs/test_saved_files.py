@@ -119,6 +119,13 @@ def test_lifecycle_specs(project, save):
     assert (before.code, after.code, after.out) == (0, 0, before.out), after.err
 
 
+@saved
+def test_a_file_that_is_posted_to_a_server(server, save):
+    api = "openapi: 3.0.3\ninfo: {title: Café, version: '1'}\npaths: {}\n"
+    assert server.ok("POST", "/specs", save(api))["title"] == "Café"
+    assert server.ok("POST", "/worlds", save('{"world": "acme"}\n'))["services"]
+
+
 WORLD = """
     start: {start}
     tick: {tick}

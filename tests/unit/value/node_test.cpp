@@ -63,9 +63,9 @@ TEST_CASE("a wrong value names what was expected and what was found") {
 }
 
 TEST_CASE("a value from no file is named by its path") {
-  const Node body(*parse_json(R"({"args": {"to": [1, "a + b"]}})"), "body");
+  const Node body(*parse_json(R"({"args": {"to": [2, "a + b"]}})"), "body");
   CHECK(one_line_error([&] { body["args"]["to"].items()[0].boolean(); }) ==
-        "body.args.to[0]: expected true or false, found 1");
+        "body.args.to[0]: expected true or false, found 2");
   CHECK(one_line_error([&] { body["args"].require("text"); }) == R"(body.args: missing key "text")");
   CHECK("\n" + render(body["args"]["to"].items()[1].diagnostic_within(4, 1, "m")) == R"(
 error: m
