@@ -14,7 +14,7 @@ OWN_PAGE = {"X-Sandlot-Request": "1"}
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def replicas(request, team_server, tmp_path):
+def pair(request, team_server, tmp_path):
     """Two servers with one database."""
     if request.param == "sqlite":
         return [team_server(data=tmp_path / "data") for _ in range(2)]
@@ -35,17 +35,17 @@ def browse(server, cookie, method="GET", path="/session", headers=OWN_PAGE):
     )
 
 
-def test_a_key_and_its_sessions_end_on_every_replica_at_once(replicas):
-    one, other = replicas
+def test_a_key_and_its_sessions_end_on_every_replica_at_once(pair):
+    one, other = pair
     admin, ci = new_key(one, "payments", "admin"), new_key(one, "payments", "ci", "Jürgen's 'CI' <b>")
     cookie = sign_in(ci)
     key = {"id": ci.entry["id"], "name": "Jürgen's 'CI' <b>"}
     caller = {"project": "payments", "role": "ci", "key": key, "owns_server": False}
-    for server in replicas:
+    for server in pair:
         assert with_key(server, ci.token).ok("GET", "/session") == browse(server, cookie).json == caller
 
     with_key(other, admin.token).ok("DELETE", f"/keys/{ci.entry['id']}")
-    for server in replicas:
+    for server in pair:
         assert with_key(server, ci.token).control("GET", "/session").status == browse(server, cookie).status == 401
     listed = admin.ok("GET", "/keys")["keys"]
     assert [(each["role"], bool(each["revoked_at"]), "key" in each) for each in listed] == [
@@ -54,8 +54,8 @@ def test_a_key_and_its_sessions_end_on_every_replica_at_once(replicas):
     ]
 
 
-def test_signing_out_ends_that_session_everywhere(replicas):
-    one, other = replicas
+def test_signing_out_ends_that_session_everywhere(pair):
+    one, other = pair
     cookie, second = sign_in(one), sign_in(one)
     assert browse(other, cookie).json["owns_server"]
     assert "Max-Age=0" in browse(other, cookie, "DELETE").headers["Set-Cookie"]

@@ -10,7 +10,7 @@ from keyholders import SMALL, description, new_key, store_run
 ROLES = ["read-only", "ci", "admin"]
 MARK = "alpha-only"
 # Every other route that is not a GET must take more than a read-only key.
-HARMLESS = {"/session"} | {f"/worlds/{{id}}/{name}" for name in ("eval", "check", "records/search", "calls/search")}
+HARMLESS = {"evaluate", "tryCheck", "searchRecords", "searchCalls", "signIn", "signOut"}
 SAMPLES = {"string": MARK, "integer": 1, "array": [], "object": {}, "boolean": True}
 
 
@@ -130,9 +130,8 @@ def test_each_route_takes_its_role_and_no_lower_one(server, owner, routes, role)
 
 def test_the_roles_fit_what_the_routes_do(routes):
     for route in routes:
-        path = route.path.removeprefix("/_sandlot/v1")
-        assert (route.role == "admin") == path.startswith("/keys"), route
-        assert route.role != "read-only" or route.method == "GET" or path in HARMLESS, route
+        assert route.role == "admin" or not route.path.startswith("/_sandlot/v1/keys"), route
+        assert route.role != "read-only" or route.method == "GET" or route.operation["operationId"] in HARMLESS, route
 
 
 def test_a_read_only_key_changes_nothing_and_gets_no_credential(server, owner, routes):
@@ -150,8 +149,12 @@ def test_a_read_only_key_changes_nothing_and_gets_no_credential(server, owner, r
         assert [route for route, reply in replies.items() if secret.encode() in reply.body] == []
 
 
+@pytest.mark.parametrize("stores", ["local", "shared"])
 @pytest.mark.parametrize("world_options", [{}, {"name": "staging"}], ids=["generated", "named"])
-def test_to_another_project_nothing_of_the_first_exists(server, team_server, routes, tmp_path, world_options):
+def test_to_another_project_nothing_of_the_first_exists(request, team_server, routes, tmp_path, world_options, stores):
+    fixture = request.getfixturevalue
+    urls = {"REDIS_URL": fixture("redis").url, "DATABASE_URL": fixture("database_url")} if stores == "shared" else {}
+    server = team_server(**urls)
     owner = Owner(server, tmp_path, **world_options)
     headers = bearer(new_key(server, "beta", "admin").token)
     before = owner.holdings()

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import hmac
 import json
+import urllib.parse
 
 import pytest
 from keyholders import SMALL, command, description, first, new_key
@@ -95,6 +96,12 @@ def test_a_stranger_who_guesses_a_name_leaves_no_trace(team_server):
     assert world.digest() == digest
 
 
+def test_a_named_world_keeps_the_doors_that_need_no_token(team_server):
+    world = new_key(team_server(), "alpha").new_world(SMALL, name="staging")
+    url = world.slack("files.getUploadURLExternal", filename="a.txt", length=5)["upload_url"]
+    assert world.server.request("POST", urllib.parse.urlsplit(url).path, "Hello").body == b"OK - 5"
+
+
 def test_the_proxy_leads_to_no_other_world(team_server):
     server = team_server("--proxy")
     mine, theirs = (new_key(server, project).new_world(SMALL) for project in ("alpha", "beta"))
@@ -133,6 +140,18 @@ def test_rotation_ends_no_world(team_server):
 
     finished = restarted(TOKEN_SECRET=NEW)
     assert (opens(finished, *old_tokens), opens(finished, *new_tokens)) == ({False}, {True})
+
+
+def test_a_world_in_redis_keeps_its_secrets_through_a_rotation(replicas):
+    (before,) = replicas(1, TOKEN_SECRET=OLD, TOKEN_SECRET_NEXT=NEW)
+    (during,) = replicas(1, TOKEN_SECRET=NEW, TOKEN_SECRET_PREVIOUS=OLD)
+    (after,) = replicas(1, TOKEN_SECRET=NEW)
+    old, new = before.new_world(NOTES), during.new_world(NOTES)
+    for world, server in [(old, during), (new, before), (new, after)]:
+        there = server.world(world.id)
+        assert opens(there, *tokens_of(world)) == {True}
+        assert there.env["SLACK_SIGNING_SECRET"] == world.env["SLACK_SIGNING_SECRET"]
+    assert opens(after.world(old.id), *tokens_of(old)) == {False}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """A project's share of a server: worlds, memory and requests; and the end of idle worlds."""
 
 import json
+import math
+import time
 
 import pytest
 from keyholders import SMALL, command, contact, first, new_key, store_run
@@ -52,6 +54,24 @@ def test_the_quota_on_requests(team_server):
     assert {admin.control("GET", "/keys").status for _ in range(10)} == {200}
     new_key(server, "beta").ok("GET", "/worlds")
     first(lambda: alpha.control("GET", "/worlds"), lambda reply: reply.status == 200)
+
+
+def test_replicas_share_the_quota_on_requests(replicas):
+    servers = replicas(3, QUOTA_RATE=2)
+    start = time.time()
+    statuses = [server.control("GET", "/session").status for server in servers * 4]
+    assert 2 <= statuses.count(200) <= 2 * (math.ceil(time.time() - start) + 1)
+
+
+def test_replicas_share_the_quota_on_memory(replicas):
+    one, other = replicas(2, QUOTA_MEMORY="200KiB")
+    world = one.new_world(SMALL)
+    first(lambda: world.slack("chat.postMessage", channel="#launch", text="x" * 30_000), lambda reply: not reply["ok"])
+    first(lambda: other.control("POST", "/worlds", {"world": SMALL}), lambda reply: reply.json.get("quota") == "memory")
+    assert other.world(world.id).control("POST", "/eval", {"expr": "true"}).status == 409
+    world.assert_replays()
+    world.control("DELETE")
+    first(lambda: other.control("POST", "/worlds", {"world": SMALL}), lambda reply: reply.status == 201)
 
 
 def test_onlookers_do_not_use_up_the_share_of_tests(team_server):
