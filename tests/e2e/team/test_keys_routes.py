@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 import urllib.parse
 
 import pytest
@@ -38,7 +39,8 @@ class Route:
     def call(self, server, owner, headers):
         """At the owner's resources."""
         required = [each for each in self.operation["parameters"] if each["in"] == "query" and each["required"]]
-        query = urllib.parse.urlencode({each["name"]: SAMPLES[each["schema"]["type"]] for each in required})
+        values = {each["name"]: owner.ids.get(each["name"], SAMPLES[each["schema"]["type"]]) for each in required}
+        query = urllib.parse.urlencode(values)
         body = json.dumps(self.body(owner)) if self.method in ("POST", "PUT") else None
         return server.request(self.method, f"{self.path.format(**owner.ids)}?{query}", body, headers)
 
@@ -55,7 +57,11 @@ class Owner:
         store_run(self.admin, folder, MARK)
         (baseline,) = self.admin.ok("GET", "/baselines")["baselines"]
         self.report = self.admin.ok("GET", f"/runs/{baseline['run']}")
+        journal = self.admin.ok("GET", f"/runs/{baseline['run']}/journals?scenario={MARK}")
+        part = re.search("[0-9a-f]{64}", json.dumps(journal.get("world")))
+        # What stands for a parameter of that name, in a path or a query.
         self.ids = {
+            "hash": part and part[0],
             "id": self.world.id,
             "name": "activity",
             "spec_id": spec,
