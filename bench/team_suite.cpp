@@ -59,6 +59,10 @@ class RedisServer : public Process {
     return figure("used_memory:") - figure("mem_clients_normal:") - figure("mem_aof_buffer:");
   }
 
+  double bytes_of(std::string_view key) {
+    return static_cast<double>(client_.run({.words = {"MEMORY", "USAGE", key}}).integer);
+  }
+
   std::vector<std::string> replica_environment() const {
     return {"SANDLOT_REDIS_URL=" + url_, "SANDLOT_TOKEN_SECRET=5f0c9b7e2a41d8c36e95f1a0b7d42c8e9a63f50d1b2c7e84",
             "SANDLOT_ADMIN_TOKEN=7c1f90d2b64e5f0c9b7e2a41d8c36e95f1a0b7d42c8e9a63"};
@@ -126,6 +130,15 @@ void measure_writes(const Setup& setup, Scorecard& card, const std::string& fsyn
   verify(setup, redis, worlds, each);
 }
 
+void measure_writes_in_memory(const Setup& setup, std::size_t each) {
+  const ServerProcess server(setup.binary, setup.scratch + "/many", {});
+  const std::vector<Value> worlds = create_worlds(server.announcement(), busy_worlds).all;
+  const double before = server.cpu_seconds();
+  post_to_each(server.announcement(), worlds, each);
+  Scorecard::note("Without Redis: the server's CPU for such a write",
+                  (server.cpu_seconds() - before) / static_cast<double>(busy_worlds * each) * 1e6, "us");
+}
+
 void measure_many_in_memory(const Setup& setup, Scorecard& card) {
   const ServerProcess server(setup.binary, setup.scratch + "/many", {});
   const std::vector<Value> worlds = create_worlds(server.announcement(), many_worlds).all;
@@ -137,7 +150,6 @@ void measure_many_in_memory(const Setup& setup, Scorecard& card) {
 void measure_many_in_redis(const Setup& setup, Scorecard& card) {
   RedisServer redis(setup, "everysec");
   const ServerProcess replica(setup.binary, setup.scratch + "/replica", {}, redis.replica_environment());
-  const double empty = redis.used_bytes();
   create_worlds(replica.announcement(), 32);
   const double with_start = redis.used_bytes();
   const double idle_replica = replica.resident_bytes();
@@ -152,12 +164,11 @@ void measure_many_in_redis(const Setup& setup, Scorecard& card) {
   card.under("The same in Redis: the replica", replica.peak_resident_bytes() / 1e6, 500, "MB");
   Scorecard::note("The same in Redis: Redis", redis.resident_bytes() / 1e6, "MB");
   Scorecard::note("Redis: worlds made", many_worlds / seconds, "/s");
-  Scorecard::note("Redis: memory for acme's start and 32 worlds", (with_start - empty) / 1e3, "kB");
-  Scorecard::note("Redis: memory for a world", (with_worlds - with_start) / many_worlds / 1e3, "kB");
-  Scorecard::note("Redis: memory for a write", redis_per_write / 1e3, "kB");
-  Scorecard::note("Redis: the replica's memory for a world", (replica_with_worlds - idle_replica) / many_worlds / 1e3,
-                  "kB");
-  Scorecard::note("Redis: the replica's memory for a write", replica_per_write / 1e3, "kB");
+  Scorecard::note("Redis: memory for acme's start", redis.bytes_of("sandlot:registry:{all}:starts"), "B");
+  Scorecard::note("Redis: memory for a world", (with_worlds - with_start) / many_worlds, "B");
+  Scorecard::note("Redis: memory for a write", redis_per_write, "B");
+  Scorecard::note("Redis: the replica's memory for a world", (replica_with_worlds - idle_replica) / many_worlds, "B");
+  Scorecard::note("Redis: the replica's memory for a write", replica_per_write, "B");
 
   const ServerProcess other(setup.binary, setup.scratch + "/other", {}, redis.replica_environment());
   const double before = other.cpu_seconds();
@@ -169,6 +180,7 @@ void measure_many_in_redis(const Setup& setup, Scorecard& card) {
 }  // namespace
 
 void measure_team(const Setup& setup, Scorecard& card) {
+  measure_writes_in_memory(setup, 1000);
   measure_writes(setup, card, "everysec", 1000);
   measure_writes(setup, card, "always", 250);
   measure_many_in_memory(setup, card);

@@ -34,7 +34,8 @@ struct RedisCommand {
   const RedisScript* script = nullptr;
   std::vector<std::string_view> keys;  ///< Only for a script
   std::vector<std::string_view> words;
-  bool is_patient = false;  ///< Whether a lost reply is worth waiting a moment for the server to come back
+  /// Its caller must learn whether it was carried out, so a lost reply is worth a moment's wait for the server.
+  bool is_write = false;
 };
 
 /// A pool of connections to one Redis, each opened when it is first needed. Safe to use from several threads.

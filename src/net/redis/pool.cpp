@@ -13,6 +13,7 @@
 #include "base/text.hpp"
 #include "base/unavailable.hpp"
 #include "net/redis.hpp"
+#include "net/redis/batcher.hpp"
 #include "net/redis/link.hpp"
 
 namespace sandlot::net {
@@ -22,7 +23,7 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 using Link = std::unique_ptr<RedisLink>;
 
-/// For a server that went away with a command of a patient caller.
+/// For a server that went away with a write.
 constexpr Duration patience = 750ms;
 constexpr Duration pause_between_tries = 20ms;
 /// How long a caller waits to hear what another's look for the server finds.
@@ -30,6 +31,7 @@ constexpr Duration time_for_a_look = 100ms;
 /// A subscriber cannot tell a silent channel from a dead connection, so it starts anew.
 constexpr Duration max_listening_silence = 30s;
 constexpr Duration pause_before_listening = 200ms;
+constexpr std::size_t max_batched_bytes = 65'536;
 constexpr std::size_t max_shown_error = 200;
 
 }  // namespace
@@ -40,8 +42,9 @@ class Redis::Pool {
  public:
   explicit Pool(RedisAddress server) : address(std::move(server)) {}
 
+  /// An error reply is returned like any other.
   std::vector<RedisReply> run(std::span<const RedisCommand> commands) {
-    const bool is_patient = std::ranges::any_of(commands, &RedisCommand::is_patient);
+    const bool has_write = std::ranges::any_of(commands, &RedisCommand::is_write);
     Link link = take();
     std::optional<Instant> last_try;
     while (true) {
@@ -51,12 +54,12 @@ class Redis::Pool {
         std::vector<RedisReply> replies = link->exchange(commands);
         for (RedisReply& reply : replies) {
           if (reply.is_error && last_try && reply.text.starts_with("LOADING")) throw ChannelFailure(reply.text);
-          if (reply.is_error) {
-            // After a failover, the name may lead to another server.
-            forget_links();
-            fail(reply.text);
-          }
           reply.was_resent = last_try.has_value();
+        }
+        if (std::ranges::any_of(replies, &RedisReply::is_error)) {
+          // After a failover, the name may lead to another server.
+          forget_links();
+          return replies;
         }
         const std::scoped_lock lock(mutex_);
         if (std::exchange(has_failed_, false)) recovered_at = Clock::now();
@@ -66,7 +69,7 @@ class Redis::Pool {
         link.reset();
         if (!last_try) {
           forget_links();
-          last_try = Clock::now() + (is_patient ? patience : Duration());
+          last_try = Clock::now() + (has_write ? patience : Duration());
           continue;
         }
         note_absence(failure.what(), began);
@@ -76,7 +79,12 @@ class Redis::Pool {
     }
   }
 
+  void require_success(const RedisReply& reply) const {
+    if (reply.is_error) fail(reply.text);
+  }
+
   const RedisAddress address;
+  RedisBatcher batcher{[this](std::span<const RedisCommand> commands) { return run(commands); }};
   std::atomic<Duration> clock_offset;
   std::atomic<Instant> recovered_at;
 
@@ -156,10 +164,21 @@ Redis::Redis(std::string_view url, std::string ca_file)
 
 Redis::~Redis() = default;
 
-RedisReply Redis::run(const RedisCommand& command) { return std::move(pool_->run({&command, 1}).front()); }
+RedisReply Redis::run(const RedisCommand& command) {
+  // What is long to send or to answer would hold up the rest of a batch.
+  const bool is_short_write = command.is_write && std::ranges::all_of(command.words, [](std::string_view word) {
+                                return word.size() <= max_batched_bytes;
+                              });
+  RedisReply reply = is_short_write ? pool_->batcher.run(command) : std::move(pool_->run({&command, 1}).front());
+  pool_->require_success(reply);
+  return reply;
+}
 
 std::vector<RedisReply> Redis::run_all(const std::vector<RedisCommand>& commands) {
-  return commands.empty() ? std::vector<RedisReply>() : pool_->run(commands);
+  if (commands.empty()) return {};
+  std::vector<RedisReply> replies = pool_->run(commands);
+  for (const RedisReply& reply : replies) pool_->require_success(reply);
+  return replies;
 }
 
 Time Redis::now() const {

@@ -1,7 +1,6 @@
 #include "server/shared/shared_world.hpp"
 
 #include <algorithm>
-#include <thread>
 #include <utility>
 
 #include "base/unavailable.hpp"
@@ -19,7 +18,6 @@ using Use = WorldLog::Use;
 
 /// A replica that is up to date wins against one that must catch up first, so without turns it could win for good.
 constexpr int losses_before_a_turn = 2;
-constexpr Duration pause_for_a_turn = 250us;
 constexpr Duration max_contention = 10s;
 
 }  // namespace
@@ -171,7 +169,6 @@ bool SharedWorld::commit_held(const Drafter& draft) {
       continue;
     }
     if (!absorb(std::move(appended.missed), Use::yes)) return false;
-    if (state_.tip.id == before.id) std::this_thread::sleep_for(pause_for_a_turn);
   }
   return false;
 }

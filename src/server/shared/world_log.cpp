@@ -6,6 +6,7 @@
 #include <array>
 #include <atomic>
 #include <span>
+#include <thread>
 #include <utility>
 
 #include "base/encoding.hpp"
@@ -26,6 +27,9 @@ namespace {
 using net::RedisReply;
 using net::RedisScript;
 using Keys = std::array<std::string, 4>;
+
+constexpr std::chrono::microseconds pause_for_a_turn{250};
+constexpr int max_waits_for_a_turn = 4000;
 
 Keys keys_of(std::string_view id) {
   const std::string stem = fmt::format("sandlot:world:{{{}}}:", id);
@@ -210,11 +214,11 @@ WorldLog::WorldLog(net::Redis& redis, std::string id, std::string birth)
 
 RedisScript WorldLog::script(std::string_view lua) { return RedisScript(std::string(prelude).append(lua)); }
 
-RedisReply WorldLog::run(const RedisScript& script, std::vector<std::string_view> arguments, bool is_patient) const {
+RedisReply WorldLog::run(const RedisScript& script, std::vector<std::string_view> arguments, bool is_write) const {
   const Keys keys = keys_of(id_);
   arguments.insert(arguments.begin(), birth_);
   net::RedisCommand command = command_for(script, keys, std::move(arguments));
-  command.is_patient = is_patient;
+  command.is_write = is_write;
   return redis_.run(command);
 }
 
@@ -270,15 +274,26 @@ Reading WorldLog::read(const Tip& after, Use use) const {
 WorldLog::Appended WorldLog::append(const Tip& after, const Append& append) const {
   static const RedisScript lua = script(std::string(reading).append(append_lua));
   Tip tip{after.position + 1, unique_id()};
-  RedisReply reply = run(lua,
-                         {std::to_string(after.position), after.id, tip.id, append.record, summary_of(append.world),
-                          std::to_string(append.bytes), append.claimant, append.is_news ? news_channel : "", id_,
-                          append.is_note ? "note" : ""},
-                         true);
-  if (reply.items.at(0).text == "appended") return {std::move(tip), reply.items.at(1).integer == 1};
-  if (reply.was_resent && reply.items[0].text == "trimmed")
-    throw Unavailable("a reply of Redis was lost, and the log no longer shows whether the change was made");
-  return {.missed = to_reading(std::move(reply), after)};
+  const std::string position = std::to_string(after.position);
+  const std::string summary = summary_of(append.world);
+  const std::string bytes = std::to_string(append.bytes);
+  bool is_in_doubt = false;
+  for (int waits = 0; waits < max_waits_for_a_turn; ++waits) {
+    RedisReply reply = run(lua,
+                           {position, after.id, tip.id, append.record, summary, bytes, append.claimant,
+                            append.is_news ? news_channel : "", id_, append.is_note ? "note" : ""},
+                           true);
+    if (reply.items.at(0).text == "appended") return {std::move(tip), reply.items.at(1).integer == 1};
+    is_in_doubt = is_in_doubt || reply.was_resent;
+    Reading missed = to_reading(std::move(reply), after);
+    if (is_in_doubt && missed.kind == Reading::Kind::trimmed)
+      throw Unavailable("a reply of Redis was lost, and the log no longer shows whether the change was made");
+    if (missed.kind != Reading::Kind::continues || !missed.records.empty() || (missed.owes_note && !append.is_note))
+      return {.missed = std::move(missed)};
+    // It is another's turn. While the place is free, a sending that was held up may still take it, so the id stays.
+    std::this_thread::sleep_for(pause_for_a_turn);
+  }
+  throw Unavailable("another replica holds this world up");
 }
 
 std::string WorldLog::read_checkpoint() const {

@@ -105,7 +105,7 @@ class WorldLog {
 
   /// A script calls the keys head, log, base and post. ARGV[1] is the birth, and the arguments follow it.
   net::RedisReply run(const net::RedisScript& script, std::vector<std::string_view> arguments,
-                      bool is_patient = false) const;
+                      bool is_write = false) const;
   static net::RedisScript script(std::string_view lua);
 
  private:
