@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "cli/console.hpp"
+#include "cli/database.hpp"
 #include "cli/settings.hpp"
 #include "history/run_store.hpp"
 #include "history/runs.hpp"
@@ -41,11 +42,10 @@ std::vector<Leftover> find_all(const fs::path& data) {
 }
 
 /// Why it is still there; empty if it is not.
-std::string remove(const Leftover& leftover, const fs::path& data) {
+std::string remove(const Leftover& leftover, const Database& history) {
   if (leftover.process != 0) return process::kill_process(leftover.process) ? "" : "Operation not permitted";
   try {
-    // In a shared database, that id may be of someone else's run.
-    if (leftover.run) RunStore(Database(data)).abandon(*leftover.run);
+    if (leftover.run) RunStore(history).abandon(*leftover.run);
   } catch (const SystemFailure& failure) {
     return failure.what();
   }
@@ -60,8 +60,10 @@ int clean(const Arguments& arguments) {
   std::string text;
   bool failed = false;
   const fs::path data = data_folder(arguments);
+  // Never a shared database, where a folder's id may be of someone else's run.
+  const Database history = Database(data).in_project(named_project(arguments).value_or(std::string(default_project)));
   for (const Leftover& leftover : find_all(data)) {
-    const std::string error = removes ? remove(leftover, data) : "";
+    const std::string error = removes ? remove(leftover, history) : "";
     failed |= !error.empty();
     rows.push_back(Value::object({{"kind", leftover.kind},
                                   {"path", leftover.process == 0 ? Value(leftover.name) : Value()},

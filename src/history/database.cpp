@@ -26,7 +26,7 @@ Numbered number_parameters(std::string_view statement, char sign, std::size_t ar
   bool is_quoted = false;
   for (std::size_t at = 0; at < statement.size(); ++at) {
     const char byte = statement[at];
-    is_quoted ^= byte == '\'';
+    if (byte == '\'') is_quoted = !is_quoted;
     if (!is_quoted && byte == '?') {
       numbered.text += sign;
       if (at + 1 == statement.size() || !is_ascii_digit(statement[at + 1])) numbered.text += std::to_string(++seen);

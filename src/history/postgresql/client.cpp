@@ -47,8 +47,10 @@ void* find_function(void* library, const char* name) {
   throw InvalidInput(fmt::format("PostgreSQL's client library has no {}", name));
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare
 #define SANDLOT_FUNCTION(name) \
   decltype(&::PQ##name) name = reinterpret_cast<decltype(&::PQ##name)>(find_function(library, "PQ" #name))
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct Libpq {
   void* library = load_library();
@@ -208,7 +210,7 @@ void Connection::commit() {
     throw SystemFailure(fmt::format("cannot use {}: the transaction was undone", name_));
 }
 
-bool Connection::reset() noexcept {
+bool Connection::roll_back() noexcept {
   const auto status = pq().transactionStatus(handle_.get());
   if (status != PQTRANS_INTRANS && status != PQTRANS_INERROR) return status == PQTRANS_IDLE;
   try {

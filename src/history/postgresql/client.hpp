@@ -50,7 +50,7 @@ class Connection {
   /// Returns only if the server said that it committed.
   void commit();
   /// Undoes an open transaction. False if the connection is of no more use.
-  bool reset() noexcept;
+  bool roll_back() noexcept;
 
  private:
   struct Close {

@@ -72,7 +72,7 @@ void Pool::note_silence(std::string message) {
 
 void Pool::give_back(std::unique_ptr<Connection> connection) {
   if (connection) connection->set_patience(patience_with_kept);
-  const bool is_sound = connection && connection->reset();
+  const bool is_sound = connection && connection->roll_back();
   const std::scoped_lock lock(mutex_);
   if (is_sound) kept_.push_back(std::move(connection));
   --leased_;
