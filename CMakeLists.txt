@@ -56,7 +56,7 @@ sandlot_layer(report USES grade)
 sandlot_layer(integrations USES report net)
 sandlot_layer(server FAST USES history net HIDES process ZLIB::ZLIB)
 sandlot_layer(scenario USES server process HIDES files)
-sandlot_layer(lifecycle USES history process)
+sandlot_layer(lifecycle USES history process HIDES files)
 sandlot_layer(cli USES scenario lifecycle history integrations HIDES CLI11::CLI11)
 
 sandlot_embed(catalog catalog/library/library.hpp library_files library)

@@ -26,7 +26,7 @@ inputs:
 
 outputs:
   reports:
-    description: The folder that holds report.json, junit.xml and report.md.
+    description: The folder that holds report.json, junit.xml, report.md and report.html.
     value: ${{ steps.plan.outputs.reports }}
 
 # Inputs reach the scripts as variables, never as code. The agent inherits no variable that starts with SANDLOT_.

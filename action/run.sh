@@ -5,6 +5,7 @@ set -euo pipefail
 read -rd '' -a scenarios <<<"$SANDLOT_INPUT_SCENARIOS" || true
 read -rd '' -a further <<<"$SANDLOT_INPUT_ARGS" || true
 options=(--json "$SANDLOT_REPORTS/report.json" --junit "$SANDLOT_REPORTS/junit.xml" --markdown "$SANDLOT_REPORTS/report.md")
+options+=(--html "$SANDLOT_REPORTS/report.html")
 
 baseline=${SANDLOT_CACHED_BASELINE:-$SANDLOT_INPUT_BASELINE}
 [[ -z $baseline ]] || options+=("--baseline=$baseline")

@@ -4,8 +4,24 @@
 #include "suites.hpp"
 
 namespace bench {
+namespace {
+
+void measure_long_trial(const Setup& setup, Scorecard& card) {
+  const std::string folder = setup.scratch + "/long-trial";
+  run_script(setup, "trial_history.py", {folder, "10000"});
+  const ServerProcess server(setup.binary, folder + "/.sandlot", {});
+  // The timeline, and the failed check with the record behind it.
+  const std::string whole = "main:has([role=option]):has(.check .diff)";
+  card.under("A trial of 10,000 calls opens in Chromium",
+             milliseconds_to_open(setup, view_address(server, "/runs/1/trial"), whole), 1000, "ms");
+  card.under("The same from an HTML report",
+             milliseconds_to_open(setup, "file://" + folder + "/report.html#/runs/1/trial", whole), 1000, "ms");
+}
+
+}  // namespace
 
 void measure_dashboard(const Setup& setup, Scorecard& card) {
+  measure_long_trial(setup, card);
   const ServerProcess server(setup.binary, setup.scratch + "/history", {});
   const sandlot::Value& contact = server.announcement();
   run_script(setup, "dashboard_history.py", {contact["url"].string(), contact["token"].string(), "10000"});

@@ -7,6 +7,7 @@ cd "$(dirname "$0")/.."
 declare -A pictures=(
   [runs]=runs-laptop-light
   [run]=run-laptop-light
+  [trial]=trial-checks-laptop-light
   [chat]=world-chat-laptop-light
 )
 

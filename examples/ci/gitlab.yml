@@ -6,10 +6,10 @@
   script:
     - >-
       sandlot run --baseline baseline.json --fail-on regression
-      --json report.json --junit junit.xml --markdown report.md
+      --json report.json --junit junit.xml --markdown report.md --html report.html
   artifacts:
     when: always
-    paths: [report.json, report.md]
+    paths: [report.json, report.md, report.html]
     reports:
       junit: junit.xml
 

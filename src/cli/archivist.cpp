@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "catalog/dashboard.hpp"
 #include "cli/console.hpp"
 #include "cli/settings.hpp"
 #include "history/baseline.hpp"
@@ -14,7 +15,6 @@
 #include "report/terminal.hpp"
 #include "scenario/regrade.hpp"
 #include "value/json.hpp"
-#include "world/view.hpp"
 
 namespace sandlot::cli {
 namespace {
@@ -22,15 +22,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t journal_batch_bytes = 4UL << 20U;
-
-Value journal_of(const Evidence& evidence) {
-  std::vector<Value> entries;
-  evidence.settled.for_each_entry_after(0, [&](const Entry& entry) { entries.push_back(entry_view(entry)); });
-  return Value::object({{"version", 1},
-                        {"answer", evidence.answer},
-                        {"turn_answers", evidence.answers},
-                        {"journal", Value::list(std::move(entries))}});
-}
 
 /// In a conversation, that of every turn.
 std::string output_of(const Evidence& evidence) {
@@ -74,7 +65,8 @@ void require_empty_output(const Arguments& arguments) {
   }
 }
 
-Archivist::Archivist(const Arguments& arguments, const Mask& mask) : mask_(mask) {
+Archivist::Archivist(const Arguments& arguments, const Mask& mask, Folder folder)
+    : mask_(mask), has_folder_(folder == Folder::written) {
   const std::filesystem::path data = data_folder(arguments);
   const auto output = arguments.text("--output");
   if (const std::string failure = attempt([&] { create_data_folder(data); }); !output) {
@@ -85,9 +77,9 @@ Archivist::Archivist(const Arguments& arguments, const Mask& mask) : mask_(mask)
   id_ = newest + 1;
   in_history([&] { id_ = history_.emplace(arguments).reserve(newest); });
   in_folder([&] {
-    const fs::path folder = output ? fs::path(*output) : create_run_folder(data, id_);
-    claim_ = process::Claim(folder);
-    writer_.emplace(folder, mask_);
+    folder_ = output ? fs::path(*output) : create_run_folder(data, id_);
+    claim_ = process::Claim(folder_);
+    writer_.emplace(folder_, mask_);
   });
 }
 
@@ -96,23 +88,36 @@ void Archivist::in_history(const std::function<void()>& action) {
 }
 
 void Archivist::in_folder(const std::function<void()>& action) {
-  if (folder_failure_.empty()) folder_failure_ = attempt(action);
+  if (has_folder_ && folder_failure_.empty()) folder_failure_ = attempt(action);
 }
 
 void Archivist::flush_journals() {
+  if (!parts_.empty()) history_->add_parts(id_, std::exchange(parts_, {}));
   if (!journals_.empty()) history_->add_journals(id_, std::exchange(journals_, {}));
   journal_bytes_ = 0;
 }
 
 void Archivist::add(std::size_t position, const Scenario& scenario, const FinishedTrial& trial) {
+  const StoredTrial recording = recording_of(scenario, trial);
   in_folder([&] {
-    writer_->add_trial(position, recording_of(scenario, trial));
+    writer_->add_trial(position, recording);
     writer_->add_logs(position, trial.record.number, output_of(trial.evidence), trial.record.agent_errors);
     if (!trial.record.diff.empty())
       writer_->add_file(fmt::format("logs/{}-{}.diff", position + 1, trial.record.number), trial.record.diff);
   });
+  add_trial(scenario.name, recording);
+}
+
+void Archivist::add_trial(const std::string& scenario, const StoredTrial& trial) {
+  if (!history_failure_.empty()) return;
+  PackedTrial packed = packer_.pack(trial);
+  for (std::string& part : packed.parts) journal_bytes_ += parts_.emplace_back(std::move(part)).size();
+  add_journal(scenario, trial.number, packed.journal);
+}
+
+void Archivist::add_journal(const std::string& scenario, std::int64_t trial, const Value& journal) {
   in_history([&] {
-    journals_.push_back({scenario.name, trial.record.number, to_json(mask_.value(journal_of(trial.evidence)))});
+    journals_.push_back({scenario, trial, to_json(journal)});
     journal_bytes_ += journals_.back().document.size();
     if (journal_bytes_ >= journal_batch_bytes) flush_journals();
   });
@@ -148,16 +153,27 @@ void Archivist::finish(RunRecord& run) {
     writer_->add_file("report.md", report::markdown(run));
     writer_->add_file("evidence.md", report::evidence_markdown(run));
     writer_->finish(report::json(run));
-    if (pruned_) prune_runs(*pruned_, id_);
+    if (pruned_) {
+      prune_runs(*pruned_, id_);
+    } else if (has_dashboard()) {
+      writer_->add_file("report.html", html_report(run, whereabouts()));
+    }
   });
-  if (!history_failure_.empty() && !folder_failure_.empty()) {
+  if (!history_failure_.empty() && (!has_folder_ || !folder_failure_.empty())) {
     run.id.reset();
-    warn("the run was not stored: " + folder_failure_);
+    warn("the run was not stored: " + (has_folder_ ? folder_failure_ : history_failure_));
   } else if (!history_failure_.empty()) {
     warn("the run was not stored in the history, and moved no baseline: " + history_failure_);
-  } else if (!folder_failure_.empty()) {
+  } else if (has_folder_ && !folder_failure_.empty()) {
     warn("the run's folder was not written: " + folder_failure_);
   }
+}
+
+Whereabouts Archivist::whereabouts() const {
+  Whereabouts places;
+  if (history_failure_.empty()) places = {history_, {id_}};
+  if (writer_) places.folders = {folder_};
+  return places;
 }
 
 }  // namespace sandlot::cli

@@ -91,7 +91,7 @@ Value audited_json(const Audited& audited) {
 }
 
 int run(const Arguments& arguments) {
-  RunPlan plan = plan_of(arguments);
+  RunPlan plan = plan_of(arguments, load_scenarios(arguments));
   std::vector<Audited> all;
   all.reserve(plan.scenarios.size());
   for (Scenario& scenario : plan.scenarios)

@@ -12,6 +12,7 @@
 #include "cli/database.hpp"
 #include "cli/settings.hpp"
 #include "grade/record_json.hpp"
+#include "history/part_store.hpp"
 #include "net/server.hpp"
 #include "value/json.hpp"
 
@@ -57,6 +58,36 @@ Value uploadable(RunRecord run) {
   return record_value(run);
 }
 
+/// Posts items to one of a run's collections, in as few requests as hold them.
+class Uploader {
+ public:
+  Uploader(const ControlClient& server, std::int64_t run, const char* collection)
+      : server_(server), run_(run), collection_(collection) {}
+
+  /// False if it is too large for any request.
+  bool add(Value item) {
+    const std::size_t size = to_json(item).size() + 1;
+    if (size > max_upload_bytes) return false;
+    if (bytes_ + size > max_upload_bytes) send();
+    bytes_ += size;
+    batch_.push_back(std::move(item));
+    return true;
+  }
+
+  void send() {
+    const Value body = Value::object({{collection_, Value::list(std::exchange(batch_, {}))}});
+    persistently([&](bool) { server_.call("POST", fmt::format("/runs/{}/{}", run_, collection_), body); });
+    bytes_ = 0;
+  }
+
+ private:
+  const ControlClient& server_;
+  std::int64_t run_;
+  const char* collection_;
+  std::vector<Value> batch_;
+  std::size_t bytes_ = 0;
+};
+
 }  // namespace
 
 History::History(const Arguments& arguments) {
@@ -79,23 +110,28 @@ void History::add_journals(std::int64_t run, std::span<const TrialJournal> journ
     });
     return;
   }
-  std::vector<Value> batch;
-  std::size_t bytes = 0;
-  const auto send = [&] {
-    const Value body = Value::object({{"journals", Value::list(std::exchange(batch, {}))}});
-    persistently([&](bool) { server_->call("POST", fmt::format("/runs/{}/journals", run), body); });
-    bytes = 0;
-  };
+  Uploader uploader(*server_, run, "journals");
   for (const auto& [scenario, trial, document] : journals) {
-    Value item = Value::object({{"scenario", scenario}, {"trial", trial}, {"document", document}});
-    if (to_json(item).size() > max_upload_bytes)
-      item = item.with("document", R"({"version":1,"omitted":"too large for the server","answer":"","journal":[]})");
-    const std::size_t size = to_json(item).size() + 1;
-    if (bytes + size > max_upload_bytes) send();
-    bytes += size;
-    batch.push_back(std::move(item));
+    const Value item = Value::object({{"scenario", scenario}, {"trial", trial}, {"document", document}});
+    if (uploader.add(item)) continue;
+    const Value plain = parse_json(document, journal_nesting).value_or(Value()).without("world");
+    if (uploader.add(item.with("document", to_json(plain)))) continue;
+    uploader.add(
+        item.with("document", R"({"version":1,"omitted":"too large for the server","answer":"","journal":[]})"));
   }
-  send();
+  uploader.send();
+}
+
+void History::add_parts(std::int64_t run, std::span<const std::string> parts) const {
+  if (!server_) {
+    persistently([&](bool) {
+      if (!PartStore(*database_).add(run, parts)) refuse_closed(run);
+    });
+    return;
+  }
+  Uploader uploader(*server_, run, "parts");
+  for (const std::string& part : parts) uploader.add(part);
+  uploader.send();
 }
 
 void History::finish(const RunRecord& run) const {
@@ -138,6 +174,13 @@ Value History::journal(std::int64_t run, const std::string& scenario, std::int64
   auto journal = parse_json(*text, journal_nesting);
   if (!journal) throw SystemFailure("the journal is damaged: " + journal.error().message);
   return *std::move(journal);
+}
+
+Value History::part(std::int64_t run, const std::string& hash) const {
+  if (server_) return server_->call("GET", fmt::format("/runs/{}/parts?hash={}", run, percent_encode(hash)));
+  const auto text = PartStore(*database_).find(run, hash);
+  if (!text) throw InvalidInput(fmt::format("there is no part {} in run {}", hash, run));
+  return stored_json(*text, "part " + hash);
 }
 
 Value History::baselines(const BaselineFilter& filter) const {

@@ -21,12 +21,15 @@ class History {
 
   std::int64_t reserve(std::int64_t after) const;
   void add_journals(std::int64_t run, std::span<const TrialJournal> journals) const;
+  /// One that is too large for the server is left out.
+  void add_parts(std::int64_t run, std::span<const std::string> parts) const;
   void finish(const RunRecord& run) const;
 
   /// A list of entries.
   Value runs(std::int64_t limit) const;
   RunRecord run(std::int64_t id) const;
   Value journal(std::int64_t run, const std::string& scenario, std::int64_t trial) const;
+  Value part(std::int64_t run, const std::string& hash) const;
 
   /// A list of entries.
   Value baselines(const BaselineFilter& filter) const;

@@ -105,6 +105,8 @@ void run_and_store(const lifecycle::Plan& plan, std::string_view backend, const 
     for (TrialRecord& trial : scenario.trials) mask_texts(trial, mask);
     scenario.agent = mask.text(scenario.agent);
     std::ranges::for_each(files_of(run.scenarios.size(), scenario, transcript), store);
+    for (const TrialRecord& trial : scenario.trials)
+      archivist.add_journal(scenario.name, trial.number, mask.value(journal_of(transcript)));
     print(report::scenario_text(scenario, output_style()));
     if (scenario.baseline)
       std::erase_if(run.comparison.others, [&](const Baseline& other) { return other.scenario == scenario.name; });
@@ -141,7 +143,7 @@ int run(const Arguments& arguments) {
   record.invocations = {describe_invocation(arguments, environment_mask())};
   archivist.finish(record);
   print(report::summary_text(record, output_style()));
-  write_reports(arguments, record);
+  write_reports(arguments, record, archivist.whereabouts());
   announce(record, arguments, interrupt);
   return record.exit_status();
 }

@@ -14,6 +14,7 @@
 #include "cli/parse.hpp"
 #include "cli/policy.hpp"
 #include "cli/recordings.hpp"
+#include "server/trial_errand.hpp"
 
 namespace sandlot::cli {
 
@@ -45,6 +46,10 @@ int main(std::vector<std::string> words) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
+    if (words.size() == 1 && words[0] == server::trial_errand_argument) {
+      print(server::do_trial_errand());
+      return exit_with(Exit::passed);
+    }
     return dispatch(commands(), "sandlot " SANDLOT_VERSION, std::move(words));
   } catch (const InvalidInput& invalid) {
     print_diagnostics(invalid.diagnostics());

@@ -76,8 +76,7 @@ std::vector<Option> with_trial_options(std::vector<Option> own) {
   return with_library_options(std::move(own));
 }
 
-RunPlan plan_of(const Arguments& arguments) {
-  LoadedSuite suite = load_scenarios(arguments);
+RunPlan plan_of(const Arguments& arguments, LoadedSuite suite) {
   RunPlan plan{.seed = arguments.integer("--seed", 0, max_seed).value_or(suite.project.seed.value_or(1)),
                .jobs = static_cast<std::size_t>(
                    arguments.integer("--jobs", 1, max_jobs).value_or(suite.project.jobs.value_or(1))),

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/selection.hpp"
 #include "history/recording.hpp"
 #include "scenario/runner.hpp"
 
@@ -18,7 +19,7 @@ namespace sandlot::cli {
 std::vector<Option> with_trial_options(std::vector<Option> own);
 
 /// The chosen scenarios that are not skipped, with the agent of the command line.
-RunPlan plan_of(const Arguments& arguments);
+RunPlan plan_of(const Arguments& arguments, LoadedSuite suite);
 
 /// Runs one trial of each of these scenarios, with the plan's seed and settings, and stores none. `finished` gets a
 /// position among them, and is never called twice at once.

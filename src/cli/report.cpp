@@ -36,13 +36,37 @@ std::optional<RunRecord> run_at(const std::filesystem::path& path) {
   return run;
 }
 
-/// One stored run as it was, or else the merger of all that are named.
-RunRecord gather(const Arguments& arguments, const std::vector<std::string>& words) {
-  if (words.size() == 1 && is_stored_run(words[0])) return stored_run(arguments, words[0]);
+/// A report from a file may be of a run elsewhere, whose id means another run in this history.
+bool is_in(const History& history, const RunRecord& run) {
+  try {
+    const RunRecord stored = history.run(run.id.value_or(0));
+    const auto digests = [](const ScenarioRecord& scenario) {
+      std::string all = scenario.name;
+      for (const TrialRecord& trial : scenario.trials) all += " " + trial.digest;
+      return all;
+    };
+    return stored.started_at == run.started_at &&
+           std::ranges::equal(stored.scenarios, run.scenarios, {}, digests, digests);
+  } catch (const InvalidInput&) {
+    return false;
+  } catch (const SystemFailure&) {
+    return false;
+  }
+}
+
+/// One stored run as it was, or else the merger of all that are named. For --html, it notes where their journals are.
+RunRecord gather(const Arguments& arguments, const std::vector<std::string>& words, Whereabouts& whereabouts) {
   std::vector<NamedReport> reports;
   std::vector<std::string> gaps;
   for (const std::string& word : words) {
     auto run = is_stored_run(word) ? std::optional(stored_run(arguments, word)) : run_at(word);
+    if (run && arguments.has("--html")) {
+      if (!whereabouts.history) whereabouts.history.emplace(arguments);
+      if (is_stored_run(word) || is_in(*whereabouts.history, *run)) whereabouts.runs.push_back(*run->id);
+      if (std::error_code error; !is_stored_run(word) && std::filesystem::is_directory(word, error))
+        whereabouts.folders.emplace_back(word);
+    }
+    if (words.size() == 1 && is_stored_run(word)) return *std::move(run);
     if (run) {
       reports.push_back({is_stored_run(word) ? "run " + word : word, *std::move(run)});
     } else {
@@ -89,7 +113,8 @@ int inspect(const Arguments& arguments, const std::vector<std::string>& words) {
   } else {
     if (words.size() != 1) throw InvalidInput("--journal takes one stored run");
     const std::int64_t trial = arguments.integer("--trial", 1, max_run_id).value_or(1);
-    print(to_pretty_json(history.journal(history.run_id(words[0]), *arguments.text("--journal"), trial)));
+    print(to_pretty_json(
+        history.journal(history.run_id(words[0]), *arguments.text("--journal"), trial).without("world")));
   }
   return exit_with(Exit::passed);
 }
@@ -119,10 +144,11 @@ int render_again(const Arguments& arguments) {
   const auto files = report_files(arguments, words);
   std::ranges::for_each(files, refuse_swallowed_run);
   empty_stale_reports(files);
-  RunRecord record = gather(arguments, words);
+  Whereabouts whereabouts;
+  RunRecord record = gather(arguments, words, whereabouts);
   record.fail_on = fail_on.value_or(record.fail_on);
   if (!prints_report(arguments)) print(report::terminal(record, output_style()));
-  write_reports(arguments, record);
+  write_reports(arguments, record, whereabouts);
   if (arguments.has("--notify")) announce(record, arguments, process::Interrupt());
   return record.exit_status();
 }

@@ -11,6 +11,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
+#include "cli/html_page.hpp"
 #include "cli/settings.hpp"
 #include "grade/record_json.hpp"
 #include "report/evidence.hpp"
@@ -31,7 +32,7 @@ constexpr std::size_t max_report_bytes = std::size_t{1} << 30U;
 struct ReportFormat {
   const char* flag;
   const char* help;
-  std::string (*render)(const RunRecord&);
+  std::string (*render)(const RunRecord&);                    ///< Null for HTML, which needs more than the record
   std::string (*render_as_json)(const RunRecord&) = nullptr;  ///< For a file that is named like JSON
 };
 
@@ -39,6 +40,7 @@ constexpr std::array report_formats{
     ReportFormat{"--json", "Write a JSON report", report::json},
     ReportFormat{"--junit", "Write a JUnit XML report", report::junit},
     ReportFormat{"--markdown", "Write a Markdown report", report::markdown},
+    ReportFormat{"--html", "Write the dashboard's views of the run as one HTML file", nullptr},
     ReportFormat{"--evidence", "Write a verification record: Markdown, or JSON if FILE ends in .json",
                  report::evidence_markdown, report::evidence_json},
 };
@@ -63,17 +65,23 @@ std::vector<Option> report_options(bool may_print) {
   return options;
 }
 
+void require_own_file(std::string_view flag, const std::string& file, bool is_taken) {
+  const std::string extension = to_lower(fs::path(file).extension().string());
+  if (is_taken || extension == ".yaml" || extension == ".yml" || is_scenario_file(file)) {
+    throw InvalidInput(fmt::format("{} would write its report over {}", flag, file),
+                       fmt::format("give the report a file of its own: {} FILE", flag));
+  }
+}
+
 std::vector<std::string> report_files(const Arguments& arguments, const std::vector<std::string>& inputs) {
   std::vector<std::string> files;
   for (const ReportFormat& format : report_formats) {
     const auto file = arguments.text(format.flag);
     if (!file) continue;
-    const std::string extension = to_lower(fs::path(*file).extension().string());
-    if (extension == ".yaml" || extension == ".yml" || is_scenario_file(*file) ||
-        std::ranges::find(files, *file) != files.end() || (format.render != report::json && is_among(*file, inputs))) {
-      throw InvalidInput(fmt::format("{} would write its report over {}", format.flag, *file),
-                         fmt::format("give the report a file of its own: {} FILE", format.flag));
-    }
+    if (format.render == nullptr) require_dashboard();
+    require_own_file(
+        format.flag, *file,
+        std::ranges::count(files, *file) > 0 || (format.render != report::json && is_among(*file, inputs)));
     files.push_back(*file);
   }
   std::erase_if(files, [&](const std::string& file) { return file == standard_output || is_among(file, inputs); });
@@ -99,14 +107,17 @@ bool prints_report(const Arguments& arguments) {
       report_formats, [&](const ReportFormat& format) { return arguments.text(format.flag) == standard_output; });
 }
 
-void write_reports(const Arguments& arguments, const RunRecord& run) {
+void write_reports(const Arguments& arguments, const RunRecord& run, const Whereabouts& whereabouts) {
   for (const ReportFormat& format : report_formats) {
     const auto file = arguments.text(format.flag);
+    if (!file) continue;
+    const auto render =
+        format.render_as_json != nullptr && file->ends_with(".json") ? format.render_as_json : format.render;
+    const std::string text = render != nullptr ? render(run) : html_report(run, whereabouts);
     if (file == standard_output) {
-      print(format.render(run));
-    } else if (file) {
-      const bool as_json = format.render_as_json != nullptr && file->ends_with(".json");
-      write_file(*file, as_json ? format.render_as_json(run) : format.render(run));
+      print(text);
+    } else {
+      write_file(*file, text);
     }
   }
 }

@@ -2,9 +2,11 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/html_report.hpp"
 #include "grade/record.hpp"
 
 /// The reports that `run` and `report` write to files.
@@ -20,6 +22,9 @@ std::vector<Option> report_options(bool may_print);
 /// own, as when the name after a flag was forgotten.
 std::vector<std::string> report_files(const Arguments& arguments, const std::vector<std::string>& inputs);
 
+/// Throws InvalidInput if it looks like the user's own file, or `is_taken`.
+void require_own_file(std::string_view flag, const std::string& file, bool is_taken = false);
+
 /// Empties those that exist: an earlier run's report must not be taken for this one's, however this one ends.
 void empty_stale_reports(const std::vector<std::string>& files);
 /// Makes an empty file. Throws InvalidInput if it cannot be written.
@@ -27,7 +32,7 @@ void empty_file(const std::string& file);
 
 bool prints_report(const Arguments& arguments);
 /// Throws SystemFailure.
-void write_reports(const Arguments& arguments, const RunRecord& run);
+void write_reports(const Arguments& arguments, const RunRecord& run, const Whereabouts& whereabouts);
 
 /// Empty if there is no such file, or it is as a run leaves it that did not end. Throws InvalidInput.
 std::optional<RunRecord> read_report(const std::string& file);

@@ -69,7 +69,7 @@ int run(const Arguments& arguments) {
   record.invocations = {describe_invocation(arguments, mask)};
   archivist.finish(record);
   print(report::summary_text(record, output_style()));
-  write_reports(arguments, record);
+  write_reports(arguments, record, archivist.whereabouts());
   announce(record, arguments, interrupt);
   return record.exit_status();
 }

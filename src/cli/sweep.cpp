@@ -2,14 +2,21 @@
 
 #include <algorithm>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
+#include "cli/archivist.hpp"
 #include "cli/console.hpp"
+#include "cli/html_page.hpp"
+#include "cli/invocation.hpp"
 #include "cli/passing_trials.hpp"
 #include "cli/recordings.hpp"
+#include "cli/report_files.hpp"
+#include "cli/revision.hpp"
 #include "cli/selection.hpp"
 #include "cli/settings.hpp"
-#include "cli/sweep_report.hpp"
+#include "cli/sweep_record.hpp"
 #include "cli/vendors.hpp"
+#include "scenario/regrade.hpp"
 #include "scenario/secrets.hpp"
 #include "scenario/sweep/reproduction.hpp"
 #include "value/json.hpp"
@@ -51,33 +58,44 @@ std::vector<std::size_t> share_budget(const std::vector<SweptScenario>& swept, c
 
 class Sweep {
  public:
-  explicit Sweep(const Arguments& arguments)
+  Sweep(const Arguments& arguments, LoadedSuite suite)
       : arguments_(arguments),
+        record_{.suite = "sweep:" + suite.name, .source = find_revision()},
         failures_(chosen_failures(arguments)),
         budget_(static_cast<std::size_t>(arguments.integer("--budget", 0, max_trials).value_or(default_budget))),
-        plan_(plan_of(arguments)),
+        plan_(plan_of(arguments, std::move(suite))),
         mask_(secrets_of(plan_)) {
     if (const Node timeout = arguments.node("--timeout")) {
       if (timeout.duration() == Duration::zero()) timeout.fail("--timeout must be more than zero");
       for (Scenario& scenario : plan_.scenarios) scenario.agent.timeout = timeout.duration();
     }
     raise(check_plan(plan_));
+    if (const auto file = arguments.text("--html")) {
+      require_dashboard();
+      require_own_file("--html", *file);
+      empty_file(*file);
+    }
     appoint_judges(plan_.scenarios, mask_, interrupt_);
   }
 
   int run() && {
+    const Time start = wall_clock();
     const auto trials = passing_trials(arguments_, plan_, Source::agent, interrupt_);
     std::size_t needed = 0;
     for (std::size_t at = 0; at < trials.size(); ++at) needed += add_cases(plan_.scenarios[at], trials[at]);
     tell(arguments_, fmt::format("The sweep needs {}{}.\n", count_of(needed, "agent run"),
                                  needed > budget_ ? fmt::format(", and --budget allows {}", budget_) : ""));
+    if (needed > 0 && budget_ > 0) archivist_.emplace(arguments_, mask_, Archivist::Folder::none);
     const auto shares = share_budget(swept_, failures_, budget_);
     for (std::size_t at = 0; at < trials.size(); ++at) {
       if (shares[at] > 0 && interrupt_.signal() == 0)
         run_cases(plan_.scenarios[at], trials[at].trial->evidence, swept_[at], shares[at]);
       if (!arguments_.has("--json")) print(mask_.text(sweep_text(swept_[at], output_style())));
+      const Evidence* passed = trials[at].trial ? &trials[at].trial->evidence : nullptr;
+      add_cases_to(record_, plan_.scenarios[at], swept_[at], passed, mask_);
     }
     print(arguments_.has("--json") ? to_pretty_json(mask_.value(sweep_json(swept_))) : sweep_summary(swept_));
+    store(start);
     const bool has_all_trials =
         std::ranges::all_of(trials, [](const PassingTrial& each) { return each.trial.has_value(); });
     return exit_status(any(sweep::is_finding), has_all_trials && needed > 0 && !any(sweep::is_undecided), interrupt_);
@@ -103,7 +121,20 @@ class Sweep {
       SweptCase& each = swept.cases[position];
       each.ending = ending_of(scenario, each.sweep_case, passed, trial);
       if (is_finding(each.ending.fate)) reproduce(scenario, swept.seed, each);
+      each.trial = case_trial(each, trial, mask_);
+      archivist_->add_trial(case_name(swept.name, each.sweep_case), recording_of(scenario, trial));
     });
+  }
+
+  void store(Time start) {
+    record_.started_at = std::chrono::floor<std::chrono::seconds>(start);
+    record_.elapsed = std::max(wall_clock() - start, Duration::zero());
+    record_.signal = interrupt_.signal();
+    record_.source.proposed = true;
+    record_.invocations = {describe_invocation(arguments_, mask_)};
+    if (archivist_) archivist_->finish(record_);
+    if (const auto file = arguments_.text("--html"))
+      write_file(*file, html_report(record_, archivist_ ? archivist_->whereabouts() : Whereabouts()));
   }
 
   /// The runs have cost too much to lose them over a file.
@@ -130,12 +161,14 @@ class Sweep {
   }
 
   const Arguments& arguments_;
+  RunRecord record_;
   std::vector<Failure> failures_;
   std::size_t budget_;
   RunPlan plan_;
   Mask mask_;
   process::Interrupt interrupt_;
   std::vector<SweptScenario> swept_;
+  std::optional<Archivist> archivist_;
 };
 
 }  // namespace
@@ -148,9 +181,10 @@ Command sweep_command() {
                 fmt::format("The most agent runs with a fault (default: {}); 0 only counts them", default_budget)},
                {"--faults", "A,B", "Which (default: lost_reply,duplicate,server_error,rate_limit,timeout)"},
                {"--timeout", "DURATION", "How long each run may take (default: the agent's `timeout`)"},
-               {"--output", "DIR", "Where to write a scenario for each finding (default: sweep/ in the data folder)"}}),
+               {"--output", "DIR", "Where to write a scenario for each finding (default: sweep/ in the data folder)"},
+               {"--html", "FILE", "Write the matrix and each run's trial as one HTML file"}}),
           .trailing = "the agent's command, which replaces the one in the files",
-          .run = [](const Arguments& arguments) { return Sweep(arguments).run(); },
+          .run = [](const Arguments& arguments) { return Sweep(arguments, load_scenarios(arguments)).run(); },
           .examples = {"sandlot sweep scenarios/outage.yaml --jobs 4",
                        "sandlot sweep scenarios/ --faults lost_reply --budget 20 -- python3 agent.py"}};
 }

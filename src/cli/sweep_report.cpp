@@ -28,7 +28,7 @@ std::string matrix_text(const std::vector<SweptCase>& cases, Style style) {
   std::vector<Failure> columns;
   std::map<std::pair<std::int64_t, std::string>, std::map<Failure, Fate>> rows;
   std::size_t width = 0;
-  for (const auto& [each, ending, file] : cases) {
+  for (const auto& [each, ending, file, trial] : cases) {
     if (std::ranges::count(columns, each.fail) == 0) columns.push_back(each.fail);
     rows[{each.seq, subject_of(each)}][each.fail] = ending.fate;
     width = std::max(width, utf8::length(subject_of(each)));
@@ -59,18 +59,23 @@ Value case_json(const SweptCase& each) {
 
 }  // namespace
 
+std::string reproducing_command(const SweptCase& each, std::int64_t seed) {
+  return "sandlot run " + each.file + (seed != 1 ? fmt::format(" --seed {}", seed) : "");
+}
+
 std::string sweep_text(const SweptScenario& scenario, Style style) {
   std::string text = "\n" + style.bold(printable(scenario.name)) + "\n";
   if (!scenario.lack.empty()) return text + scenario.lack;
   if (scenario.cases.empty()) return text + "  its trial has no write or event for these faults\n";
   text += matrix_text(scenario.cases, style);
-  for (const auto& [each, ending, file] : scenario.cases) {
+  for (const SweptCase& swept : scenario.cases) {
+    const auto& [each, ending, file, trial] = swept;
     if (ending.fate == Fate::not_run || (!is_finding(ending.fate) && !is_undecided(ending.fate))) continue;
     text += fmt::format("\n  {}: {} on {}\n", painted(ending.fate, 0, style), to_string(each.fail), subject_of(each));
     for (const std::string& line : ending.detail) text += "    " + printable(line) + "\n";
     if (!file.empty())
-      text += fmt::format("    {} {}\n", style.dim("reproduce with: sandlot run"),
-                          printable(file) + (scenario.seed != 1 ? fmt::format(" --seed {}", scenario.seed) : ""));
+      text += fmt::format("    {} {}\n", style.dim("reproduce with:"),
+                          printable(reproducing_command(swept, scenario.seed)));
   }
   return text;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@ struct SweptCase {
   sweep::Case sweep_case;
   sweep::Ending ending;
   std::string file;  ///< Of the scenario that reproduces a finding
+  std::optional<TrialRecord> trial;
 };
 
 struct SweptScenario {
@@ -20,6 +22,9 @@ struct SweptScenario {
   std::int64_t seed = 1;
   std::vector<SweptCase> cases;
 };
+
+/// For a finding that has a file.
+std::string reproducing_command(const SweptCase& each, std::int64_t seed);
 
 /// The matrix, and then each finding and each run that decided nothing.
 std::string sweep_text(const SweptScenario& scenario, Style style);

@@ -82,6 +82,32 @@ std::optional<Divergence> first_divergence(Trace left, Trace right) {
   }
 }
 
+std::vector<Pairing> align(Trace left, Trace right) {
+  const auto worth = [&](std::size_t one, std::size_t other) {
+    return is_same_call(left[one], right[other]) ? 3 : left[one].op == right[other].op ? 2 : 0;
+  };
+  // Of the best alignment of what comes from each pair of positions on.
+  std::vector best(left.size() + 1, std::vector(right.size() + 1, 0));
+  for (std::size_t one = left.size(); one-- > 0;) {
+    for (std::size_t other = right.size(); other-- > 0;)
+      best[one][other] =
+          std::max({best[one + 1][other + 1] + worth(one, other), best[one + 1][other], best[one][other + 1]});
+  }
+  std::vector<Pairing> rows;
+  for (std::size_t one = 0, other = 0; one < left.size() || other < right.size();) {
+    if (one < left.size() && other < right.size() && best[one][other] == best[one + 1][other + 1] + worth(one, other)) {
+      rows.push_back({one, other, is_same_call(left[one], right[other])});
+      ++one;
+      ++other;
+    } else if (one < left.size() && best[one][other] == best[one + 1][other]) {
+      rows.push_back({.left = one++});
+    } else {
+      rows.push_back({.right = other++});
+    }
+  }
+  return rows;
+}
+
 std::string divergence_text(const Side& left, const Side& right) {
   const auto first = first_divergence(left.trace, right.trace);
   if (!first) return {};

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "grade/record.hpp"
 
@@ -24,6 +25,17 @@ struct Divergence {
 /// Writes must match one for one. Between two writes, reads may come in any order and any number of times; a read may
 /// pass a write only if it got the same reply.
 std::optional<Divergence> first_divergence(Trace left, Trace right);
+
+/// One row of two traces side by side. A side that has no call there has no position.
+struct Pairing {
+  std::optional<std::size_t> left;
+  std::optional<std::size_t> right;
+  bool is_same = false;  ///< As `first_divergence` compares two calls
+};
+
+/// Every call of both, in order. As many as can stand beside the same call, or failing that beside one of the same
+/// operation. It takes time and memory in proportion to the product of their lengths.
+std::vector<Pairing> align(Trace left, Trace right);
 
 /// One trial, as a text names it.
 struct Side {

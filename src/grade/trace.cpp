@@ -93,4 +93,11 @@ std::vector<NetChange> net_changes(const Evidence& evidence, const Aliases& alia
   return changes;
 }
 
+void add_trace(TrialRecord& trial, const Evidence& evidence, const Aliases& aliases) {
+  trial.trace = trace_of(evidence, aliases, traced_calls);
+  for (const NetChange& change : net_changes(evidence, aliases)) {
+    if (trial.effects.size() < traced_calls) trial.effects.push_back(change.line());
+  }
+}
+
 }  // namespace sandlot

@@ -11,6 +11,9 @@
 /// What a trial did and what came of it, in terms that can be held against another trial's.
 namespace sandlot {
 
+/// How many calls, and how many effects, a trial's record has at most.
+inline constexpr std::size_t traced_calls = 200;
+
 /// The agent's first calls, in brief.
 std::vector<CallRecord> trace_of(const Evidence& evidence, const Aliases& aliases, std::size_t limit);
 
@@ -32,6 +35,9 @@ struct NetChange {
 
 /// In the order of their first changes. What services derive by themselves is left out.
 std::vector<NetChange> net_changes(const Evidence& evidence, const Aliases& aliases);
+
+/// Fills in the record's `trace` and `effects`.
+void add_trace(TrialRecord& trial, const Evidence& evidence, const Aliases& aliases);
 
 /// What is left of `these` once each of `those` has taken one that is equal.
 template <typename T>

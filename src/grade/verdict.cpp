@@ -302,16 +302,12 @@ void Grader::prepare_for(const World& start) {
 
 TrialRecord Grader::grade(const Criteria& criteria, const Evidence& evidence, const Conduct& conduct,
                           std::int64_t number) {
-  constexpr std::size_t traced = 200;
   prepare_for(evidence.before);
   TrialRecord trial = judge_trial(criteria, evidence, conduct, *shapes_, Detail::explained);
   const Aliases aliases(evidence, aliases_.get());
   trial.number = number;
   trial.digest = digest(evidence.after, digests_);
-  trial.trace = trace_of(evidence, aliases, traced);
-  for (const NetChange& change : net_changes(evidence, aliases)) {
-    if (trial.effects.size() < traced) trial.effects.push_back(change.line());
-  }
+  add_trace(trial, evidence, aliases);
   trial.answer = abbreviate(evidence.answer.text(), reported_answer_length);
   return trial;
 }

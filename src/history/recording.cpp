@@ -11,6 +11,7 @@
 #include "catalog/provenance.hpp"
 #include "history/journal_text.hpp"
 #include "history/seal.hpp"
+#include "history/stored_forms.hpp"
 #include "value/json.hpp"
 #include "value/text_file.hpp"
 #include "world/archive.hpp"
@@ -67,27 +68,15 @@ Node parse_stored(std::string_view text, const fs::path& file) {
   return document;
 }
 
-Value with_descriptions(const Value& document, const std::function<Value(const Value&)>& change) {
-  Value services = document["services"];
-  for (const auto& [name, section] : document["services"].members()) {
-    if (const Value* description = section.find("openapi"))
-      services = services.with(name.text(), section.with("openapi", change(*description)));
-  }
-  return document.with("services", services);
-}
-
 Value trial_value(const StoredTrial& trial) {
   if (trial.scenario.empty()) return {};
-  std::vector<Member> definitions;
-  definitions.reserve(trial.definitions.size());
-  for (const auto& [name, expression] : trial.definitions) definitions.push_back({name, expression.source()});
   const Conduct& conduct = trial.conduct;
   return Value::object({{"scenario", trial.scenario},
                         {"file", trial.scenario_file},
                         {"plot", trial.plot},
                         {"number", trial.number},
                         {"status", trial.status},
-                        {"let", Value::object(std::move(definitions))},
+                        {"let", definitions_value(trial.definitions)},
                         {"task", trial.evidence.task},
                         {"answer", trial.evidence.answer},
                         {"turn_answers", trial.evidence.answers},
@@ -120,11 +109,7 @@ void read_trial(const Node& stored, StoredTrial& trial) {
                                            .status = Status::fail,
                                            .detail = {"was not met when the trial ran"}};
   }
-  for (const Node& definition : stored["let"].members()) {
-    const auto expression = expr::Expression::parse(definition.text());
-    if (!expression) definition.fail(expression.error().message);
-    trial.definitions.push_back({definition.key().text(), *expression});
-  }
+  trial.definitions = read_definitions(stored["let"]);
 }
 
 StoredTrial restore(const Node& stored, const fs::path& file) {
@@ -139,11 +124,7 @@ StoredTrial restore(const Node& stored, const fs::path& file) {
     return shared.require("content").value();
   });
   const WorldDefinition definition = load_world(Node(document, "services"), std::nullopt);
-  const auto [seeded, latest] = restore_world(stored["world"], [&](std::string_view name) {
-    const auto found =
-        std::ranges::find(definition.services, name, [](const auto& each) { return each.service->name; });
-    return found != definition.services.end() ? found->service : nullptr;
-  });
+  const auto [seeded, latest] = restore_world(stored["world"], service_finder(definition));
   const World before = rebuild(seeded, latest, stored.require("agent_started_after").integer(0, latest.last_seq()));
   StoredTrial trial{.seeded = seeded, .evidence = {before, latest}, .is_masked = is_masked};
   if (!stored["trial"].value().is_null()) read_trial(stored["trial"], trial);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/time.hpp"
+#include "history/part_store.hpp"
 
 namespace sandlot {
 namespace {
@@ -42,6 +43,7 @@ std::int64_t drop_in_project(const Database& project, std::int64_t cutoff, const
       ++dropped;
       if (std::chrono::steady_clock::now() > deadline) break;
     }
+    drop_unused_parts(transaction);
     transaction.commit();
   }
   return dropped;

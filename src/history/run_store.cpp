@@ -6,6 +6,7 @@
 
 #include "grade/record_json.hpp"
 #include "history/baseline_store.hpp"
+#include "history/part_store.hpp"
 #include "history/run_index.hpp"
 #include "value/json.hpp"
 
@@ -20,6 +21,16 @@ bool is_open(Database::Transaction& transaction, std::int64_t run) {
 std::optional<std::string> first_cell(std::vector<sql::Row> rows) {
   if (rows.empty()) return {};
   return std::move(rows.front().front());
+}
+
+/// Whether the statement deleted it.
+bool delete_run(const Database& database, std::string_view statement, std::int64_t run) {
+  if (!database.exists()) return false;
+  Database::Transaction transaction(database);
+  if (transaction.query(statement, {run}).empty()) return false;
+  drop_unused_parts(transaction);
+  transaction.commit();
+  return true;
 }
 
 }  // namespace
@@ -113,13 +124,11 @@ std::optional<std::string> RunStore::journal(std::int64_t run, std::string_view 
 }
 
 void RunStore::abandon(std::int64_t run) const {
-  if (database_.exists())
-    database_.change("DELETE FROM runs WHERE project = :project AND id = ? AND summary IS NULL", {run});
+  delete_run(database_, "DELETE FROM runs WHERE project = :project AND id = ? AND summary IS NULL RETURNING id", run);
 }
 
 bool RunStore::remove(std::int64_t run) const {
-  return database_.exists() &&
-         !database_.change("DELETE FROM runs WHERE project = :project AND id = ? RETURNING id", {run}).empty();
+  return delete_run(database_, "DELETE FROM runs WHERE project = :project AND id = ? RETURNING id", run);
 }
 
 }  // namespace sandlot

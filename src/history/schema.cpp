@@ -216,6 +216,21 @@ constexpr auto migrations = std::to_array<Migration>({
          PRIMARY KEY (project, run, place),
          FOREIGN KEY (project, run) REFERENCES runs ON DELETE CASCADE
        ))"),
+    in_both(R"(
+       CREATE TABLE parts (
+         project TEXT NOT NULL,
+         hash TEXT NOT NULL,
+         document TEXT NOT NULL,
+         PRIMARY KEY (project, hash)
+       );
+       CREATE TABLE run_parts (
+         project TEXT NOT NULL,
+         run BIGINT NOT NULL,
+         hash TEXT NOT NULL,
+         PRIMARY KEY (project, run, hash),
+         FOREIGN KEY (project, run) REFERENCES runs ON DELETE CASCADE
+       );
+       CREATE INDEX runs_by_part ON run_parts (project, hash))"),
 });
 
 }  // namespace

@@ -22,6 +22,8 @@ struct Transcript {
   std::string log;
   std::vector<Value> snapshots;  ///< Each `{after, entries}`
   std::vector<CallRecord> commands;
+  std::vector<Value>
+      steps;  ///< Each `{name, command, diff}`: what became of the files, up to the command of that `seq`
 };
 
 /// The tool under test, copied and prepared. Commands see it read-only.

@@ -40,6 +40,16 @@ std::vector<RunFile> files_of(std::size_t position, const ScenarioRecord& scenar
   return files;
 }
 
+Value journal_of(const Transcript& transcript) {
+  constexpr std::size_t longest_log = 200'000;
+  return Value::object({{"version", 1},
+                        {"answer", ""},
+                        {"turn_answers", Value::list()},
+                        {"journal", Value::list()},
+                        {"lifecycle", Value::object({{"steps", Value::list(transcript.steps)},
+                                                     {"log", abbreviate(transcript.log, longest_log)}})}});
+}
+
 void Manifest::add(const RunFile& file) { hashes_.push_back({file.name, to_hex(sha256(file.contents))}); }
 
 std::string Manifest::text(const RunRecord& run, std::string_view backend) const {

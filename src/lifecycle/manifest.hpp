@@ -20,6 +20,9 @@ struct RunFile {
 /// A scenario's result, command log and snapshots. `position` is its place in the report.
 std::vector<RunFile> files_of(std::size_t position, const ScenarioRecord& scenario, const Transcript& transcript);
 
+/// What the history keeps of a scenario in place of a journal.
+Value journal_of(const Transcript& transcript);
+
 class Manifest {
  public:
   void add(const RunFile& file);

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "lifecycle/inspection.hpp"
 #include "lifecycle/verdict.hpp"
+#include "services/files/files.hpp"
 
 namespace sandlot::lifecycle {
 namespace {
@@ -29,9 +30,12 @@ Claim claim_of(const Case& each, const Tool& tool) {
 /// A planted machine, and what the last command did to it.
 class Session {
  public:
-  Session(const PreparedTool& tool, Transcript& transcript, Claim claimed,
-          const std::vector<const Installation*>& planted)
-      : machine(tool, transcript), claim(std::move(claimed)), ground(plant(machine, planted)), now(ground.start) {}
+  Session(const PreparedTool& tool, Transcript& kept, Claim claimed, const std::vector<const Installation*>& planted)
+      : transcript(kept),
+        machine(tool, kept),
+        claim(std::move(claimed)),
+        ground(plant(machine, planted)),
+        now(ground.start) {}
 
   /// The command's own failure, if any, and what it did to bystanders.
   Findings perform(std::string_view name, const std::string& command) {
@@ -54,9 +58,15 @@ class Session {
     return false;
   }
 
-  void look(std::string_view after) { before = std::exchange(now, machine.snapshot(after)); }
+  void look(std::string_view after) {
+    before = std::exchange(now, machine.snapshot(after));
+    transcript.steps.push_back(Value::object(
+        {{"name", after}, {"command", transcript.commands.size()}, {"diff", files::diff_between(before, now)}}));
+  }
+
   Step step() const { return {claim, ground, before, now}; }
 
+  Transcript& transcript;
   Machine machine;
   Claim claim;
   Ground ground;

@@ -2,15 +2,19 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <span>
 #include <string>
 #include <string_view>
 #include <system_error>
 #include <vector>
 
+#include "process/errand.hpp"
 #include "process/supervisor.hpp"
 #include "process/system.hpp"
 
@@ -39,17 +43,25 @@ Pipe make_pipe(Descriptor Pipe::* parents_end) {
   return pipe;
 }
 
-/// A file rather than arguments, which any user could read.
-Descriptor make_order(const Command& command) {
+Descriptor private_file(std::string_view text) {
   Descriptor file = open_private_file();
   if (!file) check(errno);
-  const std::string text = supervisor::encode(command);
   for (std::string_view rest = text; !rest.empty();) {
     const ssize_t count = ::write(file.get(), rest.data(), rest.size());
     if (count < 0) check(errno);
     rest.remove_prefix(static_cast<std::size_t>(count));
   }
   return clear_of_inherited(std::move(file));
+}
+
+std::string read_from_start(int file) {
+  std::string text(static_cast<std::size_t>(std::max<off_t>(::lseek(file, 0, SEEK_END), 0)), '\0');
+  for (std::size_t done = 0; done < text.size();) {
+    const ssize_t count = ::pread(file, text.data() + done, text.size() - done, static_cast<off_t>(done));
+    if (count <= 0) check(count < 0 ? errno : EIO);
+    done += static_cast<std::size_t>(count);
+  }
+  return text;
 }
 
 /// Only what this program may need in order to load: the command can read its supervisor's environment.
@@ -75,7 +87,7 @@ class Spawner {
   Spawner(const Spawner&) = delete;
   Spawner& operator=(const Spawner&) = delete;
 
-  pid_t spawn(const Inherited& inherited) {
+  pid_t spawn(std::span<const int> inherited, std::string name, std::string argument = {}) {
     int number = 0;
     for (const int source : inherited) check(::posix_spawn_file_actions_adddup2(&actions_, source, number++));
     sigset_t all{};
@@ -83,8 +95,7 @@ class Spawner {
     check(::posix_spawnattr_setsigmask(&attributes_, &all));
     check(::posix_spawnattr_setsigdefault(&attributes_, &all));
 
-    std::string name = supervisor::name;
-    const std::array<char*, 2> argv{name.data(), nullptr};
+    const std::array<char*, 3> argv{name.data(), argument.empty() ? nullptr : argument.data(), nullptr};
     pid_t id = 0;
     check(spawn_self(id, actions_, number, attributes_, argv.data(), supervisor_environment().data()));
     return id;
@@ -99,7 +110,8 @@ class Spawner {
 
 Result<Launched> launch(const Command& command) {
   try {
-    const Descriptor order = make_order(command);
+    // A file rather than arguments, which any user could read.
+    const Descriptor order = private_file(supervisor::encode(command));
     Pipe input = make_pipe(&Pipe::writer);
     Pipe lifeline = make_pipe(&Pipe::writer);
     Pipe output = make_pipe(&Pipe::reader);
@@ -109,7 +121,7 @@ Result<Launched> launch(const Command& command) {
     inherited[supervisor::order_descriptor] = order.get();
     inherited[supervisor::lifeline_descriptor] = lifeline.reader.get();
     inherited[supervisor::report_descriptor] = reports.writer.get();
-    return Launched{.supervisor = Spawner().spawn(inherited),
+    return Launched{.supervisor = Spawner().spawn(inherited, supervisor::name),
                     .input = std::move(input),
                     .lifeline = std::move(lifeline),
                     .output = std::move(output.reader),
@@ -118,6 +130,36 @@ Result<Launched> launch(const Command& command) {
   } catch (const std::system_error& failure) {
     return Error{"its supervisor could not be started: " + failure.code().message()};
   }
+}
+
+Result<std::string> run_errand(const char* argument, std::string_view input) {
+  try {
+    const Descriptor order = private_file(input);
+    const Descriptor output = private_file("");
+    const pid_t id = Spawner().spawn(std::array{order.get(), output.get(), output.get()}, "sandlot", argument);
+    int status = 0;
+    while (::waitpid(id, &status, 0) < 0) {
+      if (errno != EINTR) check(errno);
+    }
+    if (WIFEXITED(status) && WEXITSTATUS(status) == 0) return read_from_start(output.get());
+    return Error{"it did not succeed"};
+  } catch (const std::system_error& failure) {
+    return Error{"it could not be run: " + failure.code().message()};
+  }
+}
+
+std::string begin_errand(std::chrono::seconds time_limit, [[maybe_unused]] std::size_t max_bytes) {
+  sigset_t none{};
+  sigemptyset(&none);
+  ::pthread_sigmask(SIG_SETMASK, &none, nullptr);
+  ::alarm(static_cast<unsigned>(time_limit.count()));
+  const rlimit no_core{};
+  ::setrlimit(RLIMIT_CORE, &no_core);
+#ifndef __SANITIZE_ADDRESS__
+  const rlimit memory{max_bytes, max_bytes};
+  ::setrlimit(RLIMIT_DATA, &memory);
+#endif
+  return read_from_start(STDIN_FILENO);
 }
 
 }  // namespace sandlot::process

@@ -5,6 +5,7 @@
 #include "catalog/starters.hpp"
 #include "server/handlers.hpp"
 #include "server/routes_overview.hpp"
+#include "server/routes_runs.hpp"
 
 namespace sandlot::server {
 namespace {
@@ -301,7 +302,7 @@ const std::vector<Route>& control_routes() {
   static const std::vector<Route> routes = [] {
     std::vector<Route> all;
     for (const auto group : {world_routes, history_routes, step_routes, receiver_routes, read_routes, watch_routes,
-                             spec_routes, run_routes, baseline_routes, overview_routes, access_routes}) {
+                             spec_routes, run_routes, trial_routes, baseline_routes, overview_routes, access_routes}) {
       for (Route& route : group()) all.push_back(std::move(route));
     }
     return all;

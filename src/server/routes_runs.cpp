@@ -1,3 +1,5 @@
+#include "server/routes_runs.hpp"
+
 #include <fmt/core.h>
 
 #include <string>
@@ -9,7 +11,6 @@
 #include "history/baseline_store.hpp"
 #include "history/run_store.hpp"
 #include "server/problem.hpp"
-#include "server/routes.hpp"
 #include "server/routes_overview.hpp"
 #include "value/json.hpp"
 
@@ -21,18 +22,6 @@ constexpr std::int64_t max_listed_runs = 1000;
 RunStore runs(const ControlRequest& request) { return RunStore(request.estate.database(request.caller.project)); }
 BaselineStore baselines(const ControlRequest& request) {
   return BaselineStore(request.estate.database(request.caller.project));
-}
-
-/// The number in the path; 0, which nothing has, if it is none.
-std::int64_t path_id(const ControlRequest& request) { return parse_decimal(request.name).value_or(0); }
-
-[[noreturn]] void refuse_id(std::string_view noun, std::string_view id) {
-  throw Problem(404, fmt::format("there is no {} {}", noun, abbreviate(id, 40)));
-}
-
-[[noreturn]] void refuse_write(const ControlRequest& request) {
-  if (!runs(request).report(path_id(request))) refuse_id("reserved run", request.name);
-  throw Problem(409, fmt::format("run {} is finished, and cannot change", request.name));
 }
 
 std::string store(const ControlRequest& request, RunRecord run, std::int64_t id) {
@@ -61,9 +50,7 @@ std::string add_journals(ControlRequest& request) {
     TrialJournal& journal = journals.emplace_back();
     journal.scenario = item.require("scenario").text();
     journal.trial = item.require("trial").integer(1, max_run_id);
-    journal.document = item.require("document").text();
-    const auto parsed = parse_json(journal.document, journal_nesting);
-    if (!parsed || !parsed->is_object()) item["document"].fail("expected the text of a JSON object");
+    journal.document = object_text(item.require("document"));
   }
   if (!runs(request).add_journals(path_id(request), journals)) refuse_write(request);
   return {};
@@ -91,13 +78,7 @@ std::string get_run(ControlRequest& request) {
   return *std::move(report);
 }
 
-std::string get_journal(ControlRequest& request) {
-  const std::string scenario = request.query.require("scenario").text();
-  const std::int64_t trial = query_number(request.query["trial"], 1, max_run_id);
-  auto journal = runs(request).journal(path_id(request), scenario, trial);
-  if (!journal) refuse_id(fmt::format("trial {} of \"{}\" in run", trial, abbreviate(scenario, 80)), request.name);
-  return *std::move(journal);
-}
+std::string get_journal(ControlRequest& request) { return journal_asked_for(request); }
 
 std::string delete_run(ControlRequest& request) {
   if (!runs(request).remove(path_id(request))) refuse_id("run", request.name);
@@ -140,6 +121,40 @@ std::string delete_baseline(ControlRequest& request) {
 }
 
 }  // namespace
+
+std::int64_t path_id(const ControlRequest& request) { return parse_decimal(request.name).value_or(0); }
+
+void refuse_id(std::string_view noun, std::string_view id) {
+  throw Problem(404, fmt::format("there is no {} {}", noun, abbreviate(id, 40)));
+}
+
+void refuse_write(const ControlRequest& request) {
+  if (!runs(request).report(path_id(request))) refuse_id("reserved run", request.name);
+  throw Problem(409, fmt::format("run {} is finished, and cannot change", request.name));
+}
+
+void refuse_trial(const ControlRequest& request) {
+  const auto [scenario, trial] = trial_asked_for(request);
+  refuse_id(fmt::format("trial {} of \"{}\" in run", trial, abbreviate(scenario, 80)), request.name);
+}
+
+std::string object_text(const Node& string) {
+  std::string text = string.text();
+  const auto parsed = parse_json(text, journal_nesting);
+  if (!parsed || !parsed->is_object()) string.fail("expected the text of a JSON object");
+  return text;
+}
+
+std::pair<std::string, std::int64_t> trial_asked_for(const ControlRequest& request) {
+  return {request.query.require("scenario").text(), query_number(request.query["trial"], 1, max_run_id)};
+}
+
+std::string journal_asked_for(const ControlRequest& request) {
+  const auto [scenario, trial] = trial_asked_for(request);
+  auto journal = runs(request).journal(path_id(request), scenario, trial);
+  if (!journal) refuse_trial(request);
+  return *std::move(journal);
+}
 
 std::vector<Route> run_routes() {
   const std::string report = "A JSON report, as `sandlot run --json` writes it";

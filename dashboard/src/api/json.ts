@@ -18,7 +18,7 @@ export function isObject(value: unknown): value is JsonObject {
 /** As `JSON.parse`, but an id of 64 bits is not rounded to another id. */
 export function parseJson(text: string): unknown {
   const { rawJSON } = exact;
-  if (!rawJSON || !/[:,[]\s*-?\d{16}/.test(text)) return JSON.parse(text);
+  if (!rawJSON || !/[:,[]\s*-?(9\d{15}|\d{17})/.test(text)) return JSON.parse(text);
   return JSON.parse(text, (_key, value: unknown, context?: { source?: string }) =>
     Number.isInteger(value) && !Number.isSafeInteger(value) && context?.source ? rawJSON(context.source) : value,
   );

@@ -90,6 +90,7 @@ export interface Scenario {
   min_pass_rate: number;
   planned_trials: number;
   statistics: Statistics | null;
+  fingerprint: { parts: Record<string, string> };
   baseline_result: BaselineResult | null;
   trials: Trial[];
 }

@@ -4,6 +4,7 @@ import type { Run, Scenario } from "../api/record";
 import { getPins, getRun } from "../api/runs";
 import { trialLink } from "../app/links";
 import { href, useQuery } from "../app/router";
+import { SweepMatrix } from "../trial/SweepMatrix";
 import {
   Await,
   Badge,
@@ -117,6 +118,7 @@ function Scenarios({ id, run }: { id: string; run: Run }) {
   const failures = all.filter(needsAttention);
   return (
     <>
+      <SweepMatrix report={run} />
       {failures.length > 0 && (
         <Section title="What went wrong">
           <Failures

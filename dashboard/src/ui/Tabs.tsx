@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useId } from "preact/hooks";
+import { useEffect, useId } from "preact/hooks";
 import { formatCount } from "./format";
 import type { Tone } from "./Status";
 import "./tabs.css";
@@ -32,6 +32,14 @@ export function Tabs({ label, tabs, value, onChange, actions, fill = false, chil
     0,
     tabs.findIndex((tab) => tab.id === value),
   );
+  useEffect(() => {
+    // On a phone the strip is wider than the window.
+    const tab = document.getElementById(`${id}-${current}`);
+    const strip = tab?.parentElement;
+    if (tab && strip)
+      strip.scrollLeft +=
+        tab.getBoundingClientRect().x - strip.getBoundingClientRect().x - (strip.clientWidth - tab.clientWidth) / 2;
+  }, [id, current]);
   const onKeyDown = (event: KeyboardEvent) => {
     const moves: Record<string, number> = { ArrowLeft: current - 1, ArrowRight: current + 1, Home: 0, End: -1 };
     const move = event.altKey || event.metaKey ? undefined : moves[event.key];

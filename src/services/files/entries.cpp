@@ -63,6 +63,26 @@ std::string diff_of(const Change& change) {
                      change.after.is_null() ? "/dev/null" : "b/" + path, hunks);
 }
 
+class BoundedDiff {
+ public:
+  /// Asks for the change only if there is room for it.
+  void add(const std::function<Change()>& change) {
+    if (text_.size() < max_diff_bytes) {
+      text_ += diff_of(change());
+    } else {
+      ++left_out_;
+    }
+  }
+
+  std::string text() const {
+    return left_out_ == 0 ? text_ : fmt::format("{}\\ Left out: {}\n", text_, count_of(left_out_, "more path"));
+  }
+
+ private:
+  std::string text_;
+  std::size_t left_out_ = 0;
+};
+
 }  // namespace
 
 const Collection& entries() {
@@ -136,19 +156,30 @@ World with_changes(const World& world, const Snapshot& start, const Snapshot& en
 }
 
 std::string diff_after(const World& world, std::int64_t seq) {
-  std::string text;
-  std::size_t left_out = 0;
+  BoundedDiff diff;
   world.for_each_entry_after(seq, [&](const Entry& entry) {
     for (const Change& change : entry.changes) {
-      if (change.collection != &entries()) continue;
-      if (text.size() < max_diff_bytes) {
-        text += diff_of(change);
-      } else {
-        ++left_out;
-      }
+      if (change.collection == &entries()) diff.add([&] { return change; });
     }
   });
-  return left_out == 0 ? text : fmt::format("{}\\ Left out: {}\n", text, count_of(left_out, "more path"));
+  return diff.text();
+}
+
+std::string diff_between(const Snapshot& before, const Snapshot& after) {
+  BoundedDiff diff;
+  for (const std::string& path : process::changed_paths(before, after)) {
+    // A folder that came or went with what is in it tells nothing more.
+    if (before.contains(path) != after.contains(path) && (has_children(before, path) || has_children(after, path)))
+      continue;
+    const auto record_in = [&](const Snapshot& tree) {
+      const FileState* state = process::state_at(tree, path);
+      if (state == nullptr) return Value();
+      const Value record = entry_record(path, *state);
+      return state->is_whole() ? record : record.with("binary", true);
+    };
+    diff.add([&] { return Change{&entries(), legible(path), record_in(before), record_in(after)}; });
+  }
+  return diff.text();
 }
 
 }  // namespace sandlot::files

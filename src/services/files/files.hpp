@@ -33,5 +33,7 @@ World with_changes(const World& world, const process::Snapshot& start, const pro
 
 /// What happened to the workspace after entry `seq`, as a unified diff. Long ones are cut, and say so.
 std::string diff_after(const World& world, std::int64_t seq);
+/// The same of any two trees.
+std::string diff_between(const process::Snapshot& before, const process::Snapshot& after);
 
 }  // namespace sandlot::files

@@ -157,6 +157,7 @@ def test_a_report_or_a_server_takes_the_caches_place(runner, start_server):
     remote = {"sandlot_url": server.url, "sandlot_token": server.token}
     assert runner.job(**remote, **GOOD) == 0
     shutil.copy(Path(runner.context["steps.plan.outputs.reports"]) / "report.json", runner.project.folder / "base.json")
+    assert (Path(runner.context["steps.plan.outputs.reports"]) / "report.html").stat().st_size > 0
     for inputs in (remote, {"baseline": "base.json"}):
         assert (runner.job(pull=1, **inputs, **BROKEN), runner.standings(), runner.cache) == (1, ["regressed"], {})
     assert runner.job(pull=1, sandlot_url=server.url, **GOOD) == 0
@@ -228,3 +229,4 @@ def test_the_gitlab_examples_commands_keep_a_baseline(project):
     pipeline.says("broken")
     assert run(jobs[".sandlot"]["script"], CI_MERGE_REQUEST_IID="3", CI_MERGE_REQUEST_TARGET_BRANCH_NAME="main") == 1
     assert "`greeting`: regressed" in pipeline.read("report.md")
+    assert 'id="sandlot-report"' in pipeline.read("report.html")
