@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstring>
 #include <set>
 #include <utility>
 
@@ -110,7 +109,7 @@ class TokenScanner {
     if (!starts_word(text_, at)) return 0;
     if (rest.starts_with("eyJ")) return jwt_length(at);
     for (const auto& [prefix, min_rest, punctuation] : shapes) {
-      if (!rest.starts_with(prefix)) continue;
+      if (prefix.front() != rest.front() || !rest.starts_with(prefix)) continue;
       const std::string_view body = rest.substr(prefix.size());
       if (body.starts_with("sandlot-token-")) return 0;
       const std::size_t length = run_length(body, punctuation);
@@ -237,8 +236,7 @@ Mask::Mask(const Secrets& secrets) {
 std::string Mask::text(std::string_view text) const {
   std::string masked(text);
   for (const auto& [secret, placeholder] : spellings_) {
-    // Unlike find(), this is quick on a flood of the secret's first letter.
-    if (::memmem(masked.data(), masked.size(), secret.data(), secret.size()) == nullptr) continue;
+    if (masked.find(secret) == none) continue;
     // A secret may be a part of its own placeholder, as when its value is its variable's name.
     masked = replace_all(replace_all(masked, placeholder, secret), secret, placeholder);
   }
