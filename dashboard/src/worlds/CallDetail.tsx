@@ -2,37 +2,21 @@ import { useState } from "preact/hooks";
 import { placeOf } from "../services/place";
 import { PlaceLink, useScene } from "../services/scene";
 import { dayAndTime, secondsOf } from "../services/time";
+import type { Change } from "../trial/document";
+import { RecordDiff } from "../trial/RecordDiff";
 import { Await, Badge, Button, Empty, Facts, IconButton, JsonView, Section, useLoad } from "../ui";
-import { type Call, type Change, getCall } from "./api";
+import { type Call, getCall } from "./api";
 import { ForkDialog } from "./dialogs";
 import { useLive } from "./watch";
 
-const tones = { created: "good", updated: "warn", deleted: "bad" } as const;
-
-/** Of an edit, only the fields that differ. */
-function differenceOf({ before, after }: Change): unknown {
-  if (!before || !after) return after ?? before;
-  const fields = Object.keys({ ...before, ...after }).filter(
-    (field) => JSON.stringify(before[field]) !== JSON.stringify(after[field]),
-  );
-  return Object.fromEntries(
-    fields.map((field) => [field, { before: before[field] ?? null, after: after[field] ?? null }]),
-  );
-}
-
 function ChangeCard({ change }: { change: Change }) {
-  const { place } = useScene();
+  const { place, source } = useScene();
   return (
-    <div class="card world-result">
-      <div class="row wrap">
-        <Badge tone={tones[change.kind]}>{change.kind}</Badge>
-        <code class="grow">{change.collection}</code>
-        {change.after && (
-          <PlaceLink to={{ ...placeOf(change.collection, change.after), as: place.as }}>Show it</PlaceLink>
-        )}
-      </div>
-      <JsonView value={differenceOf(change)} depth={2} />
-    </div>
+    <RecordDiff change={change} headline={source.collections.find(({ name }) => name === change.collection)?.headline}>
+      {change.after && (
+        <PlaceLink to={{ ...placeOf(change.collection, change.after), as: place.as }}>Show it</PlaceLink>
+      )}
+    </RecordDiff>
   );
 }
 

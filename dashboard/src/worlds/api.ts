@@ -2,6 +2,7 @@ import { get, send } from "../api/client";
 import { path } from "../app/router";
 import { isRow, type Row } from "../services/fields";
 import type { Person } from "../services/scene";
+import type { Change } from "../trial/document";
 
 export const worldPath = (id: string) => path`/worlds/${id}`;
 
@@ -58,15 +59,6 @@ export interface Call<Changes> {
   fault: string | null;
   waited: string;
   changes: Changes;
-}
-
-export interface Change {
-  collection: string;
-  key: string;
-  kind: "created" | "updated" | "deleted";
-  derived: boolean;
-  before: Row | null;
-  after: Row | null;
 }
 
 export async function getCall(world: string, seq: number): Promise<Call<Change[]> | null> {
