@@ -18,6 +18,7 @@ namespace sandlot::cli {
 class History {
  public:
   explicit History(const Arguments& arguments);
+  explicit History(ControlClient server) : server_(std::move(server)) {}
 
   std::int64_t reserve(std::int64_t after) const;
   void add_journals(std::int64_t run, std::span<const TrialJournal> journals) const;

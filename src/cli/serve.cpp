@@ -9,6 +9,7 @@
 #include "base/encoding.hpp"
 #include "base/hash.hpp"
 #include "catalog/dashboard.hpp"
+#include "cli/attachment.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/network_options.hpp"
@@ -21,6 +22,7 @@
 #include "process/cores.hpp"
 #include "process/input.hpp"
 #include "process/interrupt.hpp"
+#include "server/estate.hpp"
 #include "server/proxy/kit.hpp"
 #include "server/standing_server.hpp"
 #include "value/json.hpp"
@@ -125,12 +127,6 @@ std::string announcement(const server::Contact& contact, const Value& world) {
   return to_json(world.is_null() ? line : line.with("world", world)) + "\n";
 }
 
-void warn(std::span<const Diagnostic> warnings) {
-  if (!server::is_logged(server::LogLevel::error)) print_diagnostics(warnings);
-  for (const Diagnostic& each : warnings)
-    server::log_event(server::LogLevel::warn, "warning", {{"cause", each.message}, {"hint", each.hint}});
-}
-
 /// Serving needs no record, so a data folder that cannot be written does not stop it.
 void record(const server::DataFolder& data, const std::filesystem::path& folder, const server::Contact& contact) {
   try {
@@ -140,7 +136,7 @@ void record(const server::DataFolder& data, const std::filesystem::path& folder,
     const Diagnostic warning{.message = failure.what(),
                              .hint = "`sandlot world` will need SANDLOT_URL and SANDLOT_TOKEN",
                              .severity = Diagnostic::Severity::warning};
-    warn({&warning, 1});
+    warn_operator({&warning, 1});
   }
 }
 
@@ -157,6 +153,12 @@ std::shared_ptr<const server::ProxyKit> proxy_kit(const Arguments& arguments, co
 
 }  // namespace
 
+void warn_operator(std::span<const Diagnostic> warnings) {
+  if (!server::is_logged(server::LogLevel::error)) print_diagnostics(warnings);
+  for (const Diagnostic& each : warnings)
+    server::log_event(server::LogLevel::warn, "warning", {{"cause", each.message}, {"hint", each.hint}});
+}
+
 int serve(const Arguments& arguments, const std::optional<LocalWorld>& first) {
   net::ServerOptions listen = listen_options(arguments);
   const std::string key = admin_key();
@@ -165,6 +167,9 @@ int serve(const Arguments& arguments, const std::optional<LocalWorld>& first) {
     listen.threads = std::max(min_waiting_threads, 4 * listen.threads);
   if (wants_proxy(arguments) && !settings.public_url.empty())
     throw InvalidInput("--proxy does not work behind SANDLOT_PUBLIC_URL", "its agents must be on the server's machine");
+  if (arguments.has("--attach") && (settings.is_team || !settings.redis_url.empty() || !settings.database_url.empty()))
+    throw InvalidInput("--attach is for a server of your own",
+                       "leave out --team, and the URLs of PostgreSQL and Redis");
   const server::Log log(settings.log_level, environment_mask());
 
   const process::Interrupt interrupt;
@@ -175,10 +180,15 @@ int serve(const Arguments& arguments, const std::optional<LocalWorld>& first) {
   if (!given_secret) create_data_folder(folder);
   server::StandingServer server({listen, key, given_secret ? *given_secret : data.token_secret(), data,
                                  arguments.has("--allow-remote-receivers"), proxy, settings});
-  warn(server.warnings());
+  warn_operator(server.warnings());
 
   const server::Contact contact{server.url(), key};
   const Value world = first ? server.host(first->built) : Value();
+  std::optional<Attachment> attachment;
+  if (arguments.has("--attach")) {
+    create_data_folder(folder);
+    attachment.emplace(arguments, server.estate().worlds());
+  }
   record(data, folder, contact);
   const std::string requests = first ? requests_to_try(first->recipe.definition, world) : "";
   if (arguments.has("--json")) {
@@ -213,6 +223,7 @@ Command serve_command() {
                    .help = "Serve an API description, or a registered one by its id, in that world; may be repeated",
                    .repeats = true},
                   team_option(),
+                  {"--attach", "", "Report worlds and runs to the team's server at SANDLOT_URL"},
                   {"--allow-remote-receivers", "", "Let worlds deliver events to hosts other than loopback"},
                   proxy_option(),
                   allow_host_option(),

@@ -17,6 +17,7 @@
 #include "cli/world_source.hpp"
 #include "cli/world_text.hpp"
 #include "net/form.hpp"
+#include "net/server.hpp"
 #include "server/credential_files.hpp"
 #include "value/json.hpp"
 
@@ -196,6 +197,25 @@ int save(const Arguments& arguments) {
   return exit_with(Exit::passed);
 }
 
+Output pull(const Arguments& arguments) {
+  const auto file = arguments.text("FILE");
+  if (!setting("SANDLOT_URL")) throw InvalidInput("SANDLOT_URL is not set", "it names the server to pull from");
+  const Value recording = ControlClient(arguments).call("GET", world_path(arguments, "/recording"));
+  if (recording["masked"].is_true())
+    print_error("warning: what looked like a secret was masked, so the copy's digest is not the original's\n");
+  if (file) {
+    write_file(*file, to_json(recording) + "\n");
+    return {Value::object({{"file", *file}})};
+  }
+  constexpr std::string_view instead = "give a FILE to write it to, for `sandlot replay FILE --serve`";
+  if (!server::DataFolder(data_folder(arguments)).find_server())
+    throw SystemFailure(fmt::format("there is no local server; start one with `sandlot serve`, or {}", instead));
+  std::string text = to_json(recording);
+  if (text.size() > net::max_body_bytes)
+    throw InvalidInput("the world is too large for a request", std::string(instead));
+  return member_of(ControlClient::local(arguments).send("POST", "/recordings", std::move(text)), "id");
+}
+
 int remove_world(const Arguments& arguments) {
   ControlClient(arguments).call("DELETE", world_path(arguments));
   return exit_with(Exit::passed);
@@ -261,6 +281,9 @@ Command world_command() {
            .options = {id, {"FILE", "", "Where to write it", true}, data_option()},
            .run = save,
            .examples = {"sandlot world save demo outage.json"}},
+          subcommand("pull", "Copy a world from the server at SANDLOT_URL to the local one, and print the copy's id",
+                     {id, {"FILE", "", "Write its recording to this file instead"}}, pull,
+                     {"sandlot world pull staging"}),
           {.name = "rm",
            .summary = "Delete a world",
            .options = {id, data_option()},

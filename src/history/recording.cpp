@@ -112,12 +112,17 @@ void read_trial(const Node& stored, StoredTrial& trial) {
   trial.definitions = read_definitions(stored["let"]);
 }
 
-StoredTrial restore(const Node& stored, const fs::path& file) {
+/// Whether a recording may name files of the run that it lies in.
+enum class Neighbours : bool { none, read };
+
+StoredTrial restore(const Node& stored, const fs::path& file, Neighbours neighbours) {
   bool is_masked = stored.require("masked").boolean();
   if (stored.require("records_hash").text() != records_hash(stored.require("world").value()))
     throw InvalidInput("its first records are not those that were saved");
   const Value document = with_descriptions(stored.require("services").value(), [&](const Value& description) {
     if (!description.is_integer()) return description;
+    if (neighbours == Neighbours::none)
+      throw InvalidInput("it needs its run's folder; `sandlot replay --save` writes one that does not");
     const fs::path run = fs::absolute(file).parent_path().parent_path();
     const Node shared = read_stored(shared_description_file(run, description.integer()));
     is_masked |= shared["masked"].boolean_or(false);
@@ -129,6 +134,20 @@ StoredTrial restore(const Node& stored, const fs::path& file) {
   StoredTrial trial{.seeded = seeded, .evidence = {before, latest}, .is_masked = is_masked};
   if (!stored["trial"].value().is_null()) read_trial(stored["trial"], trial);
   return trial;
+}
+
+OpenedRecording open_text(const std::string& text, const fs::path& file, Neighbours neighbours) {
+  const Value stored = parse_stored(text, file).value();
+  if (stored["format"].text() != format_name) {
+    throw InvalidInput(fmt::format("{} is not a recording", file.string()),
+                       "`sandlot world save` writes one, and `sandlot run` one for each trial");
+  }
+  auto is_intact = std::async(std::launch::async, [&] { return is_sealed(text, stored); });
+  try {
+    return {restore(Node(stored, "recording"), file, neighbours), is_intact.get(), stored};
+  } catch (const InvalidInput& damage) {
+    throw InvalidInput(fmt::format("{} is damaged: {}", file.string(), damage.what()));
+  }
 }
 
 }  // namespace
@@ -177,19 +196,12 @@ std::string Recorder::text(const StoredTrial& trial, const std::function<Value(c
 
 std::string recording_text(const StoredTrial& trial, const Mask& mask) { return Recorder(mask).text(trial); }
 
-OpenedRecording open_recording(const fs::path& file) {
-  const std::string text = stored_text(file);
-  const Value stored = parse_stored(text, file).value();
-  if (stored["format"].text() != format_name) {
-    throw InvalidInput(fmt::format("{} is not a recording", file.string()),
-                       "`sandlot world save` writes one, and `sandlot run` one for each trial");
-  }
-  auto is_intact = std::async(std::launch::async, [&] { return is_sealed(text, stored); });
-  try {
-    return {restore(Node(stored, "recording"), file), is_intact.get(), stored};
-  } catch (const InvalidInput& damage) {
-    throw InvalidInput(fmt::format("{} is damaged: {}", file.string(), damage.what()));
-  }
+OpenedRecording open_recording(const fs::path& file) { return open_text(stored_text(file), file, Neighbours::read); }
+
+StoredTrial parse_recording(const std::string& text, const std::string& name) {
+  OpenedRecording recording = open_text(text, name, Neighbours::none);
+  require_intact(recording, name);
+  return std::move(recording.trial);
 }
 
 void require_intact(const OpenedRecording& recording, const fs::path& file) {

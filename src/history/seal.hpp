@@ -16,6 +16,9 @@ struct OpenedRecording {
 /// As `read_recording`, but leaves a broken seal to the caller, who may first look for the entry that was changed.
 OpenedRecording open_recording(const std::filesystem::path& file);
 
+/// As `read_recording`, of a text that anyone may have written. It reads no file.
+StoredTrial parse_recording(const std::string& text, const std::string& name);
+
 /// Throws InvalidInput unless it is.
 void require_intact(const OpenedRecording& recording, const std::filesystem::path& file);
 

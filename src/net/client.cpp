@@ -50,10 +50,15 @@ Result<Response> exchange(std::string_view base_url, const Request& request, Dur
   }
 }
 
-Result<Response> fetch_securely(std::string_view base_url, const Request& request, Duration timeout) {
-  OutboundTerms terms{.timeout = timeout, .max_reply_bytes = std::numeric_limits<std::size_t>::max()};
+bool is_secure(std::string_view url) { return to_lower(url).starts_with("https://"); }
+
+Result<Response> fetch_outbound(std::string_view base_url, const Request& request, Duration timeout,
+                                int cancel_descriptor) {
+  OutboundTerms terms{.timeout = timeout,
+                      .max_reply_bytes = std::numeric_limits<std::size_t>::max(),
+                      .cancel_descriptor = cancel_descriptor};
   for (const char* name : {"https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY", "no_proxy", "NO_PROXY"}) {
-    if (const char* value = std::getenv(name)) terms.environment[name] = value;
+    if (const char* value = std::getenv(name); value != nullptr && is_secure(base_url)) terms.environment[name] = value;
   }
   while (base_url.ends_with('/')) base_url.remove_suffix(1);
   const std::string url = fmt::format("{}{}{}{}{}", base_url, request.path.starts_with('/') ? "" : "/", request.path,
@@ -65,8 +70,9 @@ Result<Response> fetch_securely(std::string_view base_url, const Request& reques
 
 }  // namespace
 
-Result<Response> fetch(std::string_view base_url, const Request& request, Duration timeout) {
-  if (to_lower(base_url).starts_with("https://")) return fetch_securely(base_url, request, timeout);
+Result<Response> fetch(std::string_view base_url, const Request& request, Duration timeout, int cancel_descriptor) {
+  if (is_secure(base_url) || cancel_descriptor >= 0)
+    return fetch_outbound(base_url, request, timeout, cancel_descriptor);
   auto response = exchange(base_url, request, timeout);
   if (response) return response;
   return Error{fmt::format("request to {} failed: {}", printable(base_url), response.error().message)};

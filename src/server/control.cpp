@@ -11,6 +11,7 @@
 #include "server/access/identify.hpp"
 #include "server/access/quotas.hpp"
 #include "server/monitor/notes.hpp"
+#include "server/mirrors.hpp"
 #include "server/problem.hpp"
 #include "server/routes.hpp"
 #include "server/wire.hpp"
@@ -135,6 +136,7 @@ net::Response dispatch(Estate& estate, std::string_view admin_key, const net::Re
   if (control.parameters.contains("id"))
     control.world = find_world(estate, control.caller.project, control.parameter("id"));
   if (control.world) request_notes().world = control.world->identity().id;
+  guard_mirror(route, control);
   control.query = {decode_query(request.query), "query"};
   control.body = read_body(request, route);
   check_keys(control.query, route.query);

@@ -69,6 +69,8 @@ bool create_once(const fs::path& path, std::string_view contents) {
 
 std::string parse_world_name(const Node& node) {
   std::string name = node.text();
+  if (is_attached(name))
+    node.fail(fmt::format("names that start with \"{}\" are kept for mirrors", attached_id_prefix));
   if (!is_world_name(name)) {
     node.fail(fmt::format("\"{}\" cannot be a world's name", abbreviate(name, max_name_length + 1)),
               fmt::format(R"(use up to {} lower-case letters, digits, "-" and "_", not starting with "-" or "{}")",

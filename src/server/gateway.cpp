@@ -15,6 +15,7 @@
 #include "server/delivery/courier.hpp"
 #include "server/delivery/receivers.hpp"
 #include "server/mcp/endpoint.hpp"
+#include "server/mirrors.hpp"
 #include "server/monitor/notes.hpp"
 #include "server/placeholders.hpp"
 #include "server/problem.hpp"
@@ -146,7 +147,7 @@ std::optional<Value> common_answer(const Worlds& worlds, const Service& service,
   const Actor stranger{.graded = true};
   std::optional<Value> common;
   for (const Worlds::Handle& world : worlds.all()) {
-    if (world->blueprint().find_service(service.name) != &service) continue;
+    if (world->blueprint().find_service(service.name) != &service || is_attached(world->identity().id)) continue;
     Transaction tx(world->current());
     Context context{tx, stranger, call.args};
     Value own = call.operation->handle(context).body;
@@ -173,6 +174,7 @@ std::string with_issued_tokens(std::string text, const std::vector<Actor>& issue
 
 net::Response answer_in_world(const Site& site, HostedWorld& world, const Service& service, WireRequest wire,
                               const Sender& caller, Approach approach) {
+  if (is_attached(world.identity().id)) return to_response(mirror_refusal(world.identity().id));
   const bool is_proxied = !approach.vendor_host.empty();
   const std::string_view authority = is_proxied ? site.authorities.front() : site.authority_for(*wire.headers);
   const Placeholders placeholders(site, world.identity(), authority, caller.bearer ? &*caller.bearer : nullptr);
@@ -198,6 +200,7 @@ net::Response answer_in_world(const Site& site, HostedWorld& world, const Servic
   RequestNotes& notes = request_notes();
   notes.is_emulated = true;
   notes.world = world.identity().id;
+  notes.project = world.project();
   if (call.operation != nullptr) notes.operation = call.operation->name;
   if (const auto* socket = socket_of(service);
       socket != nullptr && call.name == socket->operation && outcome->reply.error.empty()) {

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "catalog/starters.hpp"
 #include "server/handlers.hpp"
+#include "server/mirrors.hpp"
 #include "server/problem.hpp"
 #include "value/json.hpp"
 
@@ -88,11 +89,13 @@ std::string list_worlds(ControlRequest& request) {
                                        {"seed", world.seed},
                                        {"services", Value::list_of(world.services)},
                                        {"calls", world.calls}}));
+    if (is_attached(world.id)) summaries.back() = summaries.back().with("attached", true);
   }
   return to_json(Value::object({{"worlds", Value::list(std::move(summaries))}}));
 }
 
 std::string get_world(ControlRequest& request) {
+  if (is_attached(request.world->identity().id)) return to_json(describe_mirror(*request.world));
   const Value world = describe_world(request.estate.site(), *request.world, request.authority);
   return to_json(request.caller.role == Role::read_only ? without_credentials(world) : world);
 }

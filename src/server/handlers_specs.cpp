@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
-#include "base/headers.hpp"
 #include "base/text.hpp"
-#include "net/form.hpp"
 #include "server/handlers.hpp"
 #include "server/problem.hpp"
+#include "server/upload.hpp"
 #include "services/openapi/description.hpp"
 #include "value/json.hpp"
 
@@ -20,23 +19,11 @@ constexpr std::size_t max_filename_length = 200;
                 "`sandlot spec list` shows the ids");
 }
 
-/// The form's field `file`, or else the whole body.
-net::FormField read_upload(const net::Request& request) {
-  const net::MediaType type = net::parse_media_type(find_header(request.headers, "Content-Type"));
-  if (type.type != "multipart/form-data") return {.value = request.body};
-  auto fields = net::parse_multipart(request.body, type.boundary);
-  if (!fields) throw Problem(400, "the form cannot be read: " + fields.error().message);
-  if (std::ranges::count(*fields, "file", &net::FormField::name) != 1) {
-    throw Problem(422, "the form must have one field named `file`",
-                  "`sandlot spec register FILE` bundles a description of several files");
-  }
-  return std::move(*std::ranges::find(*fields, "file", &net::FormField::name));
-}
-
 }  // namespace
 
 std::string register_spec(ControlRequest& request) {
-  net::FormField upload = read_upload(request.http);
+  net::FormField upload =
+      read_upload(request.http, "`sandlot spec register FILE` bundles a description of several files");
   const std::string name = upload.filename.empty() ? "body" : abbreviate(upload.filename, max_filename_length);
   const SharedDescription description =
       request.estate.descriptions(request.caller.project).from_text(std::move(upload.value), name);

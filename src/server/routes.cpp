@@ -4,6 +4,7 @@
 
 #include "catalog/starters.hpp"
 #include "server/handlers.hpp"
+#include "server/mirrors.hpp"
 #include "server/routes_overview.hpp"
 #include "server/routes_runs.hpp"
 
@@ -51,7 +52,7 @@ std::vector<Route> world_routes() {
        .path = "/worlds",
        .name = "listWorlds",
        .summary = "List the worlds",
-       .reply = {{"worlds", "array", "Each is {id, now, seed, services, calls}"}},
+       .reply = {{"worlds", "array", "Each is {id, now, seed, services, calls}, and a mirror has `attached` too"}},
        .handle = handlers::list_worlds},
       {.method = "GET",
        .path = "/worlds/{id}",
@@ -301,8 +302,9 @@ std::vector<Route> spec_routes() {
 const std::vector<Route>& control_routes() {
   static const std::vector<Route> routes = [] {
     std::vector<Route> all;
-    for (const auto group : {world_routes, history_routes, step_routes, receiver_routes, read_routes, watch_routes,
-                             spec_routes, run_routes, trial_routes, baseline_routes, overview_routes, access_routes}) {
+    for (const auto group :
+         {world_routes, history_routes, step_routes, receiver_routes, read_routes, watch_routes, mirror_routes,
+          spec_routes, run_routes, trial_routes, baseline_routes, overview_routes, access_routes}) {
       for (Route& route : group()) all.push_back(std::move(route));
     }
     return all;

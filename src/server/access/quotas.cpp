@@ -22,7 +22,7 @@ Problem quota_problem(std::string_view quota, std::string message, std::string h
 /// A reset is one of the ways to get back under the quota.
 bool takes_memory(const Route& route) {
   return route.method != "GET" && route.method != "DELETE" && route.least_role() == Role::ci &&
-         route.path.starts_with("/worlds") && !route.path.ends_with("/reset");
+         (route.path.starts_with("/worlds") || route.path == "/mirrors") && !route.path.ends_with("/reset");
 }
 
 }  // namespace

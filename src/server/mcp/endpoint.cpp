@@ -75,6 +75,7 @@ net::Response serve(const Site& site, HostedWorld& world, const Bearer& bearer, 
   const Placeholders placeholders(site, world.identity(), site.authority_for(request.headers));
   const auto reader = bearer.claims.service == endpoint_name ? std::nullopt : std::optional(bearer);
   request_notes().world = world.identity().id;
+  request_notes().project = world.project();
   Duration delay{};
   const auto call = [&](std::string_view name, const Value& arguments) {
     auto [result, held] = call_tool(world, menu, bearer.claims.actor, placeholders.scrub_text(std::string(name)),
