@@ -111,10 +111,9 @@ Value ControlClient::send(std::string_view method, std::string_view target, std:
   if (response->status == 401) {
     if (is_local_) fail(fmt::format("{} does not take the recorded key", contact_.url));
     throw Refused(401, {fmt::format("{} does not take SANDLOT_TOKEN: {}", contact_.url, problem["detail"].text()),
-                       "set it to a key of `sandlot keys create`, or to the one that `sandlot serve` printed"});
+                        "set it to a key of `sandlot keys create`, or to the one that `sandlot serve` printed"});
   }
-  if (response->status == 429)
-    throw OverQuota(fmt::format("{}; {}", problem["detail"].text(), problem["hint"].text()));
+  if (response->status == 429) throw OverQuota(fmt::format("{}; {}", problem["detail"].text(), problem["hint"].text()));
   if (response->status == 503) throw Unavailable("the server is not available: " + problem["detail"].string());
   if (response->status >= 500) throw SystemFailure("the server failed: " + problem["detail"].string());
   throw Refused(response->status, {.message = problem["detail"].string(),

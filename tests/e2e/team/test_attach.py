@@ -11,6 +11,7 @@ import socket
 import subprocess
 
 import pytest
+from keyholders import SMALL, description, new_key, with_key
 from notify.stand_ins import Canned, StandIn, forward
 from slack_apps import Receiver, app_world, mention, until
 
@@ -104,6 +105,34 @@ def test_a_mirror_follows_calls_resets_and_deletion(team, attach):
     assert mirror_of(world, team).id == mirror.id
     world.control("DELETE")
     until(lambda: worlds_of(team) == [])
+
+
+def test_a_mirror_is_on_every_replica_and_in_one_project(replicas, attach):
+    first, second = replicas(2)
+    key = new_key(first, "alpha").token
+    ours, theirs = with_key(second, key), new_key(first, "beta")
+    world = attach(first, token=key).new_world(SMALL | {"services": {"notes": {"openapi": description("Notes")}}})
+
+    def add_note(text):
+        headers = {"Authorization": f"Bearer {world.token(service='notes')}", "Content-Type": "application/json"}
+        assert world.server.request("POST", "/notes", json.dumps({"text": text}), headers).status == 201
+
+    add_note("before")
+    mirror_of(world, ours)
+    world.post("/reset")
+    add_note("after")
+    mirror = mirror_of(world, ours)
+    assert mirror.calls() == world.calls()
+    assert second.request("POST", f"/w/{mirror.id}/notes/notes").status == 409
+    assert (worlds_of(theirs), theirs.control("GET", f"/worlds/{mirror.id}").status) == ([], 404)
+    world.control("DELETE")
+    until(lambda: worlds_of(ours) == [])
+
+
+def test_a_key_that_may_not_write_draws_a_warning(team, attach):
+    local = attach(team, token=new_key(team, "alpha", "read-only").token)
+    post(local.new_world(), "only here")
+    until(lambda: "read-only" in local.errors())
 
 
 def test_a_mirror_takes_no_write_and_sends_nothing(team, attach):

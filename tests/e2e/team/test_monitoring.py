@@ -200,3 +200,36 @@ def test_draining_gives_up_at_its_timeout(team_server):
         slow.request("GET", f"/api/auth.test?token={world.token()}")
         until(lambda: world.eval("calls.size()") == 1)
         assert [line["requests"] for line in log_of(server) if line["event"] == "drain_timed_out"] == [1]
+
+
+def test_readiness_follows_each_store_and_the_log_has_no_password(team_server, start_redis, postgres, database_url):
+    redis = start_redis("--requirepass", "letmein")
+    server = team_server(env={"DATABASE_URL": database_url, "REDIS_URL": redis.url.replace("//", "//:letmein@")})
+    world = server.new_world()
+
+    def await_down(*stores):
+        wanted = {"status": "unavailable", "down": list(stores)} if stores else {"status": "ok"}
+        reply = until(lambda: (each := server.request("GET", "/readyz")).json == wanted and each)
+        assert (reply.status, server.request("GET", "/healthz").status) == (503 if stores else 200, 200)
+        assert metrics(server)("sandlot_store_up") == 2 - len(stores)
+
+    await_down()
+    redis.process.send_signal(signal.SIGSTOP)
+    await_down("redis")
+    redis.kill()
+    assert world.request("auth.test").status == 503
+    redis.start()
+    postgres.stop()
+    await_down("postgresql")
+    assert server.control("GET", "/runs").status == 503
+    postgres.start()
+    await_down()
+    assert metrics(server)("sandlot_request_failures_total") == 2
+
+    log = log_of(server)
+    changes = {(line["event"], line["store"]) for line in log if "store" in line}
+    assert changes == {(event, store) for event in ("store_down", "store_up") for store in ("redis", "postgresql")}
+    failures = [(line["api"], bool(line["cause"])) for line in log if line["event"] == "request_failed"]
+    assert failures == [("slack", True), ("control", True)]
+    for password in ("letmein", "s3cr3t"):
+        assert password not in server.errors()
