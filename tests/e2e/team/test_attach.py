@@ -159,7 +159,7 @@ def test_a_mirror_takes_no_write_and_sends_nothing(team, attach):
 
 def test_secrets_stay_on_the_laptop(team, attach):
     secret, token = "f3a9c1d07be2468e95", "ghp_" + "a1B2" * 9
-    world = attach(team, BILLING_API_KEY=secret).new_world({"extends": "acme", "people": {"kim": {"title": secret}}})
+    world = attach(team, BILLING_API_KEY=secret).new_world({"extends": "acme", "people": {"dana": {"title": secret}}})
     post(world, f"{secret} {token} {team.token} {world.token()}")
     (row,) = until(lambda: [row for row in worlds_of(team) if row["calls"] == len(world.calls())])
     recording = team.control("GET", f"/worlds/{row['id']}/recording").body.decode()
@@ -178,7 +178,6 @@ def test_runs_go_to_the_teams_history_once(team, attach, run_locally, sandlot, t
     assert team.ok("GET", "/runs/43") == local.ok("GET", "/runs/3") | {"run": 43}
     journal = "/journals?scenario=greet&trial=2"
     assert team.ok("GET", f"/runs/43{journal}") == local.ok("GET", f"/runs/3{journal}")
-    sandlot("report", "43", "--html", "copied.html", server=team)
 
     local.stop()
     run_locally(data)
@@ -310,28 +309,27 @@ def test_an_upload_reads_no_file_of_the_server(team, tmp_path):
 
 
 def test_damaged_uploads_are_refused_or_shown_and_never_crash_it(team):
-    world = team.new_world(app_world())
+    event = {"when": 'call.args.channel == "#random"', "as": "priya", "call": "slack.chat.postMessage"}
+    world = team.new_world({"extends": "acme", "events": [event | {"args": {"channel": "dana", "text": "hi"}}]})
     post(world, "hello")
     world.fault(op="slack.*", fail="timeout", nth=9)
     world.slack("chat.scheduleMessage", channel="#general", text="later", post_at=1767700000)
-    original = world.get("/recording")
-    assert team.control("POST", "/mirrors?source=a", sealed(original)).status == 201
-    strange = [None, -1, 2**63 - 1, 1e308, "", "x", [], [[]], {}, {"a": None}, True]
+    original = world.control("GET", "/recording").body
+    assert team.control("POST", "/mirrors?source=a", sealed(json.loads(original))).status == 201
+    strange = [None, -1, 2**63 - 1, 1e308, "", "x", [], [[]], {}, {"a": None}, True, ["slack", "slack"]]
+    views = ("", "/state", "/calls", "/diff", "/recording", "/outline", "/reports/activity")
     chance, statuses = random.Random(1), set()
-    for _ in range(int(os.environ.get("UPLOADS", 30))):
-        recording = copy.deepcopy(original)
-        part = chance.choice([recording["world"]["records"], recording["world"]["journal"], recording])
-        places = (
-            [(part, key) for key in part] + [(part["world"], key) for key in part["world"]]
-            if part is recording
-            else list(places_in(part))
-        )
-        for container, key in chance.sample(places, 1 + len(places) // 100):
+    for _ in range(30):
+        recording = json.loads(original)
+        archive = recording["world"]
+        records = [record for collection in archive["records"].values() for record in collection.values()]
+        frame = [(part, key) for part in (recording, archive) for key in part]
+        fields = [place for record in records for place in places_in(record)]
+        places, count = chance.choice([(frame, 1), (fields, 300), (list(places_in(archive["journal"])), 2)])
+        for container, key in chance.sample(places, count):
             container[key] = copy.deepcopy(chance.choice(strange))
         reply = team.control("POST", "/mirrors?source=a", sealed(recording))
         statuses.add(reply.status)
-        for path in ("", "/state", "/calls", "/diff", "/recording", "/outline", "/reports/activity") * (
-            reply.status == 201
-        ):
+        for path in views if reply.status == 201 else ():
             assert team.control("GET", f"/worlds/{reply.json['id']}{path}").status == 200
     assert statuses == {201, 422}

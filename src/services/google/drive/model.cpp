@@ -148,7 +148,7 @@ Value root_folder(const World& world, std::string_view email) {
 }
 
 std::string_view parent_id(const Value& file) {
-  return file["parents"].size() == 0 ? std::string_view() : file["parents"].items().front().text();
+  return file["parents"].items().empty() ? std::string_view() : file["parents"].items().front().text();
 }
 
 Value parent_of(const World& world, const Value& file) { return world.find(files(), parent_id(file)); }
