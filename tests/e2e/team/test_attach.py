@@ -107,8 +107,8 @@ def test_a_mirror_follows_calls_resets_and_deletion(team, attach):
     until(lambda: worlds_of(team) == [])
 
 
-def test_a_mirror_is_on_every_replica_and_in_one_project(replicas, attach):
-    first, second = replicas(2)
+def test_a_mirror_is_on_every_replica_and_in_one_project(replicas, attach, tmp_path):
+    first, second = replicas(2, data=tmp_path)  # Which has the keys
     key = new_key(first, "alpha").token
     ours, theirs = with_key(second, key), new_key(first, "beta")
     world = attach(first, token=key).new_world(SMALL | {"services": {"notes": {"openapi": description("Notes")}}})

@@ -171,7 +171,10 @@ const Collection& gists() {
     declare(fields, Shape::boolean(), {"public", "is_public"});
     declare(fields, Shape::timestamp(), {"created_at", "updated_at"});
     // The second half of an id counts upwards.
-    const Index age{"age", [](const Value& gist) { return std::string(gist["id"].text().substr(16)); }};
+    const Index age{"age", [](const Value& gist) {
+                      const std::string_view id = gist["id"].text();
+                      return std::string(id.substr(std::min<std::size_t>(16, id.size())));
+                    }};
     return Collection{.name = "github.gists", .fields = fields, .indexes = {age}, .headline = {"owner", "description"}};
   }();
   return collection;
