@@ -8,6 +8,7 @@
 #include "base/files.hpp"
 #include "base/hash.hpp"
 #include "grade/record_json.hpp"
+#include "history/part_store.hpp"
 #include "value/json.hpp"
 
 // The file is {version, source, servers: {URL: {after, runs: {"ID STARTED_AT": {copy, done}}}}}. A copy's id is written
@@ -118,6 +119,10 @@ void RunReporter::copy(RunRecord run, const std::string& key) {
 }
 
 void RunReporter::copy_trials(const RunRecord& run, std::int64_t to) const {
+  const PartStore parts(local_);
+  for (const std::string& hash : parts.hashes(*run.id)) {
+    if (const auto part = parts.find(*run.id, hash)) history_.add_parts(to, {&*part, 1});
+  }
   for (const ScenarioRecord& scenario : run.scenarios) {
     std::vector<TrialJournal> journals;
     for (const TrialRecord& trial : scenario.trials) {

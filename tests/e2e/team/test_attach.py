@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 import random
+import re
 import signal
 import socket
 import subprocess
@@ -178,6 +179,10 @@ def test_runs_go_to_the_teams_history_once(team, attach, run_locally, sandlot, t
     assert team.ok("GET", "/runs/43") == local.ok("GET", "/runs/3") | {"run": 43}
     journal = "/journals?scenario=greet&trial=2"
     assert team.ok("GET", f"/runs/43{journal}") == local.ok("GET", f"/runs/3{journal}")
+    hashes = set(re.findall(r'"([0-9a-f]{64})"', json.dumps(local.ok("GET", f"/runs/3{journal}")["world"])))
+    assert hashes
+    for part in (f"/parts?hash={each}" for each in hashes):
+        assert team.ok("GET", f"/runs/43{part}") == local.ok("GET", f"/runs/3{part}")
 
     local.stop()
     run_locally(data)
