@@ -13,7 +13,7 @@ SCENARIO = "name: one\nchecks: [{expect: created.slack.messages.size() == 1}]"
 #: It keeps each reply as it came, for the test to compare.
 AGENT = """
 import json
-replies = [slack.conversations_list().data, post(channel="#general", text="Hello " + os.environ.get("TEXT", "")).data]
+replies = [slack.conversations_list().data, post(channel="#general", text="Hello").data]
 replies.append(attempt(post, channel="#nowhere", text="Hello").data)
 json.dump(replies, open("replies.json", "w"))
 """
@@ -37,8 +37,8 @@ def remote(server):
     return {"SANDLOT_URL": server.url, "SANDLOT_TOKEN": server.token}
 
 
-def test_replies_are_those_that_the_agent_got_on_a_server_that_the_run_was_sent_to(project, start_server):
-    server = start_server()
+def test_replies_are_those_that_the_agent_got_on_a_server_that_the_run_was_sent_to(project, start_server, new_store):
+    server = start_server(env=new_store())
     assert project.play(SCENARIO, AGENT, "--seed", "7", env=remote(server)).verdict == "pass"
     got = json.loads(
         re.sub(r"http://127[^/]+/w/[^/]+", "https://sandlot.invalid", (project.folder / "replies.json").read_text())
@@ -54,14 +54,17 @@ def test_replies_are_those_that_the_agent_got_on_a_server_that_the_run_was_sent_
     assert project.sandlot("report", "1", "--html", "report.html", env=remote(server)).code == 0
     report = embedded(project.folder / "report.html")
     assert report["trials"][0] | {"records": report["records"]} == document
+    server.ok("DELETE", "/runs/1")
+    assert server.control("GET", TRIAL).status == 404
 
 
 def test_secrets_stay_masked(project, start_server):
-    secrets = {"TEXT": "ghp_" + "a1" * 15 + " hunter2-is-secret", "MODEL_API_KEY": "hunter2-is-secret"}
-    assert project.play(SCENARIO, AGENT, "--html", "report.html", env=secrets).verdict == "pass"
+    code = 'post(channel="#general", text="Hello ghp_" + "a1" * 15 + " " + os.environ["MODEL_API_KEY"])'
+    secret = {"MODEL_API_KEY": "hunter2-is-secret"}
+    assert project.play(SCENARIO, code, "--html", "report.html", env=secret).verdict == "pass"
     document = start_server(data=project.folder / ".sandlot").ok("GET", TRIAL)
-    assert "[redacted:MODEL_API_KEY]" in document["world"]["replies"]["2"]["text"]
-    assert document["journal"][1]["args"]["text"] == "Hello [redacted:token] [redacted:MODEL_API_KEY]"
+    assert "not available" in document["world"]["replies"]["1"]["missing"]
+    assert document["journal"][0]["args"]["text"] == "Hello [redacted:token] [redacted:MODEL_API_KEY]"
     for text in (json.dumps(document), (project.folder / "report.html").read_text()):
         assert "ghp_a1" not in text
         assert "hunter2" not in text

@@ -96,7 +96,8 @@ def test_a_folder_has_logs_and_reports_and_only_the_newest_five_stay(greeter):
         greeter.sandlot("run", "suite", "--", "true")
     assert sorted(path.name for path in (greeter.folder / ".sandlot/runs").iterdir()) == ["3", "4", "5", "6", "7"]
     kept = greeter.folder / "kept/first"
-    assert {"run.json", "junit.xml", "report.md", "evidence.md", "logs", "trials"} == {p.name for p in kept.iterdir()}
+    reports = {"run.json", "junit.xml", "report.md", "report.html", "evidence.md"}
+    assert {*reports, "logs", "trials"} == {path.name for path in kept.iterdir()}
     assert json.loads((kept / "run.json").read_text())["status"] == "passed"
     assert (kept / "logs/1-1.stdout.log").read_text() == "said it\n"
     assert (kept / "logs/1-1.stderr.log").read_text() == "careful\n"
