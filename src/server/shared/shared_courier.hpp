@@ -39,6 +39,11 @@ class SharedCourier final : public Courier {
   /// For a replica that is stopping.
   void resign();
 
+ protected:
+  void start_following() override;
+  bool may_send() const override;
+  void note_progress() override;
+
  private:
   using Clock = std::chrono::steady_clock;
 
@@ -60,10 +65,6 @@ class SharedCourier final : public Courier {
   void attend();
 
   // All that follows needs the lock.
-  void start_following() override;
-  bool may_send() const override;
-  void note_progress() override;
-
   Post& post();
   bool is_on_duty() const { return seen_.has_value(); }
   void follow_listener();

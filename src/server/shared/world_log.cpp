@@ -16,7 +16,8 @@
 
 // A world's keys are sandlot:world:{ID}: and then
 //   head  a hash: birth; tip and position, of the last record; summary; idle, in milliseconds; turn; logged and saved,
-//         the bytes since the last checkpoint and in it; outage, while a note is owed; noted, the last note's id
+//         the bytes since the last checkpoint and in it; outage, while a note is owed; noted, the last note's id;
+//         large, the position of the last large record, and the size of the largest
 //   log   a stream of records, each at POSITION-0 and with an id
 //   base  a hash: record, which is the birth's; enrolment; about; checkpoint, and the position that it is `at`
 //   post  a hash of the state of deliveries
@@ -30,6 +31,11 @@ using Keys = std::array<std::string, 4>;
 
 constexpr std::chrono::microseconds pause_for_a_turn{250};
 constexpr int max_waits_for_a_turn = 4000;
+
+constexpr std::int64_t bytes_to_fetch = std::int64_t{32} << 20U;
+constexpr std::size_t head_key = 0;
+constexpr std::size_t log_key = 1;
+constexpr std::size_t base_key = 2;
 
 Keys keys_of(std::string_view id) {
   const std::string stem = fmt::format("sandlot:world:{{{}}}:", id);
@@ -79,19 +85,13 @@ local function note_use(idle)
 end
 )";
 
+/// What is large takes Redis many times longer through Lua, so that is left for a plain command to fetch.
 constexpr std::string_view reading = R"(
 local function read_after(position, tip, last_position, last_tip)
-  local reply = {'continues', last_position, redis.call('HEXISTS', head, 'outage')}
-  if tip == last_tip then return reply end
-  if tonumber(position) >= tonumber(last_position) then return {'diverged'} end
-  local records = redis.call('XRANGE', log, position, '+', 'COUNT', 256)
-  if #records == 0 or records[1][1] ~= (position == '0' and '1' or position) .. '-0' then return {'trimmed'} end
-  if position ~= '0' and table.remove(records, 1)[2][2] ~= tip then return {'diverged'} end
-  for _, record in ipairs(records) do
-    reply[#reply + 1] = record[2][2]
-    reply[#reply + 1] = record[2][4]
-  end
-  return reply
+  local outage, large, largest = unpack(redis.call('HMGET', head, 'outage', 'large', 'largest'))
+  local fetches = tip ~= last_tip and tonumber(large or -1) < tonumber(position)
+  return {'there', last_position, last_tip, outage and 1 or 0, tonumber(largest or 0),
+          fetches and redis.call('XRANGE', log, position, '+', 'COUNT', 256) or {}}
 end
 )";
 
@@ -103,12 +103,6 @@ redis.call('HSET', head, 'birth', ARGV[1], 'tip', ARGV[1], 'position', 0, 'summa
            'logged', 0, 'saved', 0)
 note_use(ARGV[6])
 return 1
-)";
-
-constexpr std::string_view find_lua = R"(
-local birth = redis.call('HGET', head, 'birth')
-if not birth then return {} end
-return {birth, unpack(redis.call('HMGET', base, 'record', 'enrolment'))}
 )";
 
 constexpr std::string_view remove_lua = R"(
@@ -165,6 +159,9 @@ elseif turn then
   redis.call('HDEL', head, 'turn')
 end
 redis.call('XADD', log, at .. '-0', 'id', id, 'record', record)
+if #record > 16384 then
+  redis.call('HSET', head, 'large', at, 'largest', whole(math.max(#record, redis.call('HGET', head, 'largest') or 0)))
+end
 logged = logged + #record
 local wants_checkpoint = logged > math.max(1048576, 3 * math.min(tonumber(saved), tonumber(bytes)))
 redis.call('HSET', head, 'tip', id, 'position', at, 'summary', summary, 'logged', wants_checkpoint and 0 or whole(logged))
@@ -188,16 +185,18 @@ return 1
 
 std::string summary_of(const World& world) { return fmt::format("{} {}", unix_micros(world.now()), world.last_seq()); }
 
-Reading to_reading(RedisReply reply, const Tip& after) {
-  using Kind = Reading::Kind;
-  const std::string& kind = reply.items.at(0).text;
-  if (kind != "continues") return {kind == "gone" ? Kind::gone : kind == "trimmed" ? Kind::trimmed : Kind::diverged};
-  Reading read{.tip = after, .owes_note = reply.items.at(2).integer == 1};
-  for (std::size_t at = 3; at + 1 < reply.items.size(); at += 2) {
-    read.tip = {read.tip.position + 1, std::move(reply.items[at].text)};
-    read.records.push_back(std::move(reply.items[at + 1].text));
+/// `entries` is what XRANGE gives from the tip's position on.
+Reading read_entries(std::vector<RedisReply>& entries, const Tip& after) {
+  const bool has_tip = after.position > 0;
+  if (entries.empty() || entries[0].items.at(0).text != fmt::format("{}-0", has_tip ? after.position : 1))
+    return {Reading::Kind::trimmed};
+  if (has_tip && entries[0].items.at(1).items.at(1).text != after.id) return {Reading::Kind::diverged};
+  Reading read{.tip = after};
+  for (RedisReply& entry : std::span(entries).subspan(has_tip ? 1 : 0)) {
+    std::vector<RedisReply>& fields = entry.items.at(1).items;
+    read.tip = {read.tip.position + 1, std::move(fields.at(1).text)};
+    read.records.push_back(std::move(fields.at(3).text));
   }
-  read.has_more = read.tip.position < parse_decimal(reply.items.at(1).text).value_or(0);
   return read;
 }
 
@@ -231,10 +230,9 @@ bool WorldLog::create(const Founding& founding, const World& start) const {
 }
 
 std::optional<WorldLog::Found> WorldLog::find(net::Redis& redis, std::string_view id) {
-  static const RedisScript lua = script(find_lua);
-  RedisReply reply = redis.run(command_for(lua, keys_of(id)));
-  if (reply.items.size() != 3) return {};
-  return Found{std::move(reply.items[0].text), std::move(reply.items[1].text), std::move(reply.items[2].text)};
+  RedisReply reply = redis.run({.words = {"HMGET", keys_of(id)[base_key], "record", "enrolment"}});
+  if (reply.items.at(0).text.empty()) return {};
+  return Found{std::move(reply.items[0].text), std::move(reply.items.at(1).text)};
 }
 
 void WorldLog::remove() const {
@@ -264,6 +262,33 @@ std::vector<WorldLog::Vitals> WorldLog::inspect(net::Redis& redis, const std::ve
       vitals.time_left = std::chrono::milliseconds(left);
   }
   return all;
+}
+
+std::optional<RedisReply> WorldLog::fetch(std::vector<std::string_view> words) const {
+  std::vector<RedisReply> replies =
+      redis_.run_all({{.words = std::move(words)}, {.words = {"HGET", keys_of(id_)[head_key], "birth"}}});
+  return replies[1].text == birth_ ? std::optional(std::move(replies[0])) : std::nullopt;
+}
+
+Reading WorldLog::to_reading(RedisReply reply, const Tip& after) const {
+  if (reply.items.at(0).text == "gone") return {Reading::Kind::gone};
+  const Tip last{parse_decimal(reply.items.at(1).text).value_or(0), reply.items.at(2).text};
+  const bool owes_note = reply.items.at(3).integer == 1;
+  if (last.id == after.id) return {.tip = after, .owes_note = owes_note};
+  if (last.position <= after.position) return {Reading::Kind::diverged};
+  std::optional<RedisReply> entries = std::move(reply.items.at(5));
+  if (entries->items.empty()) {
+    const std::int64_t count = std::clamp<std::int64_t>(bytes_to_fetch / (reply.items.at(4).integer + 1), 2, 256);
+    entries =
+        fetch({"XRANGE", keys_of(id_)[log_key], std::to_string(after.position), "+", "COUNT", std::to_string(count)});
+    if (!entries) return {Reading::Kind::gone};
+  }
+  Reading read = read_entries(entries->items, after);
+  // Redis may have restarted between the two commands, without what it had just told of.
+  if (read.kind == Reading::Kind::continues && read.records.empty()) return {Reading::Kind::trimmed};
+  read.has_more = read.tip.position < last.position;
+  read.owes_note = owes_note;
+  return read;
 }
 
 Reading WorldLog::read(const Tip& after, Use use) const {
@@ -297,9 +322,8 @@ WorldLog::Appended WorldLog::append(const Tip& after, const Append& append) cons
 }
 
 std::string WorldLog::read_checkpoint() const {
-  static const RedisScript lua =
-      script("return redis.call('HGET', head, 'birth') == ARGV[1] and redis.call('HGET', base, 'checkpoint')");
-  return run(lua, {}).text;
+  auto reply = fetch({"HGET", keys_of(id_)[base_key], "checkpoint"});
+  return reply ? std::move(reply->text) : "";
 }
 
 void WorldLog::save_checkpoint(const Tip& at, std::string_view checkpoint, std::size_t size) const {

@@ -61,7 +61,6 @@ class WorldLog {
   bool create(const Founding& founding, const World& start) const;
 
   struct Found {
-    std::string birth;
     std::string birth_record;
     std::string enrolment;
   };
@@ -109,6 +108,10 @@ class WorldLog {
   static net::RedisScript script(std::string_view lua);
 
  private:
+  /// A plain command's reply; nothing if the world has ended, as it may then be of a namesake.
+  std::optional<net::RedisReply> fetch(std::vector<std::string_view> words) const;
+  Reading to_reading(net::RedisReply reply, const Tip& after) const;
+
   net::Redis& redis_;
   std::string id_;
   std::string birth_;

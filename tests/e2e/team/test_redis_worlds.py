@@ -190,6 +190,15 @@ def test_a_retry_after_is_waited_out_across_replicas(replicas):
     assert post(via(third, world), "waited").json["ok"]
 
 
+def test_large_records_among_small_ones_reach_other_replicas(replicas):
+    first, second = replicas(2)
+    world = first.new_world()
+    texts = ["small", "large " * 6000, "after", "large again " * 3000, "last"]
+    for text, replica in zip(texts, [first, first, first, second, first], strict=True):
+        assert post(via(replica, world), text).json["ok"]
+    assert [said(via(replica, world)) for replica in [second, *replicas(1)]] == [texts] * 2
+
+
 def test_a_checkpoint_trims_the_log_and_keeps_the_snapshots(replicas, redis):
     writer, laggard = replicas(2)
     world = writer.new_world()
