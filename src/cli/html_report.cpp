@@ -27,7 +27,7 @@ class Finder {
   Value journal(const std::string& scenario, std::int64_t trial) {
     for (const std::int64_t run : whereabouts_.runs) {
       run_ = run;
-      const Value found = attempt([&] { return whereabouts_.history->journal(run, scenario, trial); });
+      Value found = attempt([&] { return whereabouts_.history->journal(run, scenario, trial); });
       if (!found.is_null() && (found["omitted"].is_null() || whereabouts_.folders.empty())) return found;
     }
     for (const std::filesystem::path& folder : whereabouts_.folders) {

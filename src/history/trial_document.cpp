@@ -100,7 +100,7 @@ Value world_members(const TrialRecord& record, const Value& journal, TrialUnpack
   const StoredTrial trial = unpacker.unpack(journal);
   const Evidence& evidence = trial.evidence;
   const Blueprint& blueprint = trial.seeded.blueprint();
-  auto leaks = std::async(std::launch::async, [&, budget] {
+  auto leaks = std::async(std::launch::async, [&] {
     return evidence.after.last_seq() <= budget.entries_for_leaks ? leaks_of(evidence) : Value();
   });
   auto grounds = std::async(std::launch::async, [&] { return grounds_of(record, trial); });
@@ -165,17 +165,17 @@ Value comparison_of(const ScenarioRecord& scenario, const TrialRecord& trial) {
 Value trial_document(const ScenarioRecord& scenario, const TrialRecord& trial, const Value& journal,
                      TrialUnpacker& unpacker, DocumentBudget budget) {
   const bool is_whole = journal["journal"].is_list() && journal["omitted"].is_null();
-  const Value document = Value::object({{"version", 1},
-                                        {"scenario", scenario.name},
-                                        {"trial", trial.number},
-                                        {"missing", Value()},
-                                        {"answer", is_whole ? journal["answer"] : Value()},
-                                        {"turn_answers", is_whole ? journal["turn_answers"] : Value()},
-                                        {"comparison", comparison_of(scenario, trial)},
-                                        {"lifecycle", journal["lifecycle"]},
-                                        {"world", Value()},
-                                        {"records", Value::object()},
-                                        {"journal", is_whole ? journal["journal"] : Value()}});
+  Value document = Value::object({{"version", 1},
+                                  {"scenario", scenario.name},
+                                  {"trial", trial.number},
+                                  {"missing", Value()},
+                                  {"answer", is_whole ? journal["answer"] : Value()},
+                                  {"turn_answers", is_whole ? journal["turn_answers"] : Value()},
+                                  {"comparison", comparison_of(scenario, trial)},
+                                  {"lifecycle", journal["lifecycle"]},
+                                  {"world", Value()},
+                                  {"records", Value::object()},
+                                  {"journal", is_whole ? journal["journal"] : Value()}});
   if (!is_whole) {
     return document.with("missing", journal["omitted"].is_string()
                                         ? fmt::format("Its journal was not stored: {}.", journal["omitted"].text())
