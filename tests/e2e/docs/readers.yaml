@@ -2,7 +2,7 @@
 #
 #   has         Shell commands that furnish the empty folder. walk.sh has their functions.
 #   world       The world that its fragments of YAML are about; by default acme.
-#   replace     What stands for a placeholder.
+#   replace     What stands for a placeholder, or makes a slow command do less.
 #   python, js  The program around a fragment, which takes the place of EXAMPLE.
 
 README.md:
@@ -19,6 +19,10 @@ README.md:
     EXAMPLE
     await slack.auth.test();
   replace: {--trials 5: --trials 2 --jobs 2, --trials auto: --trials auto --max-trials 2 --jobs 2}
+
+attach.md:
+  has: team_server
+  replace: {"https://sandlot.example.com": $team, "=KEY": =$SANDLOT_ADMIN_TOKEN}
 
 audit.md:
   has: &tell |
@@ -155,6 +159,7 @@ lifecycle.md:
   has: |
     mkdir -p examples/lifecycle
     cp -r "$REPO"/examples/lifecycle/notes examples/lifecycle
+  replace: {notes/tool: notes/tool --target alpha --scope project}
 
 mcp.md:
   has: |

@@ -16,7 +16,7 @@ WORLD_NAME = re.compile(
     r"|((?:slack|github|jira|zendesk|google|ledger)\.(?!com$|js$|test$|invalid|protobuf|auth|event\.)[\w./-]+)"
 )
 # Options of other programs, and files of other projects.
-FOREIGN = {"--only", "--topic", "--write", "--examples", "--pids-limit", "--memory", "--require"}
+FOREIGN = {"--only", "--topic", "--write", "--examples", "--pids-limit", "--memory", "--require", "--build-arg"}
 FOREIGN |= {"tests/simple/testdata", "tests/lib/tools/__inline_snapshot__/test_runners", "src/main.py"}
 
 

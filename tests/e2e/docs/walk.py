@@ -151,6 +151,7 @@ def walk(page, reader, folder):
         "PATH": f"{Path(sys.executable).parent}:{PROJECT}/node_modules/.bin:{os.environ['PATH']}:/usr/sbin",
         "HOME": str(folder / "home"),
         "PYTHONPATH": str(PROJECT / "sdk/python"),
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         "SANDLOT_BIN": str(BINARY),
         "REPO": str(PROJECT),
         "STEPS": str(folder / "steps"),
