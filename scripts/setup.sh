@@ -27,6 +27,7 @@ debian_packages() {
   command -v bwrap >/dev/null || echo bubblewrap
   [[ $task != test ]] || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || echo postgresql
   command -v curl >/dev/null || echo curl
+  command -v openssl >/dev/null || echo openssl
   [[ -x /usr/sbin/haproxy ]] || command -v haproxy >/dev/null || echo haproxy
   command -v ip >/dev/null || echo iproute2
   [[ ! $task =~ test|bench|screenshots ]] || command -v chromium >/dev/null || echo chromium

@@ -36,7 +36,7 @@ audit.md:
     END
     cat >tell.py <<'END'
     import os, slack_sdk
-    slack = slack_sdk.WebClient(os.environ["SLACK_BOT_TOKEN"], os.environ["SLACK_API_URL"], timeout=2)
+    slack = slack_sdk.WebClient(os.environ["SLACK_BOT_TOKEN"], os.environ["SLACK_API_URL"], timeout=6)
     slack.chat_postMessage(channel="#incidents", text="Checkout is down")
     END
     sandlot run scenarios
