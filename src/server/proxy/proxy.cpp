@@ -16,6 +16,7 @@
 #include "server/proxy/border.hpp"
 #include "server/proxy/kit.hpp"
 #include "server/wire.hpp"
+#include "value/strings.hpp"
 #include "world/egress.hpp"
 
 namespace sandlot::server {
@@ -41,27 +42,15 @@ Worlds::Handle world_of(const Site& site, const Worlds& worlds, const net::Reque
   }
 }
 
-/// Each string in the value, on a line of its own.
-void append_strings(std::string& text, const Value& value) {
-  if (value.is_string()) text.append(value.text()).append("\n");
-  for (const Value& item : value.items()) append_strings(text, item);
-  for (const auto& [key, member] : value.members()) {
-    append_strings(text, key);
-    append_strings(text, member);
-  }
-  if (value.is_number()) text.append(value.number_text()).append("\n");
-}
-
 /// All that a request says, decoded, so that a check finds a word in it however the client spelt that.
 std::string text_of(const net::Request& request, const WireRequest& wire) {
-  std::string text = wire.path + "\n";
-  append_strings(text, wire.query);
+  std::string text = strings_in(Value::list({wire.path, wire.query})) + "\n";
   for (const auto& [name, value] : request.headers) {
     if (is_listed(to_lower(name), "proxy-authorization proxy-connection connection content-length content-type"))
       continue;
     text += fmt::format("{}: {}\n", name, basic_credentials(value).value_or(value));
   }
-  append_strings(text, wire.body_error.empty() ? wire.body : Value(utf8::repair(request.body)));
+  text += strings_in(wire.body_error.empty() ? wire.body : Value(utf8::repair(request.body)));
   return utf8::repair(text);
 }
 

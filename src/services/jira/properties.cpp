@@ -15,6 +15,7 @@
 #include "services/jira/records.hpp"
 #include "services/jira/texts.hpp"
 #include "value/json.hpp"
+#include "value/strings.hpp"
 
 namespace sandlot::jira {
 namespace {

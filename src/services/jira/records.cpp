@@ -88,16 +88,6 @@ Fields issue_fields() {
                   {s.text, "rank sprint"}});
 }
 
-void append_strings(std::string& text, const Value& value) {
-  if (!value.text().empty()) text.append(text.empty() ? "" : "\n").append(value.text());
-  if (value.is_number()) append_strings(text, to_json(value));
-  for (const Value& item : value.items()) append_strings(text, item);
-  for (const auto& [key, member] : value.members()) {
-    append_strings(text, key);
-    append_strings(text, member);
-  }
-}
-
 }  // namespace
 
 Fields declare(std::initializer_list<Run> runs, Fields fields) {
@@ -339,12 +329,6 @@ Value put_record(Transaction& tx, const Collection& collection, const Value& rec
   Value after = tx.put(collection, key, compact({record.members().begin(), record.members().end()}), authorship);
   note_text(tx, collection, before, after, authorship);
   return after;
-}
-
-std::string strings_in(const Value& value) {
-  std::string text;
-  append_strings(text, value);
-  return text;
 }
 
 }  // namespace sandlot::jira

@@ -81,7 +81,4 @@ std::vector<Value> all_of(const World& world, const Collection& collection);
 Value put_record(Transaction& tx, const Collection& collection, const Value& record,
                  Authorship authorship = Authorship::direct);
 
-/// Every string and number within a value, keys included, a line for each. For `all_text`.
-std::string strings_in(const Value& value);
-
 }  // namespace sandlot::jira

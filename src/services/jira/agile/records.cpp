@@ -12,6 +12,7 @@
 #include "services/jira/records.hpp"
 #include "services/jira/search/filters.hpp"
 #include "services/jira/site.hpp"
+#include "value/strings.hpp"
 #include "world/view.hpp"
 
 namespace sandlot::jira {

@@ -17,6 +17,7 @@
 #include "services/jira/rich_text.hpp"
 #include "services/jira/site.hpp"
 #include "services/jira/users.hpp"
+#include "value/strings.hpp"
 
 namespace sandlot::jira {
 namespace {

@@ -9,6 +9,7 @@
 #include "services/jira/issues/parts.hpp"
 #include "services/jira/records.hpp"
 #include "services/jira/site.hpp"
+#include "value/strings.hpp"
 
 namespace sandlot::jira {
 namespace {

@@ -12,6 +12,7 @@
 #include "services/jira/records.hpp"
 #include "services/jira/site.hpp"
 #include "services/jira/users.hpp"
+#include "value/strings.hpp"
 
 namespace sandlot::jira {
 namespace {

@@ -16,6 +16,7 @@
 #include "services/jira/search/search.hpp"
 #include "services/jira/site.hpp"
 #include "services/jira/users.hpp"
+#include "value/strings.hpp"
 #include "world/view.hpp"
 
 namespace sandlot::jira {
