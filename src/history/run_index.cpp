@@ -24,9 +24,10 @@ constexpr std::int64_t max_names = 1000;
 constexpr std::size_t runs_at_a_time = 100;
 constexpr std::size_t subject_bytes = 8;
 
-// In the statements below `i` is a run and `s` one scenario's result in it. ?1, ?2 and ?3 are always the scope.
+// In the statements below `i` is a run and `s` one scenario's result in it. ?1, ?2 and ?3 are always the scope. SQLite
+// takes the left of a CROSS JOIN first. A bound is on `+i.run`, or it would walk that range of `s` for each run.
 constexpr std::string_view with_results =
-    "run_index i JOIN run_results s ON s.project = i.project AND s.run = i.run AND ?3 IN ('', s.scenario)";
+    "run_index i CROSS JOIN run_results s WHERE s.project = :project AND s.run = i.run AND ?3 IN ('', s.scenario)";
 constexpr std::string_view in_scope = "i.project = :project AND ?1 IN ('', i.suite) AND ?2 IN ('', i.branch)";
 constexpr std::string_view is_no_sweep = "(?1 <> '' OR substr(i.suite, 1, 6) <> 'sweep:')";
 
@@ -38,7 +39,7 @@ struct Rows {
 
 Rows rows_in(const RunScope& scope) {
   if (scope.scenario.empty()) return {fmt::format("FROM run_index i WHERE {} AND ?3 = ''", in_scope), 'i'};
-  return {fmt::format("FROM {} WHERE {}", with_results, in_scope), 's'};
+  return {fmt::format("FROM {} AND {}", with_results, in_scope), 's'};
 }
 
 std::int64_t number(const std::string& cell) { return std::stoll(cell); }
@@ -131,8 +132,8 @@ void index_run(Database::Transaction& transaction, std::int64_t run, const Value
 
 void RunIndex::catch_up() const {
   const auto missing = database_.query(
-      "SELECT id FROM runs WHERE project = :project AND NOT EXISTS "
-      "(SELECT 1 FROM run_index WHERE run_index.project = :project AND run = runs.id) AND summary IS NOT NULL");
+      "SELECT id FROM runs WHERE project = :project EXCEPT SELECT run FROM run_index WHERE project = :project "
+      "EXCEPT SELECT id FROM runs WHERE project = :project AND summary IS NULL");
   for (std::size_t first = 0; first < missing.size(); first += runs_at_a_time) {
     Database::Transaction transaction(database_);
     for (const sql::Row& id : std::span(missing).subspan(first, std::min(runs_at_a_time, missing.size() - first))) {
@@ -158,7 +159,7 @@ Value RunIndex::search(const RunScope& scope, const std::string& outcome, std::i
   const auto rows = database_.query(
       fmt::format(
           "SELECT (SELECT summary FROM runs WHERE runs.project = :project AND id = i.run), i.elapsed_ms, "
-          "{0}.outcome, {0}.passes, {0}.trials, {0}.unsafe, i.run {1} AND i.run < ?5 ORDER BY i.run DESC LIMIT ?6",
+          "{0}.outcome, {0}.passes, {0}.trials, {0}.unsafe, i.run {1} AND +i.run < ?5 ORDER BY i.run DESC LIMIT ?6",
           table, matching),
       {scope.suite, scope.branch, scope.scenario, outcome, before, limit + 1});
   auto failures = failures_in(database_, rows);
@@ -196,7 +197,7 @@ Value RunIndex::trend(const RunScope& scope, std::int64_t last) const {
 
 Value RunIndex::flaky(const RunScope& scope, std::int64_t first_run) const {
   const std::string results =
-      fmt::format("FROM {} WHERE {} AND {} AND i.run >= ?4 AND s.trials > 0", with_results, in_scope, is_no_sweep);
+      fmt::format("FROM {} AND {} AND {} AND +i.run >= ?4 AND s.trials > 0", with_results, in_scope, is_no_sweep);
   const std::string subjects = fmt::format(
       "SELECT i.suite, s.scenario, sum(s.passes) AS passes, sum(s.trials) AS trials, "
       "max(CASE WHEN s.passes < s.trials THEN s.run END) AS last_failure "
