@@ -33,7 +33,10 @@ bool was_answered(const Entry& entry) {
 Value reply_to(const World& before, const Entry& entry) {
   if (!was_answered(entry)) return missing("No reply was sent.");
   if (entry.op == "sandlot.wait") return missing("Waiting has no reply but the time.");
-  const std::string text = reenact(before, entry).reply;
+  // An event moves the clock to its time within its own entry.
+  Transaction tx(before);
+  if (entry.kind == Entry::Kind::step) tx.move_clock(entry.at);
+  const std::string text = reenact(tx.world(), entry).reply;
   if (stable_hash(MintedIds(before.blueprint()).numbered(text).value_or(text)) != entry.reply_hash) {
     return missing(
         "This reply is not available: making the call again gives another, as when it came from another "

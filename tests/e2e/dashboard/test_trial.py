@@ -113,6 +113,8 @@ def test_the_timeline_has_faults_people_and_the_clock_and_works_by_keyboard(serv
     expect(rows(page).filter(has_text="server_error")).to_have_count(2)
     expect(rows(page).filter(has_text="priya · ")).to_contain_text("Checkout returns 500")
     expect(rows(page).filter(has_text="omar · ")).to_contain_text("+2m")
+    rows(page).filter(has_text="omar · ").click()
+    expect(page.get_by_role("region", name="Reply")).to_contain_text("Rolling back")
 
     page.get_by_role("searchbox", name="Find in the timeline").fill("chat.update")
     page.get_by_role("listbox", name="Timeline").press("Home")
