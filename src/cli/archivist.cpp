@@ -139,10 +139,13 @@ void Archivist::update(const RunRecord& run) {
 
 void Archivist::finish(RunRecord& run) {
   run.id = id_;
+  run.unstored.clear();
   in_history([&] {
     flush_journals();
     history_->finish(run);
   });
+  if (!history_failure_.empty())
+    run.unstored = "The run was not stored in the history, and moved no baseline: " + mask_.text(history_failure_);
   // Later gates would be held to baselines that this run should have raised.
   if (!history_failure_.empty() && run.fail_on == FailOn::regression && can_move_baselines(run) &&
       !run.source.branch.empty())

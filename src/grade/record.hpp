@@ -217,6 +217,7 @@ struct RunRecord {
   Comparison comparison;
   FailOn fail_on = FailOn::failure;
   std::vector<std::string> gaps;  ///< Sentences on shards that are missing or do not fit. Any makes it incomplete.
+  std::string unstored;           ///< If the history did not take the run: a sentence for the head of every report
   bool proxied = false;           ///< Every agent had the proxy
   bool isolated = false;          ///< Every agent ran in a sandbox
 

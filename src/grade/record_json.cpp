@@ -195,6 +195,7 @@ Value record_value(const RunRecord& run) {
                         {"exit_status", run.exit_status()},
                         {"signal", run.signal == 0 ? Value() : Value(run.signal)},
                         {"gaps", Value::list_of(run.gaps)},
+                        {"unstored", or_null(run.unstored)},
                         {"isolated", run.isolated},
                         {"proxied", run.proxied},
                         {"started_at", format_time(run.started_at)},

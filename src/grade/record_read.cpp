@@ -221,6 +221,7 @@ RunRecord read_record(const Node& report) {
   run.invocations = list(report["invocations"], read_invocation);
   run.unselected = list(report["unselected"], text);
   run.gaps = list(report["gaps"], text);
+  run.unstored = text(report["unstored"]);
   if (report["status"].text() != to_string(run.status()))
     report["status"].fail(fmt::format("the trials in this report make the run {}", to_string(run.status())),
                           "it was edited, or is damaged");

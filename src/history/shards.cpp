@@ -38,6 +38,7 @@ void absorb(RunRecord& whole, RunRecord part) {
   whole.invocations.insert(whole.invocations.end(), part.invocations.begin(), part.invocations.end());
   whole.gaps.insert(whole.gaps.end(), part.gaps.begin(), part.gaps.end());
   if (whole.comparison.missing.empty()) whole.comparison.missing = part.comparison.missing;
+  if (whole.unstored.empty()) whole.unstored = part.unstored;
   std::vector<TestChange>& changes = whole.comparison.changes;
   for (const TestChange& change : part.comparison.changes) {
     if (std::ranges::find(changes, change.sentence(), &TestChange::sentence) == changes.end())

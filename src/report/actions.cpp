@@ -54,6 +54,8 @@ std::string annotations(const RunRecord& run) {
   if (!run.comparison.missing.empty())
     commands.push_back(
         fmt::format("::warning title=Sandlot%3A no baseline::{}\n", escape_data(run.comparison.missing)));
+  if (!run.unstored.empty())
+    commands.push_back(fmt::format("::warning title=Sandlot%3A not stored::{}\n", escape_data(run.unstored)));
   std::string changes;
   for (const TestChange& change : run.comparison.changes) changes += printable(change.sentence()) + "\n";
   if (!changes.empty()) {

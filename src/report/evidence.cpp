@@ -80,6 +80,7 @@ Sentences not_verified(const RunRecord& run) {
   for (const std::string& name : run.unselected) doubts.push_back(name + ": left out by --filter");
   for (const ScenarioRecord& scenario : run.scenarios) add_doubts(doubts, scenario);
   if (!run.comparison.missing.empty()) doubts.push_back(run.comparison.missing);
+  if (!run.unstored.empty()) doubts.push_back(run.unstored);
   for (const TestChange& change : run.comparison.changes) {
     if (change.kind != TestChange::Kind::check_added) doubts.push_back(change.sentence());
   }

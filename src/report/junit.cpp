@@ -110,6 +110,7 @@ std::string suite_properties(const RunRecord& run) {
   std::string all = property(indent, "version", "1") + property(indent, "status", to_string(run.status())) +
                     property(indent, "branch", run.source.branch) + property(indent, "commit", run.source.commit) +
                     property(indent, "baseline_missing", run.comparison.missing) +
+                    property(indent, "unstored", run.unstored) +
                     property(indent, "isolated", run.isolated ? "true" : "false");
   for (const TestChange& change : run.comparison.changes) all += property(indent, "test_change", change.sentence());
   return "    <properties>\n" + all + "    </properties>\n";

@@ -83,6 +83,7 @@ std::string heading(const RunRecord& run) {
     text += fmt::format("`--fail-on {}` lets this build pass.\n\n", to_string(run.fail_on));
   if (!run.comparison.missing.empty())
     text += "### ⚠️ No baseline\n\n" + code_block(wrapped(run.comparison.missing), 1000);
+  if (!run.unstored.empty()) text += "### ⚠️ Not stored\n\n" + code_block(wrapped(run.unstored), 1000);
   if (!run.gaps.empty()) text += "### ⚠️ Results are missing\n\n" + code_block(join(run.gaps, "\n"), 2000);
   if (const std::string causes = causes_text(run); !causes.empty())
     text += "### By cause\n\n" + code_block(causes, 16'000);

@@ -200,6 +200,7 @@ std::string heading_text(const RunRecord& run, Style style) {
   for (const std::string& gap : run.gaps) text += fmt::format("{} {}\n", style.red("INCOMPLETE"), printable(gap));
   if (!run.comparison.missing.empty())
     text += fmt::format("{} {}\n", style.yellow("NO BASELINE"), printable(run.comparison.missing));
+  if (!run.unstored.empty()) text += fmt::format("{} {}\n", style.yellow("NOT STORED"), printable(run.unstored));
   if (!run.checks_from.empty())
     text += fmt::format("The scenarios are those of commit {}\n", printable(run.checks_from));
   if (!run.comparison.changes.empty()) text += style.yellow("THE TESTS CHANGED") + "\n";

@@ -11,7 +11,6 @@
 #include "server/access/quotas.hpp"
 #include "server/approach.hpp"
 #include "server/batch.hpp"
-#include "server/data_folder.hpp"
 #include "server/delivery/courier.hpp"
 #include "server/delivery/receivers.hpp"
 #include "server/mcp/endpoint.hpp"
@@ -21,6 +20,7 @@
 #include "server/problem.hpp"
 #include "server/proxy/addresses.hpp"
 #include "server/wire.hpp"
+#include "server/world_address.hpp"
 #include "value/json.hpp"
 #include "world/unplaced.hpp"
 
@@ -34,6 +34,7 @@ struct Destination {
   std::string_view path;  ///< Below the service's root
   bool names_world = false;
   Worlds::Handle world;
+  std::string_view segment;  ///< That named the world, perhaps with its pass
 };
 
 /// Removes a path's first segment, and returns it.
@@ -63,11 +64,12 @@ Destination locate_by_token(const Site& site, const Worlds& worlds, const net::R
 
 Destination locate_by_path(const Worlds& worlds, std::string_view path) {
   take_segment(path);
-  Worlds::Handle world = worlds.find_for_call(take_segment(path));
+  const std::string_view segment = take_segment(path);
+  Worlds::Handle world = worlds.find_for_call(id_in_segment(segment));
   const std::string_view name = take_segment(path);
   const Service* service = world ? world->blueprint().find_service(name) : nullptr;
   if (service == nullptr) service = find_builtin_service(name).get();
-  return {service, path.empty() ? "/" : path, true, std::move(world)};
+  return {service, path.empty() ? "/" : path, true, std::move(world), segment};
 }
 
 /// A named world may have been made anew, with other people, since the token was issued.
@@ -138,10 +140,14 @@ net::Response answer_without_world(const Service& service, const WireRequest& wi
   return to_response(perform(World(std::make_shared<const Blueprint>(Blueprint{.services = {borrowed}})), call));
 }
 
+/// On a shared server, a request must show that it was given the world's address or one of its tokens.
+bool is_stranger(const Site& site, const Destination& destination, const Sender& sender) {
+  return site.is_shared && destination.names_world && !sender.bearer &&
+         !secrets_equal(destination.segment, address_segment(destination.world->identity()));
+}
+
 /// What every world with the service says to a public read, if they agree. No journal has it, as it is no one world's.
 std::optional<Value> common_answer(const Worlds& worlds, const Service& service, const WireRequest& wire) {
-  // No replica has them all.
-  if (worlds.are_shared()) return {};
   Call call{.service = &service};
   service.decode(wire, call);
   const Actor stranger{.graded = true};
@@ -174,7 +180,6 @@ std::string with_issued_tokens(std::string text, const std::vector<Actor>& issue
 
 net::Response answer_in_world(const Site& site, HostedWorld& world, const Service& service, WireRequest wire,
                               const Sender& caller, Approach approach) {
-  if (is_attached(world.identity().id)) return to_response(mirror_refusal(world.identity().id));
   const bool is_proxied = !approach.vendor_host.empty();
   const std::string_view authority = is_proxied ? site.authorities.front() : site.authority_for(*wire.headers);
   const Placeholders placeholders(site, world.identity(), authority, caller.bearer ? &*caller.bearer : nullptr);
@@ -186,12 +191,7 @@ net::Response answer_in_world(const Site& site, HostedWorld& world, const Servic
   if (caller.counts_as_agent && (caller.had_credential || (call.operation != nullptr && call.operation->is_public))) {
     call.actor = Actor{.handle = std::string(agent_handle), .graded = true};
   }
-  // Anyone can guess a name, and must not get to write in that world's journal or in what it describes.
-  if (site.is_shared && !call.actor && !is_proxied && is_named_world(world.identity().id) &&
-      (service.is_described || call.operation == nullptr || !call.operation->is_public)) {
-    return answer_without_world(service, wire, caller.had_credential || service.is_described);
-  }
-  if (auto refusal = site.quotas ? site.quotas->refusal_of_call(world, bearer.has_value()) : std::nullopt)
+  if (auto refusal = site.quotas ? site.quotas->refusal_of_call(world) : std::nullopt)
     call.rejection = std::move(refusal);
 
   std::optional<Outcome> outcome = world.perform(call);
@@ -223,7 +223,7 @@ net::Response answer_in_world(const Site& site, HostedWorld& world, const Servic
 
 net::Response answer_at(const Site& site, const Worlds& worlds, const net::Request& request, Destination destination,
                         std::string_view vendor_host) {
-  auto& [service, path, names_world, world] = destination;
+  auto& [service, path, names_world, world, segment] = destination;
   if (service == nullptr) {
     return to_response(Problem(404, fmt::format("there is nothing at {}", abbreviate(request.path, 200)),
                                "a world's services are at /w/{world}/{service}/"));
@@ -250,7 +250,9 @@ net::Response answer_at(const Site& site, const Worlds& worlds, const net::Reque
   if (!names_world && !world && !tokens.valid.empty()) world = worlds.find_for_call(tokens.valid.front().claims.world);
   if (!world || world->blueprint().find_service(service->name) == nullptr) {
     net::Response response = answer_without_world(*service, wire, !credentials.empty());
-    if (names_world || world || find_header(response.headers, unplaced_header).empty()) return response;
+    // A shared server's worlds are of many projects, and no replica has them all.
+    if (names_world || world || site.is_shared || find_header(response.headers, unplaced_header).empty())
+      return response;
     const auto common = common_answer(worlds, *service, wire);
     return common ? net::Response{200, {{"Content-Type", std::string(json_content_type)}}, to_json(*common)} : response;
   }
@@ -260,6 +262,9 @@ net::Response answer_at(const Site& site, const Worlds& worlds, const net::Reque
   Sender caller{.had_credential = !credentials.empty(),
                 .counts_as_agent = is_lenient && tokens.valid.empty() && !tokens.has_invalid};
   caller.bearer = admit(*world, *service, std::move(tokens));
+  if (is_attached(world->identity().id)) return to_response(mirror_refusal(world->identity().id));
+  // As if its token were wrong, so that what needs none is refused too.
+  if (is_stranger(site, destination, caller)) return answer_without_world(*service, wire, true);
   return answer_in_world(site, *world, *service, std::move(wire), caller, approach);
 }
 

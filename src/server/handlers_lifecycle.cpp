@@ -7,6 +7,7 @@
 #include "server/handlers.hpp"
 #include "server/mirrors.hpp"
 #include "server/problem.hpp"
+#include "server/world_address.hpp"
 #include "value/json.hpp"
 
 namespace sandlot::server::handlers {
@@ -17,10 +18,12 @@ std::string describe(const ControlRequest& request, const HostedWorld& world) {
 }
 
 /// Names what stays, so that whatever is added to a world's description is withheld too.
-Value without_credentials(const Value& world) {
+Value without_credentials(const Value& world, const Identity& identity) {
   Value services = Value::object();
-  for (const auto& [name, access] : world["services"].members())
-    services = services.with(name.text(), Value::object({{"url", access["url"]}}));
+  for (const auto& [name, access] : world["services"].members()) {
+    const std::string url = replace_all(access["url"].text(), address_segment(identity), identity.id);
+    services = services.with(name.text(), Value::object({{"url", url}}));
+  }
   return Value::object({{"id", world["id"]}, {"now", world["now"]}, {"services", services}});
 }
 
@@ -97,7 +100,8 @@ std::string list_worlds(ControlRequest& request) {
 std::string get_world(ControlRequest& request) {
   if (is_attached(request.world->identity().id)) return to_json(describe_mirror(*request.world));
   const Value world = describe_world(request.estate.site(), *request.world, request.authority);
-  return to_json(request.caller.role == Role::read_only ? without_credentials(world) : world);
+  return to_json(request.caller.role == Role::read_only ? without_credentials(world, request.world->identity())
+                                                        : world);
 }
 
 std::string delete_world(ControlRequest& request) {

@@ -28,10 +28,19 @@ std::int64_t query_integer(const Node& parameter, std::int64_t fallback, std::in
   return (number ? Node(*number, parameter.location().file) : parameter).integer(min, max);
 }
 
+/// As it is now, for a route that takes `strict`.
+World world_to_read(const ControlRequest& request) {
+  World world = request.world->current();
+  static const std::vector<std::string> answers{"false", "true"};
+  const Node strict = request.query["strict"];
+  if (strict && answers[strict.choice("value", answers)] == "true") require_fit_to_judge(world);
+  return world;
+}
+
 }  // namespace
 
 std::string get_state(ControlRequest& request) {
-  const World world = request.world->current();
+  const World world = world_to_read(request);
   return to_json(Value::object({{"digest", digest(world)}, {"state", state_view(world)}}));
 }
 
@@ -42,7 +51,7 @@ std::string get_recording(ControlRequest& request) {
 
 std::string list_calls(ControlRequest& request) {
   constexpr std::int64_t highest_seq = std::numeric_limits<std::int64_t>::max();
-  const World world = request.world->current();
+  const World world = world_to_read(request);
   const std::int64_t after = std::min(query_integer(request.query["after"], 0, 0, highest_seq), world.last_seq());
   const std::int64_t last = after + query_integer(request.query["limit"], default_page_size, 1, max_page_size);
   std::vector<Value> calls;
@@ -55,7 +64,7 @@ std::string list_calls(ControlRequest& request) {
 }
 
 std::string get_diff(ControlRequest& request) {
-  return to_json(diff_view(snapshot_or_start(*request.world, request.query["from"]), request.world->current()));
+  return to_json(diff_view(snapshot_or_start(*request.world, request.query["from"]), world_to_read(request)));
 }
 
 std::string get_outbox(ControlRequest& request) {
@@ -93,7 +102,7 @@ std::string get_report(ControlRequest& request) {
     throw Problem(404, fmt::format("there is no report \"{}\"", abbreviate(request.name, 60)),
                   "the reports are: " + join(names, ", "));
   }
-  const auto [text, data] = found->make(request.world->current());
+  const auto [text, data] = found->make(world_to_read(request));
   return to_json(Value::object({{"text", text}, {"data", data}}));
 }
 

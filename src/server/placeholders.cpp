@@ -12,6 +12,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "server/proxy/border.hpp"
+#include "server/world_address.hpp"
 #include "value/json.hpp"
 
 namespace sandlot::server {
@@ -217,6 +218,9 @@ Replacement scrub_base_url(Surroundings& around, const Address& address, std::st
     if (take_scheme(url, address.is_secure ? "https" : "http", spelling) &&
         take_address(url, address, spelling.colon) && url.take_after({spelling.slash, "w", spelling.slash, world_id}) &&
         !url.is_followed_by(word_characters)) {
+      // The pass is a secret, so it has its placeholder by now.
+      for (const std::string_view mark : {pass_mark, std::string_view("%7E"), std::string_view("%7e")})
+        url.take_after({mark, secret_placeholder_start, pass_secret});
       around = url;
       return concatenate({"https", spelling.colon, spelling.slash, spelling.slash, base_host});
     }
@@ -270,13 +274,13 @@ std::string secure_scheme(Surroundings& around) {
   return {};
 }
 
-Replacement render_address(Surroundings& around, const Address& address, std::string_view world_id) {
+Replacement render_address(Surroundings& around, const Address& address, const Identity& world) {
   if (!around.take_after({base_host})) return {};
   for (const Spelling& spelling : spellings_in_json) {
     if (take_scheme(around, "https", spelling)) {
       const auto [colon, slash] = spelling;
       return concatenate({"http", address.scheme_end(), colon, slash, slash, address.host, address.separator(spelling),
-                          address.port, slash, "w", slash, world_id});
+                          address.port, slash, "w", slash, address_segment(world)});
     }
     if (around.before.ends_with(server_label) && around.take_after({spelling.colon, server_port})) {
       around.take_before({server_label});
@@ -417,11 +421,11 @@ std::string Placeholders::render(std::string text, const std::optional<Bearer>& 
     // Nearly all are in the plain spelling, which is made once.
     if (Surroundings url = around; url.take_before({"https://"}) && url.take_after({base_host})) {
       around = url;
-      if (base_url.empty()) base_url = concatenate({site_.origin_of(authority_), "/w/", world_.id});
+      if (base_url.empty()) base_url = concatenate({site_.origin_of(authority_), "/w/", address_segment(world_)});
       return base_url;
     }
     if (around.after.starts_with(base_host))
-      return render_address(around, Address(authority_, site_.is_secure(authority_)), world_.id);
+      return render_address(around, Address(authority_, site_.is_secure(authority_)), world_);
     if (around.take_after({world_placeholder})) return world_.id;
     return bearer ? render_credential(around, *bearer, world_) : std::nullopt;
   });

@@ -186,11 +186,14 @@ std::vector<Route> receiver_routes() {
 }
 
 std::vector<Route> read_routes() {
+  const Key strict{"strict", "string",
+                   "`true` refuses, as evaluate does, once a limit or an outage has kept a call from its service"};
   return {
       {.method = "GET",
        .path = "/worlds/{id}/state",
        .name = "getState",
        .summary = "Get every record",
+       .query = {strict},
        .reply = {{"digest", "string", "A hash of the records and the journal"},
                  {"state", "object", "Lists of records by service and collection"}},
        .handle = handlers::get_state},
@@ -200,7 +203,8 @@ std::vector<Route> read_routes() {
        .summary = "Page through the journal",
        .query = {{"after", "integer", "Only entries with a higher `seq`"},
                  {"limit", "integer",
-                  fmt::format("{} by default, and at most {}", handlers::default_page_size, handlers::max_page_size)}},
+                  fmt::format("{} by default, and at most {}", handlers::default_page_size, handlers::max_page_size)},
+                 strict},
        .reply = {{"calls", "array", "Entries in order"},
                  {"next", "integer null", "The `after` of the next page; null at the end"}},
        .handle = handlers::list_calls},
@@ -208,7 +212,7 @@ std::vector<Route> read_routes() {
        .path = "/worlds/{id}/diff",
        .name = "getDiff",
        .summary = "Get the net changes of records",
-       .query = {{"from", "string", "A snapshot; the start by default"}},
+       .query = {{"from", "string", "A snapshot; the start by default"}, strict},
        .reply = {{"created", "object", "Records by service and collection"},
                  {"updated", "object", "Each is {before, after}"},
                  {"deleted", "object", "Records as they were"}},
@@ -238,6 +242,7 @@ std::vector<Route> read_routes() {
        .path = "/worlds/{id}/reports/{name}",
        .name = "getReport",
        .summary = "Get a report. `activity` counts calls and changes since the start; services may have more.",
+       .query = {strict},
        .reply = {{"text", "string", "For people"}, {"data", "object", "For programs"}},
        .handle = handlers::get_report},
   };

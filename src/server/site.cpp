@@ -15,6 +15,7 @@
 #include "server/proxy/kit.hpp"
 #include "server/signing.hpp"
 #include "server/stage.hpp"
+#include "server/world_address.hpp"
 #include "value/json.hpp"
 #include "world/delegation.hpp"
 
@@ -123,6 +124,7 @@ Identity make_identity(const Site& site, std::string id, const Blueprint& bluepr
   for (const auto& service : blueprint.services) {
     identity.secrets[service->name] = derive(secret, "secret", identity.id + " " + service->name, access_secret_bytes);
   }
+  if (site.is_shared) identity.secrets[pass_secret] = derive(secret, "pass", identity.id, access_secret_bytes);
   if (site.proxy) {
     identity.secrets[proxy_secret] = derive(secret, "proxy", identity.id, access_secret_bytes);
     identity.border = std::make_shared<Border>();
@@ -139,7 +141,7 @@ std::string issue_token(const Site& site, std::string_view world_id, const Servi
 
 Access agent_access(const Site& site, std::string_view authority, const Identity& world, const Service& service,
                     const World& now) {
-  return {.root_url = fmt::format("{}/w/{}/{}", site.origin_of(authority), world.id, service.name),
+  return {.root_url = fmt::format("{}/w/{}/{}", site.origin_of(authority), address_segment(world), service.name),
           .token =
               [&site, &service, &now, id = world.id](const Value& scopes) {
                 const Actor agent{std::string(agent_handle), true, scopes};
@@ -155,7 +157,7 @@ Variables agent_environment(const Site& site, std::string_view authority, const 
                             const World& now) {
   const Blueprint& blueprint = start.blueprint();
   const Claims over_mcp{world.id, std::string(mcp::endpoint_name), {std::string(agent_handle), true}};
-  const std::string base_url = fmt::format("{}/w/{}", site.origin_of(authority), world.id);
+  const std::string base_url = fmt::format("{}/w/{}", site.origin_of(authority), address_segment(world));
   Variables variables{{mcp::url_variable, fmt::format("{}/{}", base_url, mcp::endpoint_name)},
                       {mcp::token_variable, sign_token(site, over_mcp, "")}};
   for (const auto& service : blueprint.services) {

@@ -110,6 +110,7 @@ export interface Run {
   exit_status: number;
   signal: number | null;
   gaps: string[];
+  unstored?: string | null;
   isolated: boolean;
   proxied: boolean;
   started_at: string;

@@ -233,6 +233,7 @@ function Warnings({ run }: { run: Run }) {
         </Notice>
       ))}
       {missing && <Notice tone="warn">{sentence(missing)}</Notice>}
+      {run.unstored && <Notice tone="warn">{sentence(run.unstored)}</Notice>}
       <TestChanges changes={changes} />
     </>
   );

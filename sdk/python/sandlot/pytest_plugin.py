@@ -90,7 +90,7 @@ def _line(entry: dict[str, Any]) -> str:
 
 def _journal_text(world: Sandbox) -> str:
     try:
-        entries = world.calls()
+        entries = world._journal(0, strict="false")
     except SandboxError as error:
         return f"it cannot be read: {error}"
     earlier = [f"({len(entries) - _SHOWN_ENTRIES} earlier entries)"] if len(entries) > _SHOWN_ENTRIES else []

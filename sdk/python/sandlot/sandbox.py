@@ -198,7 +198,7 @@ class Sandbox:
 
     def state(self) -> dict[str, dict[str, list[Record]]]:
         """Every record, by service and collection."""
-        return dict(self.request("GET", "/state")["state"])
+        return dict(self.request("GET", "/state?strict=true")["state"])
 
     def digest(self) -> str:
         """A hash of the records and the journal."""
@@ -206,17 +206,20 @@ class Sandbox:
 
     def calls(self, after: int = 0) -> list[Record]:
         """The journal after a `seq`: everyone's entries. The agent's have `by_agent`."""
+        return self._journal(after, strict="true")
+
+    def _journal(self, after: int, strict: str) -> list[Record]:
         page: dict[str, Any] = {"next": after}
         entries: list[Record] = []
         while page["next"] is not None:
-            page = self.request("GET", f"/calls?after={page['next']}")
+            page = self.request("GET", f"/calls?strict={strict}&after={page['next']}")
             entries += page["calls"]
         return entries
 
     def diff(self, snapshot: str | None = None) -> dict[str, Any]:
         """What was `created`, `updated` and `deleted` since a snapshot or the start."""
-        query = "" if snapshot is None else "?" + urllib.parse.urlencode({"from": snapshot})
-        return dict(self.request("GET", f"/diff{query}"))
+        query = "" if snapshot is None else "&" + urllib.parse.urlencode({"from": snapshot})
+        return dict(self.request("GET", f"/diff?strict=true{query}"))
 
     def eval(self, expression: str) -> Any:
         """The value of a CEL expression over all that a check sees."""
@@ -224,7 +227,7 @@ class Sandbox:
 
     def report(self, name: str = "activity") -> dict[str, Any]:
         """A report's `text` and `data`."""
-        return dict(self.request("GET", f"/reports/{urllib.parse.quote(name, safe='')}"))
+        return dict(self.request("GET", f"/reports/{urllib.parse.quote(name, safe='')}?strict=true"))
 
     def close(self) -> None:
         """Deletes the world, or stops the server if it was started for this one."""

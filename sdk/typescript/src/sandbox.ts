@@ -229,7 +229,7 @@ export class Sandbox {
 
   /** Every record. */
   async state(): Promise<api.Collections> {
-    return (await this.request<{ state: api.Collections }>("GET", "/state")).state;
+    return (await this.request<{ state: api.Collections }>("GET", "/state?strict=true")).state;
   }
 
   /** A hash of the records and the journal. */
@@ -241,7 +241,8 @@ export class Sandbox {
   async calls(after = 0): Promise<api.Call[]> {
     const entries: api.Call[] = [];
     for (let next: number | null = after; next !== null; ) {
-      const page: { calls: api.Call[]; next: number | null } = await this.request("GET", `/calls?after=${next}`);
+      const target: string = `/calls?strict=true&after=${next}`;
+      const page: { calls: api.Call[]; next: number | null } = await this.request("GET", target);
       entries.push(...page.calls);
       next = page.next;
     }
@@ -250,7 +251,8 @@ export class Sandbox {
 
   /** What changed since a snapshot or the start. */
   diff(snapshot?: string): Promise<api.Diff> {
-    return this.request("GET", snapshot === undefined ? "/diff" : `/diff?from=${encodeURIComponent(snapshot)}`);
+    const from = snapshot === undefined ? "" : `&from=${encodeURIComponent(snapshot)}`;
+    return this.request("GET", `/diff?strict=true${from}`);
   }
 
   /** The value of a CEL expression over all that a check sees. */
@@ -259,7 +261,7 @@ export class Sandbox {
   }
 
   report(name = "activity"): Promise<api.Report> {
-    return this.request("GET", `/reports/${encodeURIComponent(name)}`);
+    return this.request("GET", `/reports/${encodeURIComponent(name)}?strict=true`);
   }
 
   /** Deletes the world, or stops the server if it was started for this one. */

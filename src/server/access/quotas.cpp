@@ -46,8 +46,8 @@ void Quotas::admit(const Caller& caller, const Route& route) {
     throw quota_problem("memory", std::move(*excess), "delete or reset some worlds");
 }
 
-std::optional<Refusal> Quotas::refusal_of_call(const HostedWorld& world, bool has_token) {
-  auto excess = excess_of_requests(world.project(), !has_token);
+std::optional<Refusal> Quotas::refusal_of_call(const HostedWorld& world) {
+  auto excess = excess_of_requests(world.project(), false);
   if (!excess) excess = excess_of_memory(world.project());
   if (!excess) return {};
   // Never the vendor's rate limit, for which an agent might be blamed.

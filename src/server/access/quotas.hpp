@@ -27,7 +27,7 @@ class Quotas {
   void admit(const Caller& caller, const Route& route);
 
   /// Counts a call to a service. The refusal is one of Sandlot's own, from which no verdict can follow.
-  std::optional<Refusal> refusal_of_call(const HostedWorld& world, bool has_token);
+  std::optional<Refusal> refusal_of_call(const HostedWorld& world);
 
  private:
   struct Count {

@@ -21,6 +21,12 @@ net::Reach reach_of(const Site& site) {
 }
 
 std::string parse_receiver_url(const Site& site, const Node& url) {
+  // Its loopback is no team's own machine, but where its stores may listen.
+  if (site.is_shared && !site.allows_remote_receivers) {
+    url.fail(fmt::format("nothing can be delivered to \"{}\": this server is shared, and calls no URL",
+                         abbreviate(url.text(), 200)),
+             "use a socket, or have its operator start it with --allow-remote-receivers");
+  }
   if (const auto fault = net::fault_in_url(url.text(), reach_of(site))) {
     url.fail(fmt::format("nothing can be delivered to \"{}\": {}", abbreviate(url.text(), 200), fault->message),
              std::string(fault->cause == net::Unanswered::Cause::out_of_reach ? reach_hint : ""));

@@ -12,6 +12,7 @@
 #include "server/mcp/tool_call.hpp"
 #include "server/monitor/notes.hpp"
 #include "server/placeholders.hpp"
+#include "server/world_address.hpp"
 #include "value/json.hpp"
 
 namespace sandlot::server::mcp {
@@ -31,7 +32,7 @@ std::optional<Address> parse_address(std::string_view path) {
   std::string_view rest = path.substr(slash + 1 + endpoint_name.size());
   if (rest.ends_with('/')) rest.remove_suffix(1);
   if (!rest.empty() && !rest.starts_with('/')) return {};
-  return Address{path.substr(start.size(), slash - start.size()), rest.substr(rest.empty() ? 0 : 1)};
+  return Address{id_in_segment(path.substr(start.size(), slash - start.size())), rest.substr(rest.empty() ? 0 : 1)};
 }
 
 net::Response refusal(int status, std::string_view message, Headers headers = {}) {
@@ -78,9 +79,9 @@ net::Response serve(const Site& site, HostedWorld& world, const Bearer& bearer, 
   request_notes().project = world.project();
   Duration delay{};
   const auto call = [&](std::string_view name, const Value& arguments) {
-    auto [result, held] = call_tool(world, menu, bearer.claims.actor, placeholders.scrub_text(std::string(name)),
-                                    placeholders.scrub(arguments),
-                                    site.quotas ? site.quotas->refusal_of_call(world, true) : std::nullopt);
+    auto [result, held] =
+        call_tool(world, menu, bearer.claims.actor, placeholders.scrub_text(std::string(name)),
+                  placeholders.scrub(arguments), site.quotas ? site.quotas->refusal_of_call(world) : std::nullopt);
     delay += held;
     result.text = placeholders.render(std::move(result.text), reader);
     result.remark = placeholders.render(std::move(result.remark), reader);

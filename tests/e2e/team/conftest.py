@@ -28,5 +28,9 @@ def team_server(start_server):
 
 @pytest.fixture
 def replicas(redis, team_server):  # noqa: F811 - the fixture that is imported above
-    """`replicas(COUNT, **settings)` starts that many more servers on the test's Redis."""
-    return lambda count, **settings: [team_server(**{"REDIS_URL": redis.url} | settings) for _ in range(count)]
+    """`replicas(COUNT, *arguments, **settings)` starts that many more servers on the test's Redis."""
+
+    def start(count, *arguments, **settings):
+        return [team_server(*arguments, **{"REDIS_URL": redis.url} | settings) for _ in range(count)]
+
+    return start

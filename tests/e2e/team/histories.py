@@ -77,6 +77,7 @@ class Relay:
         self.silent_below = 0  # Connections with a lower number carry nothing, and stay open
         self.lose_commit_of = None  # The next transaction that has these bytes commits, and then is cut off
         self.freeze_at = None  # The database hears no more of a connection that has these bytes, not even its end
+        self.has_frozen = False
         self._closing = threading.Event()
         self._threads = [threading.Thread(target=self._accept)]
         self._threads[0].start()
@@ -105,7 +106,10 @@ class Relay:
                     if self.lose_commit_of and self.lose_commit_of in data:
                         is_marked, self.lose_commit_of = True, None
                     if self.freeze_at and self.freeze_at in data:
+                        self.has_frozen = True
                         self._closing.wait()
+                    if self.freeze_at:  # So that the database gives up on it sooner
+                        data = data.replace(b"session_timeout = '10s'", b"session_timeout = '03s'")
                     if is_marked and source is server and b"COMMIT\0" in data:
                         return
                     if number >= self.silent_below:

@@ -2,12 +2,14 @@
 
 import hashlib
 import http.cookies
+import itertools
 import json
 import subprocess
 
 import pytest
 import sandlot
-from keyholders import SMALL, command, contact, description, new_key, output, store_run, with_key
+from histories import Suite
+from keyholders import SMALL, command, contact, description, first, new_key, output, store_run, with_key
 from places import PROJECT
 
 OWN_PAGE = {"X-Sandlot-Request": "1"}
@@ -177,6 +179,26 @@ def test_no_world_names_a_file_of_the_server(team_server, tmp_path):
     assert b"hidden" not in reply.body
 
 
+def test_every_report_says_that_a_run_was_not_stored(team_server, tmp_path):
+    server, suite = team_server(), Suite(tmp_path / "suite")
+    files = {"--junit": "junit.xml", "--markdown": "report.md", "--evidence": "evidence.md"}
+
+    def reports(role):
+        env = contact(new_key(server, "payments", role)) | {"GITHUB_ACTIONS": "true"}
+        done = suite.run(*itertools.chain(*files.items()), **env)
+        assert done.returncode == 0, done.stderr
+        shown = suite.sandlot("report", "report.json").stdout
+        return [
+            done.report["unstored"] or "",
+            done.stdout,
+            shown,
+            *((suite.folder / each).read_text() for each in files.values()),
+        ]
+
+    for role, is_refused in (("read-only", True), ("ci", False)):
+        assert {"was not stored in the history" in text for text in reports(role)} == {is_refused}
+
+
 def test_the_commands_work_with_a_ci_key(team_server, tmp_path):
     server = team_server()
     client = new_key(server, "payments")
@@ -197,10 +219,20 @@ def test_the_commands_work_with_a_ci_key(team_server, tmp_path):
     assert (refused.returncode, "read-only" in refused.stderr) == (2, True)
 
 
-def test_the_python_package_works_with_a_ci_key(team_server, sandlot_bin, monkeypatch):
-    client = new_key(team_server(QUOTA_RATE=3), "payments")
-    for name, value in (contact(client) | {"SANDLOT_BIN": str(sandlot_bin)}).items():
-        monkeypatch.setenv(name, value)
+@pytest.fixture
+def connect(sandlot_bin, monkeypatch):
+    """Points `Server.connect()` at a client's server, and returns the client."""
+
+    def point_at(client):
+        for name, value in (contact(client) | {"SANDLOT_BIN": str(sandlot_bin)}).items():
+            monkeypatch.setenv(name, value)
+        return client
+
+    return point_at
+
+
+def test_the_python_package_works_with_a_ci_key(team_server, connect):
+    client = connect(new_key(team_server(QUOTA_RATE=3), "payments"))
     with sandlot.Server.connect() as server, server.world(SMALL) as sandbox:
         sandbox.inject("lena", "slack.chat.postMessage", channel="#launch", text="Hello")
         assert [sandbox.store.eval("state.slack.messages.last().text") for _ in range(4)] == ["Hello"] * 4
@@ -210,14 +242,19 @@ def test_the_python_package_works_with_a_ci_key(team_server, sandlot_bin, monkey
     assert client.process.poll() is None
 
 
-def test_the_typescript_package_works_with_a_ci_key(team_server, sandlot_bin, tmp_path, monkeypatch):
-    client = new_key(team_server(QUOTA_RATE=3), "payments")
-    for name, value in (contact(client) | {"SANDLOT_BIN": str(sandlot_bin)}).items():
-        monkeypatch.setenv(name, value)
+def run_with_typescript_package(script, folder):
+    """Returns the words that it prints."""
     bundle = [PROJECT / "sdk/typescript/src/index.ts", "--bundle", "--platform=node", "--format=esm"]
-    subprocess.run([PROJECT / "node_modules/.bin/esbuild", *bundle, "--outfile=sdk.mjs"], cwd=tmp_path, check=True)
+    subprocess.run([PROJECT / "node_modules/.bin/esbuild", *bundle, "--outfile=sdk.mjs"], cwd=folder, check=True)
+    script = 'import { Server } from "./sdk.mjs";' + script
+    return (
+        subprocess.check_output(["node", "--input-type=module", "-e", script], cwd=folder, timeout=120).decode().split()
+    )
+
+
+def test_the_typescript_package_works_with_a_ci_key(team_server, connect, tmp_path):
+    connect(new_key(team_server(QUOTA_RATE=3), "payments"))
     script = f"""
-        import {{ Server }} from "./sdk.mjs";
         const server = Server.connect();
         const sandbox = await server.world({json.dumps(SMALL)});
         await sandbox.inject("lena", "slack.chat.postMessage", {{ channel: "#launch", text: "Hello" }});
@@ -225,5 +262,34 @@ def test_the_typescript_package_works_with_a_ci_key(team_server, sandlot_bin, tm
         console.log(await server.request("GET", "/keys").catch((error) => error.code));
         await server.close();
     """
-    printed = subprocess.check_output(["node", "--input-type=module", "-e", script], cwd=tmp_path, timeout=120)
-    assert printed.decode().split() == ["Hello"] * 4 + ["forbidden"]
+    assert run_with_typescript_package(script, tmp_path) == ["Hello"] * 4 + ["forbidden"]
+
+
+READS = ["state", "calls", "diff", "report"]
+
+
+def test_a_test_in_python_cannot_read_a_world_whose_call_was_refused(team_server, connect):
+    client = connect(new_key(team_server(QUOTA_MEMORY="200KiB"), "payments"))
+    with sandlot.Server.connect() as server, server.world(SMALL) as sandbox:
+        world = client.world(sandbox.id)
+        first(lambda: world.slack("chat.postMessage", channel="#launch", text="x" * 30_000), lambda r: not r["ok"])
+        for read in READS:
+            with pytest.raises(sandlot.SandboxError) as refused:
+                getattr(sandbox, read)()
+            assert refused.value.code == "sandlot_quota"
+        sandbox.reset()
+        assert sandbox.calls() == []
+
+
+def test_a_test_in_typescript_cannot_read_a_world_whose_call_was_refused(team_server, connect, tmp_path):
+    connect(new_key(team_server(QUOTA_MEMORY="200KiB"), "payments"))
+    script = f"""
+        const server = Server.connect();
+        const sandbox = await server.world({json.dumps(SMALL)});
+        const {{ url, token }} = sandbox.services.slack;
+        const body = new URLSearchParams({{ token, channel: "#launch", text: "x".repeat(30000) }});
+        while ((await (await fetch(url + "chat.postMessage", {{ method: "POST", body }})).json()).ok);
+        for (const read of {json.dumps(READS)}) console.log(await sandbox[read]().catch((error) => error.code));
+        await server.close();
+    """
+    assert run_with_typescript_package(script, tmp_path) == ["sandlot_quota"] * len(READS)

@@ -143,7 +143,8 @@ def test_the_roles_fit_what_the_routes_do(routes):
 def test_a_read_only_key_changes_nothing_and_gets_no_credential(server, owner, routes):
     world = owner.world
     credentials = [world.token(), world.info["mcp"]["token"], world.env["SLACK_SIGNING_SECRET"]]
-    world.slack("chat.postMessage", channel="#launch", text=" ".join(credentials))
+    credentials.append(re.search("~([0-9a-f]{32})/", world.url())[1])
+    world.slack("chat.postMessage", channel="#launch", text=" ".join([*credentials, world.url()]))
     headers = bearer(new_key(server, "alpha", "read-only").token)
     before = owner.holdings()
     replies = {str(route): route.call(server, owner, headers) for route in routes}

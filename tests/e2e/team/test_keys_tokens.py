@@ -1,6 +1,7 @@
 """World tokens on a shared server, and the secret that signs them."""
 
 import base64
+import contextlib
 import hashlib
 import hmac
 import json
@@ -8,6 +9,7 @@ import urllib.parse
 
 import pytest
 from keyholders import SMALL, command, description, first, new_key
+from slack_apps import Receiver
 
 OLD, NEW = (hashlib.sha256(word).hexdigest() for word in (b"old", b"new"))
 NOTES = SMALL | {"services": SMALL["services"] | {"notes": {"openapi": description("Notes")}}}
@@ -89,17 +91,53 @@ def test_the_server_can_bound_every_tokens_life(team_server):
         first(lambda tokens=tokens: opens(world, *tokens), lambda opened: opened == {False})
 
 
-def test_a_stranger_who_guesses_a_name_leaves_no_trace(team_server):
-    world = new_key(team_server(), "alpha").new_world(NOTES, name="staging")
+@pytest.mark.parametrize("options", [{}, {"name": "staging"}], ids=["generated", "named"])
+def test_an_id_alone_opens_nothing_and_leaves_no_trace(team_server, options):
+    server = team_server()
+    unguarded = {key: value for key, value in description("Open").items() if key != "security"}
+    document = {"extends": "acme", "services": {"notes": {"openapi": unguarded}}}
+    world, other = new_key(server, "alpha").new_world(document, **options), server.new_world(document)
+    seen = new_key(server, "alpha", "read-only").ok("GET", f"/worlds/{world.id}")["services"]
+
+    def opened(url_of):
+        def call(method, service, path, body=None):
+            target = urllib.parse.urlsplit(url_of(service)).path.rstrip("/") + path
+            return server.request(method, target, body, {"Content-Type": "application/json", "User-Agent": "test"})
+
+        return {
+            call("POST", "notes", "/notes", '{"text": "Hello"}').status == 201,
+            call("GET", "github", "/users").status == 200,
+            call("POST", "slack", "/api.test", "{}").json["ok"],
+        }
+
     digest = world.digest()
+    assert opened(lambda service: seen[service]["url"]) == {False}
+    assert opened(lambda service: other.url(service).replace(other.id, world.id)) == {False}
     assert opens(world, "made-up", "made-up") == opens(world, "", "") == {False}
     assert world.digest() == digest
+    assert opened(world.url) == {True}
+    assert [call["op"].split(".")[0] for call in world.calls()[-3:]] == ["notes", "github", "slack"]
 
 
 def test_a_named_world_keeps_the_doors_that_need_no_token(team_server):
     world = new_key(team_server(), "alpha").new_world(SMALL, name="staging")
     url = world.slack("files.getUploadURLExternal", filename="a.txt", length=5)["upload_url"]
     assert world.server.request("POST", urllib.parse.urlsplit(url).path, "Hello").body == b"OK - 5"
+
+
+def test_a_shared_server_calls_no_url_unless_it_is_allowed_to(team_server):
+    with contextlib.closing(Receiver()) as receiver:
+        client = new_key(team_server(), "alpha")
+        declared = {"services": {"slack": {"app": {"request_url": receiver.url}}}}
+        for reply in (
+            client.new_world(SMALL).control("POST", "/receiver", {"url": receiver.url}),
+            client.control("POST", "/worlds", {"world": declared}),
+            client.control("POST", "/worlds", {"world": declared, "name": "staging"}),
+        ):
+            assert (reply.status, "--allow-remote-receivers" in reply.json["hint"]) == (422, True), reply.body
+        assert not receiver.challenges
+        receiver.attach(new_key(team_server("--allow-remote-receivers"), "alpha").new_world(SMALL))
+        first(lambda: receiver.challenges, bool)
 
 
 def test_the_proxy_leads_to_no_other_world(team_server):

@@ -135,7 +135,9 @@ def test_a_writer_that_froze_loses_its_lock(suite, start_server, relay, store):
     server = start_server(env=store)
     relay.freeze_at = b"INSERT INTO specs"
     (suite.folder / "api.json").write_text(json.dumps(description("Frozen")))
-    assert suite.sandlot("spec", "register", "api.json", SANDLOT_DATABASE_URL=relay.url).returncode == 3
+    with suite.start("spec", "register", "api.json", SANDLOT_DATABASE_URL=relay.url) as writer:
+        until(lambda: relay.has_frozen)
+        writer.kill()
     assert server.ok("GET", "/specs") == {"specs": []}
     until(lambda: server.control("POST", "/specs", description("Notes")).status == 201)
     assert [each["title"] for each in server.ok("GET", "/specs")["specs"]] == ["Notes"]
@@ -305,7 +307,7 @@ def test_a_run_says_that_the_database_is_down(suite, start_server, postgres, sto
             assert (done.returncode, done.report, cause in done.stderr) == (3, None, True)
         plain = suite.run(**place)
         assert (plain.returncode, "not stored in the history" in plain.stderr) == (0, True)
-        assert cause in plain.report["comparison"]["missing"]
+        assert cause in plain.report["comparison"]["missing"] and cause in plain.report["unstored"]
         assert "could not be read" in plain.stdout
 
 

@@ -107,7 +107,8 @@ def test_no_verdict_follows_from_a_call_that_a_quota_refused(team_server, call):
     assert "SANDLOT_QUOTA_RATE" in refusal
     last = control("GET", "/calls").json["calls"][-1]
     assert (last["error"], last["applied"]) == ("sandlot_quota", False)
-    for reply in (control("POST", "/eval", {"expr": "true"}), control("GET", "/outbox")):
+    strict = [control("GET", f"/{path}?strict=true") for path in ("state", "calls", "diff", "reports/activity")]
+    for reply in (control("POST", "/eval", {"expr": "true"}), control("GET", "/outbox"), *strict):
         assert (reply.status, reply.json["error"]) == (409, "sandlot_quota")
     control("POST", "/reset")
     assert control("POST", "/eval", {"expr": "true"}).json == {"value": True}

@@ -93,7 +93,7 @@ def test_a_socket_on_another_replica_goes_on_when_the_first_is_killed(replicas):
 
 
 def test_each_webhook_is_sent_once_and_in_order(replicas, receiver):
-    three = replicas(3)
+    three = replicas(3, "--allow-remote-receivers")
     world = receiver.attach(three[0].new_world(app_world()))
     for number in range(30):
         mention(via(three[number % 3], world), str(number))
@@ -108,7 +108,7 @@ def test_each_webhook_is_sent_once_and_in_order(replicas, receiver):
 
 
 def test_a_retry_that_waits_for_the_clock_outlives_its_replica(replicas, receiver):
-    first, second = replicas(2)
+    first, second = replicas(2, "--allow-remote-receivers")
     world = receiver.attach(first.new_world(app_world()))
     receiver.answer = lambda request: (500, {}, "")
     mention(world, "again")
