@@ -17,7 +17,7 @@ namespace {
 namespace sandlot {
 
 // In place of the weak one in history/postgresql/client.cpp.
-bool can_load_libraries() { return false; }
+bool can_load_libraries() { return false; }  // NOLINT(misc-use-internal-linkage)
 
 }  // namespace sandlot
 
