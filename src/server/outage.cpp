@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "server/bearer.hpp"
+#include "server/monitor/notes.hpp"
 #include "server/problem.hpp"
 #include "world/transaction.hpp"
 
@@ -48,9 +49,13 @@ void require_fit_to_judge(const World& world) {
   });
 }
 
-net::Response refuse_for_outage(const Site& site, const Worlds& worlds, const net::Request& request) {
+net::Response refuse_for_outage(const Site& site, const Worlds& worlds, const net::Request& request,
+                                const Unavailable& outage) {
   if (const std::string id = world_of_agent(site, request); !id.empty()) worlds.note_outage(id);
   // The cause names the store's address, which is no business of the agent's.
+  request_notes().cause = outage.what();
+  // A ticket, or an item of a batch, may fail after a call that was answered.
+  request_notes().is_emulated = false;
   Problem problem(503, "Sandlot cannot reach the store of its worlds; the call may or may not have been carried out");
   // Slack's clients look for these two.
   problem.extra = Value::object({{"ok", false}, {"error", outage_code}});

@@ -16,6 +16,7 @@ void require_fit_to_judge(const World& world);
 
 /// The answer to a request that was meant for a service, MCP or the proxy. If it came from a world's agent, that world
 /// will remember it.
-net::Response refuse_for_outage(const Site& site, const Worlds& worlds, const net::Request& request);
+net::Response refuse_for_outage(const Site& site, const Worlds& worlds, const net::Request& request,
+                                const Unavailable& outage);
 
 }  // namespace sandlot::server

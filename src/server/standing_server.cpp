@@ -97,8 +97,8 @@ struct StandingServer::Parts {
       if (auto response = call_control(estate, admin_key, request)) return std::move(*response);
       if (auto response = call_dashboard(site, request)) return std::move(*response);
       return confine_in_browser(call_service(site, estate.worlds(), request));
-    } catch (const Unavailable&) {
-      return refuse_for_outage(site, estate.worlds(), request);
+    } catch (const Unavailable& outage) {
+      return refuse_for_outage(site, estate.worlds(), request, outage);
     }
   }
 

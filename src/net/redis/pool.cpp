@@ -34,6 +34,9 @@ constexpr Duration pause_before_listening = 200ms;
 constexpr std::size_t max_batched_bytes = 65'536;
 constexpr std::size_t max_shown_error = 200;
 
+/// One that is full is the right one, and would only be made fuller by a new connection for each refusal.
+bool may_be_wrong_server(const RedisReply& reply) { return reply.is_error && !reply.text.starts_with("OOM"); }
+
 }  // namespace
 
 RedisScript::RedisScript(std::string lua) : source(std::move(lua)), digest(to_hex(sha1(source))) {}
@@ -56,7 +59,7 @@ class Redis::Pool {
           if (reply.is_error && last_try && reply.text.starts_with("LOADING")) throw ChannelFailure(reply.text);
           reply.was_resent = last_try.has_value();
         }
-        if (std::ranges::any_of(replies, &RedisReply::is_error)) {
+        if (std::ranges::any_of(replies, may_be_wrong_server)) {
           // After a failover, the name may lead to another server.
           forget_links();
           return replies;

@@ -69,11 +69,12 @@ void log_request(const net::Request& request, const RequestNotes& notes, int sta
 
 void log_failure(const RequestNotes& notes, const net::Response& response) {
   const auto problem = parse_json(response.body);
+  const Value told = problem ? (*problem)["detail"] : Value();
   log_event(LogLevel::error, "request_failed",
             {{"api", notes.api},
              {"status", response.status},
              {"op", notes.operation},
-             {"cause", problem ? (*problem)["detail"] : Value()}});
+             {"cause", notes.cause.empty() ? told : Value(notes.cause)}});
 }
 
 }  // namespace
@@ -85,7 +86,7 @@ net::Response Monitor::answer(const net::Request& request, const std::function<n
   RequestNotes& notes = request_notes();
   notes.api = other_api;
   notes.is_emulated = false;
-  for (std::string* text : {&notes.operation, &notes.world, &notes.project}) text->clear();
+  for (std::string* text : {&notes.operation, &notes.world, &notes.project, &notes.cause}) text->clear();
 
   const Clock::time_point start = Clock::now();
   net::Response response = attempt(next);

@@ -12,6 +12,7 @@ struct RequestNotes {
   std::string operation;
   std::string world;
   std::string project;
+  std::string cause;         ///< Of a failure whose reply does not tell it
   bool is_emulated = false;  ///< The reply is a vendor's, so no status of it tells of a failure
 };
 

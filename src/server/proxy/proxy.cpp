@@ -118,9 +118,9 @@ class Visit {
       // Another replica may have given out addresses since the tunnel was opened.
       if (worlds_.are_shared()) worlds_.find(world_->identity().id);
       return route(request);
-    } catch (const Unavailable&) {
+    } catch (const Unavailable& outage) {
       worlds_.note_outage(world_->identity().id);
-      return refuse_for_outage(site_, worlds_, request);
+      return refuse_for_outage(site_, worlds_, request, outage);
     }
   }
 

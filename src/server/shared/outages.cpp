@@ -5,13 +5,12 @@
 
 #include "server/log.hpp"
 #include "server/shared/world_log.hpp"
+#include "server/site.hpp"
 
 namespace sandlot::server::shared {
 namespace {
 
 constexpr std::chrono::milliseconds pause_between_tries{50};
-/// A server that takes any credential is told of worlds by strangers.
-constexpr std::size_t max_worlds = 1'000'000;
 
 }  // namespace
 
@@ -19,13 +18,14 @@ Outages::Outages(net::Redis& redis)
     : redis_(redis), thread_([this](const std::stop_token& stop) { keep_trying(stop); }) {}
 
 void Outages::note(std::string_view world) {
+  if (is_attached(world)) return;
   const std::scoped_lock lock(mutex_);
-  if (worlds_.size() < max_worlds) worlds_.emplace(world);
+  worlds_.emplace(world);
   noted_.notify_one();
 }
 
-bool Outages::report() {
-  if (const std::scoped_lock lock(mutex_); worlds_.empty() && under_way_ == 0) return false;
+void Outages::report() {
+  if (const std::scoped_lock lock(mutex_); worlds_.empty() && under_way_ == 0) return;
   const std::scoped_lock reporting(reporting_);
   std::unique_lock lock(mutex_);
   auto taken = std::exchange(worlds_, {});
@@ -42,7 +42,6 @@ bool Outages::report() {
   for (const std::string& world : taken) log_event(LogLevel::warn, "world_hit_by_outage", {{"world", world}});
   lock.lock();
   under_way_ = 0;
-  return true;
 }
 
 /// Once it is to stop, it tries one more time.

@@ -17,9 +17,10 @@ class Outages {
  public:
   explicit Outages(net::Redis& redis);
 
+  /// A mirror is left out: its journal is its source's alone, which sends again what is missing.
   void note(std::string_view world);
-  /// Once it has returned, Redis knows of all that was noted before. False if there was nothing. Throws Unavailable.
-  bool report();
+  /// Once it has returned, Redis knows of all that was noted before. Throws Unavailable.
+  void report();
 
  private:
   void keep_trying(const std::stop_token& stop);

@@ -26,7 +26,8 @@ SharedWorld::SharedWorld(Parts parts, const Birth& birth)
     : LiveWorld(birth.world.start),
       parts_(std::move(parts)),
       born_at_(birth.at),
-      state_{.standing = {birth.world.start, to_instant(born_at_)}, .tip = {0, parts_.log.birth()}} {}
+      state_{.standing = {birth.world.start, to_instant(born_at_)}, .tip = {0, parts_.log.birth()}},
+      tip_(state_.tip) {}
 
 std::optional<Outcome> SharedWorld::perform(Call& call, std::optional<Era> era) {
   const RetryWaits::Instant arrival = to_instant(log().redis().now());
@@ -45,7 +46,7 @@ std::optional<Outcome> SharedWorld::perform(Call& call, std::optional<Era> era) 
     if (!is_there) return {};
     return outcome;
   } catch (const Unavailable&) {
-    if (call.actor && call.actor->graded) parts_.note_outage(log().id());
+    if (call.actor && call.actor->graded) parts_.outages.note(log().id());
     if (era) return {};
     throw;
   }
@@ -68,7 +69,7 @@ void SharedWorld::amend(Era era, const std::function<World(World)>& change) {
       return draft_entries(change(standing.current), standing.waits);
     });
   } catch (const Unavailable&) {
-    parts_.note_outage(log().id());
+    parts_.outages.note(log().id());
   }
 }
 
@@ -184,7 +185,7 @@ void SharedWorld::keep(Draft draft, Tip tip) {
     state_.standing.waits = *std::move(draft.waits);
     const std::scoped_lock lock(mutex_);
     standing_.current = state_.standing.current;
-    position_ = state_.tip.position;
+    tip_ = state_.tip;
     announce();
   } else {
     LogState next = state_;
@@ -199,6 +200,11 @@ bool SharedWorld::catch_up(Use use) {
   const std::scoped_lock lock(writer_);
   if (is_closed() || !absorb(log().read(state_.tip, use), use)) return false;
   return !owes_note_ || commit_held([] { return std::nullopt; });
+}
+
+WorldLog::Known SharedWorld::known() const {
+  const std::scoped_lock lock(mutex_);
+  return {log().id(), log().birth(), tip_};
 }
 
 bool SharedWorld::absorb(Reading reading, Use use) {
@@ -218,7 +224,11 @@ bool SharedWorld::absorb(Reading reading, Use use) {
       if (!reading.has_more) break;
       continue;
     }
-    if (reading.kind == Kind::diverged) parts_.note_outage(log().id());
+    if (reading.kind == Kind::diverged) {
+      // Before the copy forgets, so that nobody is served what is left without the note.
+      parts_.outages.note(log().id());
+      parts_.outages.report();
+    }
     if (++fresh_starts > max_fresh_starts) refuse_stored("its log does not go on from its checkpoint");
     next = state_at_checkpoint();
   }
@@ -241,7 +251,7 @@ void SharedWorld::publish(LogState state) {
   }
   const std::scoped_lock lock(mutex_);
   standing_ = state_.standing;
-  position_ = state_.tip.position;
+  tip_ = state_.tip;
   listeners_ = state_.listeners;
   has_listeners_ = !listeners_.empty();
   announce();
@@ -250,7 +260,7 @@ void SharedWorld::publish(LogState state) {
 std::optional<Registry::Size> SharedWorld::take_size() {
   if (!is_changed_.exchange(false)) return {};
   const std::scoped_lock lock(mutex_);
-  return Registry::Size{parts_.enrolment, position_, standing_.bytes()};
+  return Registry::Size{parts_.enrolment, tip_.position, standing_.bytes()};
 }
 
 void SharedWorld::save_checkpoint() {

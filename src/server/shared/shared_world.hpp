@@ -8,6 +8,7 @@
 #include <string>
 
 #include "server/live_world.hpp"
+#include "server/shared/outages.hpp"
 #include "server/shared/records.hpp"
 #include "server/shared/registry.hpp"
 #include "server/shared/starts.hpp"
@@ -24,8 +25,7 @@ class SharedWorld final : public LiveWorld {
     Enrolment enrolment;
     Starts::Handle start;
     std::shared_ptr<Border> border;  ///< Null without a proxy
-    /// Called when a call of the agent's, or something that had been acknowledged, is lost to an outage.
-    std::function<void(const std::string& id)> note_outage;
+    Outages& outages;  ///< Hears when a call of the agent's, or something that had been acknowledged, is lost
   };
 
   SharedWorld(Parts parts, const Birth& birth);
@@ -43,6 +43,9 @@ class SharedWorld final : public LiveWorld {
 
   /// Reads what the log has and the copy lacks. False if the world has ended.
   bool catch_up(WorldLog::Use use);
+
+  /// How far the copy has got. It does not wait for Redis.
+  WorldLog::Known known() const;
 
   bool has_listeners() const { return has_listeners_; }
   std::optional<Listener> listener(std::string_view service) const;
@@ -83,7 +86,7 @@ class SharedWorld final : public LiveWorld {
   LogState state_;
   bool owes_note_ = false;
   // Like `standing_`, these two are copies under `mutex_`.
-  std::int64_t position_ = 0;
+  Tip tip_;
   Listeners listeners_;
   std::atomic<bool> has_listeners_ = false;
   std::atomic<bool> is_changed_ = false;

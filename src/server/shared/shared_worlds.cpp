@@ -1,6 +1,7 @@
 #include "server/shared/shared_worlds.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <thread>
 #include <utility>
@@ -27,6 +28,16 @@ constexpr int max_reviews_in_a_row = 16;
 bool may_be_id(std::string_view text) {
   return !text.empty() && text.size() <= max_id_bytes &&
          text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") == std::string_view::npos;
+}
+
+/// For upkeep, of which a full Redis refuses only some. Requests tell of the failure.
+bool succeeds(const std::function<void()>& task) {
+  try {
+    task();
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
 }
 
 class SharedWorlds final : public Worlds {
@@ -73,13 +84,14 @@ class SharedWorlds final : public Worlds {
   }
 
   Handle find_with_notes(std::string_view id) const override {
-    Copy copy = find_copy(id);
-    if (!copy) return nullptr;
+    const auto began = Clock::now();
+    outages_.report();
+    const Copy copy = find_copy(id);
     const auto settled = redis_.recovered_at() + time_for_notes;
-    const bool is_early = Clock::now() < settled;
-    if (is_early) std::this_thread::sleep_until(settled);
-    if (outages_.report() || is_early) copy = find_copy(id);
-    return copy.hosted;
+    if (!copy || began >= settled) return copy.hosted;
+    std::this_thread::sleep_until(settled);
+    outages_.report();
+    return find(id);
   }
 
   Handle remove(std::string_view id) override {
@@ -106,6 +118,7 @@ class SharedWorlds final : public Worlds {
   void ping() const override {
     // Unlike PING, a write shows that the server is no read-only copy. This one changes nothing, and needs no memory.
     redis_.run({.words = {"DEL", "sandlot:ping"}});
+    if (redis_.recovered_at() != checked_recovery_.load()) hurry_upkeep();
   }
 
   void note_outage(std::string_view id) const override {
@@ -121,10 +134,10 @@ class SharedWorlds final : public Worlds {
   Copy make_copy(const Enrolment& enrolment, Starts::Handle start, const Birth& birth) const {
     const Blueprint& blueprint = birth.world.start.blueprint();
     const auto identity = std::make_shared<const Identity>(make_identity(site_, enrolment.id, blueprint));
-    const auto world = std::make_shared<SharedWorld>(
-        SharedWorld::Parts{WorldLog(redis_, enrolment.id, enrolment.birth), enrolment, std::move(start),
-                           identity->border, [this](const std::string& id) { note_outage(id); }},
-        birth);
+    const auto world =
+        std::make_shared<SharedWorld>(SharedWorld::Parts{WorldLog(redis_, enrolment.id, enrolment.birth), enrolment,
+                                                         std::move(start), identity->border, outages_},
+                                      birth);
     std::vector<std::shared_ptr<Courier>> couriers;
     for (const auto& service : blueprint.services) {
       if (birth.world.delivers && service->outbound)
@@ -136,12 +149,14 @@ class SharedWorlds final : public Worlds {
 
   Copy keep(Copy copy) const {
     Copy kept = cache_.keep(std::move(copy));
-    if (cache_.is_overfull()) {
-      const std::scoped_lock lock(mutex_);
-      is_overfull_ = true;
-      upkeep_.notify_one();
-    }
+    if (cache_.is_overfull()) hurry_upkeep();
     return kept;
+  }
+
+  void hurry_upkeep() const {
+    const std::scoped_lock lock(mutex_);
+    is_upkeep_urgent_ = true;
+    upkeep_.notify_one();
   }
 
   Copy find_copy(std::string_view id) const {
@@ -163,27 +178,47 @@ class SharedWorlds final : public Worlds {
     return copy;
   }
 
+  /// Only a replica that has a write in memory can tell that Redis came back without it, and the request that judges
+  /// that world may go to any other.
+  void look_for_lost_writes() {
+    const net::Redis::Instant recovery = redis_.recovered_at();
+    if (recovery == checked_recovery_.load()) return;
+    std::vector<WorldLog::Known> known;
+    for (const Copy& copy : cache_.all()) known.push_back(copy.shared->known());
+    const std::vector<std::string> diverged = WorldLog::find_diverged(redis_, known);
+    for (const std::string& id : diverged) outages_.note(id);
+    outages_.report();
+    checked_recovery_ = recovery;
+    // A copy that found it out later would note it again, perhaps after a reset.
+    for (const std::string& id : diverged) {
+      if (const Copy copy = cache_.find(id)) copy.shared->catch_up(Use::no);
+    }
+  }
+
+  void report_sizes(std::vector<Registry::Size>& unreported) const {
+    for (const Copy& copy : cache_.all()) {
+      if (auto size = copy.shared->take_size()) unreported.push_back(*std::move(size));
+    }
+    registry_.report(unreported);
+    unreported.clear();
+  }
+
   void keep_up(const std::stop_token& stop) {
     std::vector<Registry::Size> unreported;
     while (true) {
       std::unique_lock lock(mutex_);
-      upkeep_.wait_for(lock, stop, time_between_upkeeps, [this] { return std::exchange(is_overfull_, false); });
+      upkeep_.wait_for(lock, stop, time_between_upkeeps, [this] { return std::exchange(is_upkeep_urgent_, false); });
       lock.unlock();
-      try {
-        std::vector<Copy> copies = cache_.all();
-        for (const Copy& copy : copies) {
-          if (auto size = copy.shared->take_size()) unreported.push_back(*std::move(size));
-        }
-        registry_.report(unreported);
-        unreported.clear();
-        if (stop.stop_requested()) return;
-        for (const Copy& copy : std::exchange(copies, {})) copy.shared->save_checkpoint();
-        cache_.trim();
+      const bool has_looked = succeeds([&] { look_for_lost_writes(); });
+      succeeds([&] { report_sizes(unreported); });
+      if (stop.stop_requested()) return;
+      // The copies may be all that knows of a loss.
+      if (!has_looked) continue;
+      for (const Copy& copy : cache_.all()) succeeds([&] { copy.shared->save_checkpoint(); });
+      cache_.trim();
+      succeeds([&] {
         for (int count = 0; count < max_reviews_in_a_row && registry_.review();) ++count;
-      } catch (const std::exception&) {
-        // Requests tell of an outage, and nothing here is in a hurry.
-        if (stop.stop_requested()) return;
-      }
+      });
     }
   }
 
@@ -199,7 +234,8 @@ class SharedWorlds final : public Worlds {
 
   mutable std::mutex mutex_;
   mutable std::condition_variable_any upkeep_;
-  mutable bool is_overfull_ = false;
+  mutable bool is_upkeep_urgent_ = false;
+  std::atomic<net::Redis::Instant> checked_recovery_;
   std::jthread keeper_;
 };
 

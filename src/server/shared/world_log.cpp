@@ -46,8 +46,9 @@ net::RedisCommand command_for(const RedisScript& script, const Keys& keys, std::
   return {.script = &script, .keys = {keys.begin(), keys.end()}, .words = std::move(words)};
 }
 
-std::vector<RedisReply> run_for_each(net::Redis& redis, const RedisScript& script,
-                                     const std::vector<std::string>& ids) {
+/// `arguments` has those for each id, or is empty.
+std::vector<RedisReply> run_for_each(net::Redis& redis, const RedisScript& script, const std::vector<std::string>& ids,
+                                     const std::vector<std::vector<std::string>>& arguments = {}) {
   constexpr std::size_t at_once = 1024;
   std::vector<RedisReply> replies;
   while (replies.size() < ids.size()) {
@@ -56,7 +57,11 @@ std::vector<RedisReply> run_for_each(net::Redis& redis, const RedisScript& scrip
     std::ranges::transform(some, std::back_inserter(keys), keys_of);
     std::vector<net::RedisCommand> commands;
     commands.reserve(keys.size());
-    for (const Keys& each : keys) commands.push_back(command_for(script, each));
+    for (const Keys& each : keys) {
+      const std::size_t at = replies.size() + commands.size();
+      commands.push_back(command_for(script, each));
+      if (!arguments.empty()) commands.back().words.assign(arguments[at].begin(), arguments[at].end());
+    }
     std::ranges::move(redis.run_all(commands), std::back_inserter(replies));
   }
   return replies;
@@ -116,6 +121,15 @@ local tip, noted = unpack(redis.call('HMGET', head, 'tip', 'noted'))
 if not tip or tip == noted then return end
 write_even_if_full()
 redis.call('HSET', head, 'outage', 1)
+)";
+
+constexpr std::string_view diverged_lua = R"(
+local own_birth, at, own_tip = unpack(ARGV)
+local birth, position, tip = unpack(redis.call('HMGET', head, 'birth', 'position', 'tip'))
+if birth ~= own_birth or tip == own_tip then return 0 end
+if tonumber(position) <= tonumber(at) then return 1 end
+local there = redis.call('XRANGE', log, at, at)[1]
+return there and there[2][2] ~= own_tip and 1 or 0
 )";
 
 constexpr std::string_view inspect_lua = R"(
@@ -243,6 +257,22 @@ void WorldLog::remove() const {
 void WorldLog::mark_outage(net::Redis& redis, const std::vector<std::string>& ids) {
   static const RedisScript lua = script(mark_lua);
   run_for_each(redis, lua, ids);
+}
+
+std::vector<std::string> WorldLog::find_diverged(net::Redis& redis, const std::vector<Known>& worlds) {
+  static const RedisScript lua = script(diverged_lua);
+  std::vector<std::string> ids;
+  std::vector<std::vector<std::string>> arguments;
+  for (const auto& [id, birth, tip] : worlds) {
+    ids.push_back(id);
+    arguments.push_back({birth, std::to_string(tip.position), tip.id});
+  }
+  const std::vector<RedisReply> replies = run_for_each(redis, lua, ids, arguments);
+  std::vector<std::string> diverged;
+  for (std::size_t at = 0; at < ids.size(); ++at) {
+    if (replies[at].integer == 1) diverged.push_back(ids[at]);
+  }
+  return diverged;
 }
 
 std::vector<WorldLog::Vitals> WorldLog::inspect(net::Redis& redis, const std::vector<std::string>& ids) {

@@ -70,6 +70,14 @@ class WorldLog {
   /// Whoever reads one of these logs next will find that it owes a note. This is quick for any number of worlds.
   static void mark_outage(net::Redis& redis, const std::vector<std::string>& ids);
 
+  struct Known {
+    std::string id;
+    std::string birth;
+    Tip tip;
+  };
+  /// The ids of those whose log no longer has that tip. This too is quick for any number.
+  static std::vector<std::string> find_diverged(net::Redis& redis, const std::vector<Known>& worlds);
+
   struct Vitals {
     std::string birth;  ///< Empty if there is no such world
     std::optional<Duration> time_left;

@@ -1,6 +1,7 @@
 """Replicas that die, a Redis that goes away or forgets, and replies that are lost."""
 
 import contextlib
+import json
 import shutil
 import signal
 import subprocess
@@ -137,20 +138,45 @@ def test_checks_of_the_sdks_on_such_a_world_are_errors(replicas, redis, tmp_path
         assert node.communicate(timeout=30)[0] == "SandboxError sandlot_unavailable\n"
 
 
+@contextlib.contextmanager
+def forgotten(redis, backup):
+    """Redis restarts without what was written meanwhile."""
+    shutil.copytree(redis.folder, backup)
+    yield
+    redis.kill()
+    redis.folder = backup
+    redis.start()
+
+
+def test_a_lost_write_is_noted_though_no_request_goes_to_the_replica_that_took_it(replicas, redis, tmp_path):
+    writer, judge = replicas(2)
+    world, whole = writer.new_world(), writer.new_world()
+    post(whole, "kept")
+    post(via(judge, whole), "unknown to the writer")
+    with forgotten(redis, tmp_path / "backup"):
+        assert post(world, "forbidden").json["ok"]
+    until(lambda: via(judge, world).control("POST", "/eval", {"expr": "calls == []"}).status == 409)
+    assert via(judge, whole).eval("calls.size()") == 2
+    one_digest([writer, judge], world)
+    via(judge, world).post("/reset")
+    assert post(world, "afresh").json["ok"]
+    assert world.eval("calls.size()") == 1
+
+
 def test_a_tail_that_redis_has_lost_is_not_served_from_memory(replicas, redis, tmp_path):
     reader, writer = replicas(2)
     world = reader.new_world()
     post(world, "kept")
-    shutil.copytree(redis.folder, tmp_path / "backup")
-    for text in ("lost", "lost too"):
-        post(world, text)
-    assert len(said(via(writer, world))) == 3
-    redis.kill()
-    redis.folder = tmp_path / "backup"
-    redis.start()
+    with forgotten(redis, tmp_path / "backup"):
+        for text in ("lost", "lost too"):
+            post(world, text)
+        assert len(said(via(writer, world))) == 3
+        # Or it would find the loss before the log has grown.
+        reader.process.send_signal(signal.SIGSTOP)
     # The log grows to its old length and beyond, with other records.
     for text in ("new 1", "new 2", "new 3"):
         assert post(via(writer, world), text).json["ok"]
+    reader.process.send_signal(signal.SIGCONT)
     assert said(world) == ["kept", "new 1", "new 2", "new 3"]
     assert_cannot_be_judged(world)
     one_digest([reader, writer], world)
@@ -178,6 +204,21 @@ def test_a_full_redis_refuses_writes_and_lets_worlds_be_deleted(replicas, redis)
     assert_cannot_be_judged(world)
     assert said(world) == []
     assert world.control("DELETE").status == 204
+    assert replica.stop() == 0
+    log = [json.loads(line) for line in replica.errors().splitlines()]
+    (refusal,) = [line for line in log if (line["event"], line.get("api")) == ("request_failed", "slack")]
+    assert "OOM" in refusal["cause"]
+
+
+def test_a_replica_keeps_few_worlds_while_redis_is_full(replicas, redis):
+    (writer,), (small,) = replicas(1), replicas(1, REDIS_CACHE_WORLDS=1)
+    worlds = [via(small, writer.new_world(seed=seed)) for seed in range(3)]
+    redis("CONFIG", "SET", "maxmemory", 1)
+    # The note of this refusal changes the world's size, and Redis refuses that report too.
+    assert post(worlds[0], "too much").status == 503
+    assert_cannot_be_judged(worlds[0])
+    assert [said(world) for world in worlds] == [[]] * 3
+    until(lambda: b"\nsandlot_worlds 1\n" in small.request("GET", "/metrics").body)
 
 
 @pytest.fixture
