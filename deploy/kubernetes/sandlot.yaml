@@ -43,8 +43,15 @@ spec:
               value: postgresql://sandlot:$(POSTGRES_PASSWORD)@postgres/sandlot
             - name: SANDLOT_REDIS_URL
               value: redis://:$(REDIS_PASSWORD)@redis
-          readinessProbe:
+          # A pod gets requests once it has reached the stores, and keeps them through an outage. All pods would drop
+          # out together, and a call that the ingress refused in their place would count against the agent.
+          startupProbe:
             httpGet: {path: /readyz, port: http}
+            periodSeconds: 2
+            timeoutSeconds: 2
+            failureThreshold: 150
+          readinessProbe:
+            httpGet: {path: /healthz, port: http}
             periodSeconds: 2
             timeoutSeconds: 2
             failureThreshold: 2
