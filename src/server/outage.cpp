@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "server/bearer.hpp"
 #include "server/monitor/notes.hpp"
 #include "server/problem.hpp"
+#include "server/world_address.hpp"
 #include "world/transaction.hpp"
 
 namespace sandlot::server {
@@ -23,7 +25,10 @@ std::string world_of_agent(const Site& site, const net::Request& request) {
   if (!bearer) bearer = find_bearer({.query = request.body}, site);
   if (bearer) return bearer->claims.actor.graded ? bearer->claims.world : "";
   const std::vector<std::string_view> segments = split(request.path, '/');
-  return site.allows_any_credential && segments.size() > 2 && segments[1] == "w" ? std::string(segments[2]) : "";
+  if (segments.size() < 3 || segments[1] != "w") return {};
+  // Some calls have no token: that which asks for one, an upload, a reply to a command, a socket's handshake.
+  const std::string id(id_in_segment(segments[2]));
+  return secrets_equal(segments[2], address_segment(make_identity(site, id, Blueprint()))) ? id : "";
 }
 
 }  // namespace

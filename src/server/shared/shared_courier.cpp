@@ -199,6 +199,11 @@ SharedCourier::Post& SharedCourier::post() {
 
 void SharedCourier::follow_listener() {
   Post& own = post();
+  // Other entries will take the places of those that were lost, so only Redis's handover still holds.
+  if (const int setbacks = world_.setbacks(); std::exchange(own.setbacks, setbacks) != setbacks) {
+    step_down();
+    own.handover = {};
+  }
   const std::optional<Listener> earlier = std::exchange(own.listener, world_.listener(service_.name));
   if (!own.listener || !earlier || own.listener->began != earlier->began) step_down();
   if (!own.listener) return;

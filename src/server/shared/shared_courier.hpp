@@ -57,6 +57,7 @@ class SharedCourier final : public Courier {
     Clock::time_point duty_ends;
     std::int64_t target = 0;     ///< The listener's, of which `target_` was made
     std::int64_t reconnect = 0;  ///< The listener's, as last obeyed
+    int setbacks = 0;            ///< The world's, as last seen
     std::optional<World> known;  ///< From where to rebuild the world's past
   };
 

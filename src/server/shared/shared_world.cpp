@@ -228,6 +228,7 @@ bool SharedWorld::absorb(Reading reading, Use use) {
       // Before the copy forgets, so that nobody is served what is left without the note.
       parts_.outages.note(log().id());
       parts_.outages.report();
+      ++setbacks_;
     }
     if (++fresh_starts > max_fresh_starts) refuse_stored("its log does not go on from its checkpoint");
     next = state_at_checkpoint();

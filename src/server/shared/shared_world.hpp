@@ -46,6 +46,8 @@ class SharedWorld final : public LiveWorld {
 
   /// How far the copy has got. It does not wait for Redis.
   WorldLog::Known known() const;
+  /// How often the copy has had to give up records that Redis has lost.
+  int setbacks() const { return setbacks_; }
 
   bool has_listeners() const { return has_listeners_; }
   std::optional<Listener> listener(std::string_view service) const;
@@ -88,6 +90,7 @@ class SharedWorld final : public LiveWorld {
   // Like `standing_`, these two are copies under `mutex_`.
   Tip tip_;
   Listeners listeners_;
+  std::atomic<int> setbacks_ = 0;
   std::atomic<bool> has_listeners_ = false;
   std::atomic<bool> is_changed_ = false;
   std::atomic<bool> wants_checkpoint_ = false;

@@ -50,6 +50,15 @@ class Redis:
         self.process.kill()
         self.process.wait()
 
+    @contextlib.contextmanager
+    def forgetting(self, backup):
+        """At the end it restarts without what was written meanwhile."""
+        shutil.copytree(self.folder, backup)
+        yield
+        self.kill()
+        self.folder = backup
+        self.start()
+
     def __call__(self, *words):
         """The reply to one command of the default user. An error is raised, but for the want of a password."""
         with socket.create_connection(("127.0.0.1", self.port), 15) as link, link.makefile("rb") as replies:

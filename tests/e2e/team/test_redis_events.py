@@ -133,3 +133,20 @@ def test_a_socket_outlasts_a_restart_of_redis(replicas, redis):
         until(lambda: world.control("GET").status == 200)
         mention(world, "afterwards")
         assert hear(link) == "afterwards"
+
+
+def test_events_in_the_places_of_those_that_redis_has_lost_are_sent(replicas, redis, tmp_path):
+    holder, writer = replicas(2)
+    world = writer.new_world(app_world())
+    with contextlib.closing(link_to(holder, world)) as link:
+        with redis.forgetting(tmp_path / "backup"):
+            for words in ("one", "two", "three"):
+                mention(world, words)
+                assert hear(link) == words
+            settle(world)
+            # So that the log has grown again when it finds out.
+            holder.process.send_signal(signal.SIGSTOP)
+        until(lambda: world.control("GET").status == 200)
+        mention(world, "afterwards")
+        holder.process.send_signal(signal.SIGCONT)
+        assert hear(link) == "afterwards"

@@ -90,7 +90,8 @@ def test_a_world_remembers_that_its_agent_was_refused_until_it_is_reset(replicas
     refused = post(via(stranger, world), "refused")
     assert (refused.status, refused.json["ok"]) == (503, False)
     assert str(redis.port) not in refused.body.decode()
-    assert via(stranger, other).request("auth.test", token="xoxb-made-up").status == 503
+    made_up = {"Authorization": "Bearer xoxb-made-up"}
+    assert stranger.request("POST", f"/w/{other.id}/slack/api/auth.test", headers=made_up).status == 503
     redis.start()
     assert_cannot_be_judged(via(second, world))
     assert_cannot_be_judged(world.fork())
@@ -99,6 +100,19 @@ def test_a_world_remembers_that_its_agent_was_refused_until_it_is_reset(replicas
     world.assert_replays()
     world.post("/reset", {"snapshot": clean})
     assert via(stranger, world).eval("calls.size()") == 1
+
+
+def test_a_refused_call_that_needs_no_token_is_remembered_if_it_had_the_worlds_address(replicas, redis):
+    maker, replica = replicas(2)
+    world, guessed = maker.new_world(), maker.new_world()
+    upload = world.slack("files.getUploadURLExternal", filename="notes.txt", length=5)["upload_url"]
+    redis.kill()
+    assert replica.request("POST", urllib.parse.urlsplit(upload).path, "notes").status == 503
+    for segment in (guessed.id, guessed.id + "~0123"):
+        assert replica.request("POST", f"/w/{segment}/slack/api/api.test").status == 503
+    redis.start()
+    assert_cannot_be_judged(world)
+    assert guessed.eval("calls") == []
 
 
 def test_checks_of_the_sdks_on_such_a_world_are_errors(replicas, redis, tmp_path):
@@ -138,22 +152,12 @@ def test_checks_of_the_sdks_on_such_a_world_are_errors(replicas, redis, tmp_path
         assert node.communicate(timeout=30)[0] == "SandboxError sandlot_unavailable\n"
 
 
-@contextlib.contextmanager
-def forgotten(redis, backup):
-    """Redis restarts without what was written meanwhile."""
-    shutil.copytree(redis.folder, backup)
-    yield
-    redis.kill()
-    redis.folder = backup
-    redis.start()
-
-
 def test_a_lost_write_is_noted_though_no_request_goes_to_the_replica_that_took_it(replicas, redis, tmp_path):
     writer, judge = replicas(2)
     world, whole = writer.new_world(), writer.new_world()
     post(whole, "kept")
     post(via(judge, whole), "unknown to the writer")
-    with forgotten(redis, tmp_path / "backup"):
+    with redis.forgetting(tmp_path / "backup"):
         assert post(world, "forbidden").json["ok"]
     until(lambda: via(judge, world).control("POST", "/eval", {"expr": "calls == []"}).status == 409)
     assert via(judge, whole).eval("calls.size()") == 2
@@ -167,7 +171,7 @@ def test_a_tail_that_redis_has_lost_is_not_served_from_memory(replicas, redis, t
     reader, writer = replicas(2)
     world = reader.new_world()
     post(world, "kept")
-    with forgotten(redis, tmp_path / "backup"):
+    with redis.forgetting(tmp_path / "backup"):
         for text in ("lost", "lost too"):
             post(world, text)
         assert len(said(via(writer, world))) == 3
