@@ -59,6 +59,13 @@ HISTORY_ROUTES = {
     }.items()
     for method in methods.split()
 }
+# See dashboard/test_trial_document.py, test_dashboard_run_index.py and test_dashboard_specs.py.
+DASHBOARD_ROUTES = {("POST", "/runs/{run}/parts"), ("GET", "/specs/{spec_id}/inspection")} | {
+    *(("GET", f"/runs/{{run}}/{part}") for part in ("parts", "trial", "trial/reply", "trial/leaks")),
+    *(("GET", f"/history/{part}") for part in ("runs", "trend", "names", "pins")),
+}
+# See team/test_attach.py.
+ATTACH_ROUTES = {("POST", "/mirrors"), ("POST", "/worlds/{id}/entries"), ("POST", "/recordings")}
 # See team/test_keys.py.
 KEY_ROUTES = {("GET", "/keys"), ("POST", "/keys"), ("DELETE", "/keys/{key}"), ("GET", "/projects")} | {
     (method, "/session") for method in ("GET", "POST", "DELETE")
@@ -84,7 +91,8 @@ def problem(reply, status):
 
 
 def test_the_description_lists_exactly_the_routes(operations):
-    assert set(operations) == set(ROUTES) | RECEIVER_ROUTES | RECORD_ROUTES | SPEC_ROUTES | HISTORY_ROUTES | KEY_ROUTES
+    tested_elsewhere = RECEIVER_ROUTES | RECORD_ROUTES | SPEC_ROUTES | HISTORY_ROUTES | KEY_ROUTES
+    assert set(operations) == set(ROUTES) | tested_elsewhere | DASHBOARD_ROUTES | ATTACH_ROUTES
 
 
 @pytest.mark.parametrize(("method", "path"), ROUTES)
