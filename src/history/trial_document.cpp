@@ -195,11 +195,15 @@ Value trial_document(const ScenarioRecord& scenario, const TrialRecord& trial, c
 
 Value trial_leaks(const Value& journal, TrialUnpacker& unpacker) { return leaks_of(unpacker.unpack(journal).evidence); }
 
+Value reply_at(const World& earlier, const World& recorded, std::int64_t seq) {
+  const auto* entry = recorded.journal().find(seq);
+  if (entry == nullptr) return missing(fmt::format("The journal has no call {}.", seq));
+  return reply_to(rebuild(earlier, recorded, seq - 1), **entry);
+}
+
 Value trial_reply(const Value& journal, TrialUnpacker& unpacker, std::int64_t seq) {
   const StoredTrial trial = unpacker.unpack(journal);
-  const auto* entry = trial.evidence.after.journal().find(seq);
-  if (entry == nullptr) return missing(fmt::format("This trial has no call {}.", seq));
-  return reply_to(rebuild(trial.seeded, trial.evidence.after, seq - 1), **entry);
+  return reply_at(trial.seeded, trial.evidence.after, seq);
 }
 
 }  // namespace sandlot

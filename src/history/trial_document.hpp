@@ -24,8 +24,11 @@ struct DocumentBudget {
 Value trial_document(const ScenarioRecord& scenario, const TrialRecord& trial, const Value& journal,
                      TrialUnpacker& unpacker, DocumentBudget budget);
 
-/// One of a document's `replies`: `{text, bytes}`, or `{missing}` with a sentence. Throws InvalidInput if the
-/// journal cannot be unpacked.
+/// The reply to an entry of `recorded`: `{text, bytes}`, or `{missing}` with a sentence. `earlier` is that world at any
+/// moment before the entry.
+Value reply_at(const World& earlier, const World& recorded, std::int64_t seq);
+
+/// The same, as one of a document's `replies`. Throws InvalidInput if the journal cannot be unpacked.
 Value trial_reply(const Value& journal, TrialUnpacker& unpacker, std::int64_t seq);
 
 /// A document's `leaks`. Throws likewise.

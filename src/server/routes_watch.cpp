@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <optional>
 #include <set>
 #include <string>
@@ -13,9 +14,11 @@
 #include "base/text.hpp"
 #include "catalog/starters.hpp"
 #include "grade/scope.hpp"
+#include "history/trial_document.hpp"
 #include "server/outage.hpp"
 #include "server/problem.hpp"
 #include "server/routes.hpp"
+#include "server/routes_overview.hpp"
 #include "server/search.hpp"
 #include "value/json.hpp"
 #include "world/archive.hpp"
@@ -146,6 +149,13 @@ std::string find_calls(ControlRequest& request) {
   return to_json(search_calls(request.world->current(), request.body));
 }
 
+std::string get_call_reply(ControlRequest& request) {
+  const HostedWorld& hosted = *request.world;
+  const World latest = hosted.current();
+  const auto seq = query_number(request.query["call"], latest.last_seq(), std::numeric_limits<std::int64_t>::max());
+  return to_json(reply_at(seq <= hosted.start().last_seq() ? hosted.seeded() : hosted.start(), latest, seq));
+}
+
 }  // namespace
 
 std::vector<Route> watch_routes() {
@@ -198,6 +208,12 @@ std::vector<Route> watch_routes() {
        .reply = {{"calls", "array", "As listCalls gives them, with `args` cut short and the number of `changes`"},
                  {"more", "boolean", "Whether older ones fit too"}},
        .handle = find_calls},
+      {.method = "GET",
+       .path = "/worlds/{id}/reply",
+       .name = "getCallReply",
+       .summary = "Get the reply to a call, by making it again in a copy of the world: {text, bytes} or {missing}",
+       .query = {{"call", "integer", "Its `seq`; the last by default"}},
+       .handle = get_call_reply},
       {.method = "POST",
        .path = "/worlds/{id}/check",
        .name = "tryCheck",

@@ -26,6 +26,7 @@ ROUTES = {
     ("GET", "/worlds/{id}/outline"): None,
     ("POST", "/worlds/{id}/records/search"): {"collection": "slack.messages"},
     ("POST", "/worlds/{id}/calls/search"): {},
+    ("GET", "/worlds/{id}/reply"): None,
     ("POST", "/worlds/{id}/check"): {"expr": "now"},
     ("GET", "/worlds/{id}/receiver"): None,
     ("DELETE", "/worlds/{id}/receiver"): None,

@@ -1,5 +1,7 @@
 """The routes with which the dashboard follows a world."""
 
+import json
+
 import pytest
 
 
@@ -9,6 +11,18 @@ def say(world, text, channel="#incidents", person="priya", **more):
 
 def records(world, **query):
     return world.post("/records/search", {"collection": "slack.messages"} | query)
+
+
+def test_a_reply_is_the_one_that_was_sent_and_asking_changes_nothing(world):
+    assert "no call" in world.get("/reply")["missing"]
+    history = [world.slack("conversations.history", channel=say(world, text)["channel"]) for text in ("One", "Two")]
+    refused = world.slack("chat.postMessage", channel="nowhere", text="Three")
+    digest = world.digest()
+    replies = [json.loads(world.get(f"/reply{query}")["text"]) for query in ("?call=2", "?call=4", "")]
+    assert replies == [*history, refused]
+    assert world.digest() == digest
+    assert "no call 6" in world.get("/reply?call=6")["missing"]
+    assert world.control("GET", "/reply?call=first").status == 422
 
 
 def test_an_outline_names_only_what_has_changed(world):
