@@ -12,9 +12,18 @@ LAPTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 375, "height": 740}
 TIMEOUT_MS = 30_000
 AXE = PROJECT / "node_modules" / "axe-core" / "axe.min.js"
+UNWANTED_FEATURES = [
+    # Each new window would load its address bar's popups, at several times the cost of the page that is being timed.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI"),
+    # This list takes the place of Playwright's, so it repeats what matters of that.
+    *("MediaRouter", "DialMediaRouteProvider", "OptimizationHints", "NetworkTimeServiceQuerying", "Translate"),
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "LensOverlay", "PaintHolding"),
+    *("DestroyProfileOnBrowserClose", "AvoidUnnecessaryBeforeUnloadCheckSync"),
+]
 # Chromium itself then calls nobody, and could not find anyone but this machine.
 FLAGS = [
     "--disable-gpu",
+    "--disable-features=" + ",".join(UNWANTED_FEATURES),
     "--disable-quic",
     "--no-first-run",
     "--disable-background-networking",
