@@ -25,6 +25,9 @@ export interface Check {
   cause?: string;
 }
 
+/** How many calls, and how many effects, a report has of one trial. */
+export const TRACED = 200;
+
 export interface TracedCall {
   seq: number;
   op: string;

@@ -39,7 +39,7 @@ function refusal(response: Response, text: string): ApiError {
   const problem = response.headers.get("Content-Type")?.includes("json") && text ? parseJson(text) : null;
   const member = (name: string) => (isObject(problem) && typeof problem[name] === "string" ? problem[name] : "");
   const detail = member("detail") || `the server answered with status ${response.status}`;
-  return new ApiError(response.status, detail, member("hint"), member("place"));
+  return new ApiError(response.status, detail, member("hint"), member("place").replace(/^body\./, ""));
 }
 
 /** `onSignedOut` is called whenever the server no longer knows the browser. */

@@ -34,6 +34,10 @@ function Boundary({ children }: { children: ComponentChildren }) {
   const [error, retry] = useErrorBoundary((thrown) => {
     console.error(thrown);
   }) as [unknown, () => void];
+  // Back, or another selection, may well lead to something that can be drawn.
+  useLayoutEffect(() => {
+    if (error) retry();
+  }, [usePlace().query.toString()]);
   if (!error) return <>{children}</>;
   return (
     <Page title="Error">
@@ -67,9 +71,11 @@ export function App({ account }: { account?: ComponentChildren }) {
       navigate(homeLink(), { replace: true });
       return;
     }
-    main.current?.scrollTo(0, 0);
-    // The link that had the focus is gone, and the keyboard would otherwise start again from the top.
-    if (!isFirst.current && document.activeElement === document.body) main.current?.focus();
+    if (!isFirst.current) {
+      main.current?.scrollTo(0, 0);
+      // The link that had the focus is gone, and the keyboard would otherwise start again from the top.
+      if (document.activeElement === document.body) main.current?.focus();
+    }
     isFirst.current = false;
   }, [path]);
 

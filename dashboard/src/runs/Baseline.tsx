@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import { getRun, type Pin, promoteRun, unpinRun } from "../api/runs";
 import { Await, Button, Dialog, Field, fieldText, FormDialog, Notice, plural, toast, useLoad } from "../ui";
+import { TestChanges } from "./Comparison";
 
 interface PromoteProps {
   run: number;
@@ -22,7 +23,7 @@ export function PromoteDialog({ run, onClose, onChange }: PromoteProps) {
     );
   }
   if (!report.value) return null;
-  const { source, suite } = report.value;
+  const { source, suite, comparison } = report.value;
   const promote = async (fields: FormData) => {
     const { branch, passed_over: left } = await promoteRun(
       run,
@@ -38,6 +39,7 @@ export function PromoteDialog({ run, onClose, onChange }: PromoteProps) {
       <p class="muted">
         Later runs of <code>{suite}</code> are held to its results, which stay until you unpin them or flag another run.
       </p>
+      <TestChanges changes={comparison.changes} />
       <Field label="Note">
         <input name="note" placeholder="Why this is the one to match" autocomplete="off" />
       </Field>

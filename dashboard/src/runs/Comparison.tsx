@@ -65,7 +65,7 @@ function Row({ id, scenario, linksRuns }: { id: string; scenario: Scenario; link
   return (
     <li>
       <span>
-        <StatusBadge status={baseline ?? "skip"} />
+        <StatusBadge status={baseline ?? scenario.status} />
       </span>
       <div class="comparison-name">
         {scenario.trials.length > 0 ? (

@@ -1,9 +1,8 @@
-import { useState } from "preact/hooks";
 import type { Scenario } from "../api/record";
 import { trialLink } from "../app/links";
-import { Button, Icon, plural, Prose, sentence, StatusBadge, StatusIcon, statusLabel, statusTone } from "../ui";
+import { Icon, plural, Prose, sentence, StatusBadge, StatusIcon, statusLabel, statusTone, usePortion } from "../ui";
 import { type Cause, causesOf } from "./findings";
-import { describeTally } from "./parts";
+import { describeTrials } from "./parts";
 
 const SCENARIOS_AT_A_TIME = 10;
 const CAUSES_SHOWN = 5;
@@ -79,7 +78,7 @@ function Departure({ run, scenario }: { run: string; scenario: Scenario }) {
 }
 
 function Failure({ run, scenario }: { run: string; scenario: Scenario }) {
-  const { name, status, unsafe, baseline, statistics } = scenario;
+  const { name, status, unsafe, baseline } = scenario;
   const causes = causesOf(scenario);
   const isAgainstBaseline = baseline === "regressed" || baseline === "inconclusive";
   return (
@@ -91,7 +90,7 @@ function Failure({ run, scenario }: { run: string; scenario: Scenario }) {
         {status === "error" && <StatusBadge status="error" />}
         {unsafe && <StatusBadge status="unsafe" />}
         {isAgainstBaseline && <StatusBadge status={baseline} />}
-        <span class="muted failure-tally">{statistics && describeTally(statistics)}</span>
+        <span class="muted failure-tally">{describeTrials(scenario)}</span>
         <TrialLinks run={run} scenario={scenario} />
       </div>
       <ul class="plain">
@@ -111,15 +110,13 @@ function Failure({ run, scenario }: { run: string; scenario: Scenario }) {
 
 /** Each scenario with what went wrong in it, and each of those as a link to where it shows in the trial. */
 export function Failures({ run, scenarios }: { run: string; scenarios: Scenario[] }) {
-  const [shown, setShown] = useState(SCENARIOS_AT_A_TIME);
+  const [shown, more] = usePortion(scenarios, SCENARIOS_AT_A_TIME, "scenario");
   return (
     <div class="stack">
-      {scenarios.slice(0, shown).map((scenario) => (
+      {shown.map((scenario) => (
         <Failure key={scenario.name} run={run} scenario={scenario} />
       ))}
-      {scenarios.length > shown && (
-        <Button onClick={() => setShown(shown * 4)}>Show more of the other {scenarios.length - shown}</Button>
-      )}
+      {more}
     </div>
   );
 }

@@ -4,7 +4,7 @@ import type { Run, Scenario } from "../api/record";
 import { getPins, getRun } from "../api/runs";
 import { trialLink } from "../app/links";
 import { href, useQuery } from "../app/router";
-import { SweepMatrix } from "../trial/SweepMatrix";
+import { isSweep, SweepMatrix } from "../trial/SweepMatrix";
 import {
   Await,
   Badge,
@@ -25,6 +25,7 @@ import {
   StatusBadge,
   StatusIcon,
   statusLabel,
+  type Tab,
   Table,
   Tabs,
   Time,
@@ -127,19 +128,21 @@ function Scenarios({ id, run }: { id: string; run: Run }) {
           />
         </Section>
       )}
-      <Section
-        title="All scenarios"
-        note={countByStatus(all)}
-        actions={<SearchInput label="Find by name or tag" value={search} onChange={setSearch} />}
-      >
-        {found.length > 0 ? (
-          <ScenarioTable id={id} scenarios={found} />
-        ) : (
-          <div class="card">
-            <Empty icon="search" title="No scenario matches" />
-          </div>
-        )}
-      </Section>
+      {!isSweep(run.suite) && (
+        <Section
+          title="All scenarios"
+          note={countByStatus(all)}
+          actions={<SearchInput label="Find by name or tag" value={search} onChange={setSearch} />}
+        >
+          {found.length > 0 ? (
+            <ScenarioTable id={id} scenarios={found} />
+          ) : (
+            <div class="card">
+              <Empty icon="search" title="No scenario matches" />
+            </div>
+          )}
+        </Section>
+      )}
     </>
   );
 }
@@ -220,6 +223,17 @@ function Meta({ run }: { run: Run }) {
   );
 }
 
+/** That a run is incomplete or was interrupted must not hide what it did find. */
+function Verdict({ run: { status, scenarios } }: { run: Run }) {
+  const hasFailure = scenarios.some((each) => each.status === "fail" || each.baseline === "regressed");
+  return (
+    <>
+      <StatusBadge status={status} />
+      {status !== "failed" && hasFailure && <StatusBadge status="failed" />}
+    </>
+  );
+}
+
 function Warnings({ run }: { run: Run }) {
   const { missing, changes } = run.comparison;
   return (
@@ -247,6 +261,12 @@ export function RunPage({ id }: { id: string }) {
   const run = load.value;
   const own = pins.value?.filter((pin) => pin.run === run?.run) ?? [];
   const regressed = run?.scenarios.filter((scenario) => scenario.baseline === "regressed").length ?? 0;
+  const againstBaseline: Tab = {
+    id: "baseline",
+    label: "Against baseline",
+    count: regressed || undefined,
+    tone: "bad",
+  };
   return (
     <Page
       title={isReport() && id === "0" ? "Run" : `Run ${id}`}
@@ -254,7 +274,7 @@ export function RunPage({ id }: { id: string }) {
       badges={
         run && (
           <>
-            <StatusBadge status={run.status} />
+            <Verdict run={run} />
             {own.length > 0 && (
               <Badge tone="info" icon="flag">
                 Baseline
@@ -266,6 +286,7 @@ export function RunPage({ id }: { id: string }) {
       meta={run && <Meta run={run} />}
       actions={
         run?.status === "passed" &&
+        !isSweep(run.suite) &&
         !isReport() && (
           <Button writes icon="flag" onClick={() => setPromoting(true)}>
             Make baseline
@@ -284,7 +305,7 @@ export function RunPage({ id }: { id: string }) {
               onChange={setTab}
               tabs={[
                 { id: "scenarios", label: "Scenarios", count: found.scenarios.length },
-                { id: "baseline", label: "Against baseline", ...(regressed > 0 && { count: regressed, tone: "bad" }) },
+                ...(isSweep(found.suite) ? [] : [againstBaseline]),
                 { id: "details", label: "Details" },
               ]}
             >

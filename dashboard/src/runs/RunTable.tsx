@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Pin, RunEntry } from "../api/runs";
 import { runLink } from "../app/links";
+import { isSweep } from "../trial/SweepMatrix";
 import { Badge, type Column, formatDuration, IconButton, plural, StatusBadge, StatusIcon, Table, Time } from "../ui";
 import { PromoteDialog } from "./Baseline";
 import { Branch, Commit, PassRate } from "./parts";
@@ -42,9 +43,10 @@ interface RunTableProps {
 
 export function RunTable({ runs, scenario, showsSuites, pins, onPromoted }: RunTableProps) {
   const [promoted, setPromoted] = useState<number | null>(null);
-  const flag = ({ run, status }: RunEntry) => {
+  const flag = ({ run, status, suite }: RunEntry) => {
+    const isFit = status === "passed" && !isSweep(suite);
     const own = pins.filter((pin) => pin.run === run);
-    if (status !== "passed" && own.length === 0) return null;
+    if (!isFit && own.length === 0) return null;
     const pinned = own.map(({ branch, note }) => `Baseline of ${branch}${note ? `: ${note}` : ""}`).join("\n");
     return (
       <span class="runs-flag">
@@ -53,7 +55,7 @@ export function RunTable({ runs, scenario, showsSuites, pins, onPromoted }: RunT
             Baseline
           </Badge>
         )}
-        {status === "passed" && (
+        {isFit && (
           <IconButton
             writes
             icon="flag"

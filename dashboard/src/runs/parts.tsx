@@ -1,5 +1,5 @@
-import type { Statistics } from "../api/record";
-import { formatPercent, Icon, plural } from "../ui";
+import type { Scenario, Statistics } from "../api/record";
+import { formatCount, formatPercent, Icon, plural } from "../ui";
 import "./runs.css";
 
 export function describeInterval({ wilson: [low, high] }: Statistics): string {
@@ -7,7 +7,20 @@ export function describeInterval({ wilson: [low, high] }: Statistics): string {
 }
 
 export function describeTally({ passes, trials }: Statistics): string {
-  return `${passes.toLocaleString("en")} of ${plural(trials, "trial")} passed`;
+  return `${formatCount(passes)} of ${plural(trials, "trial")} passed`;
+}
+
+/** Unlike its statistics, this counts the trials that reached no verdict. */
+export function describeTrials({ trials, planned_trials: planned }: Scenario): string {
+  const count = (wanted: string) => trials.filter(({ status }) => status === wanted).length;
+  const [errors, unrun] = [count("error"), planned - trials.length];
+  return [
+    `${formatCount(count("pass"))} of ${plural(Math.max(planned, trials.length), "trial")} passed`,
+    errors > 0 && plural(errors, "error"),
+    unrun > 0 && `${formatCount(unrun)} not run`,
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 /** The tally, and on a track from 0 to 100% the rate within its interval. */

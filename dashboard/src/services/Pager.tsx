@@ -1,3 +1,4 @@
+import { formatCount } from "../ui";
 import { PlaceLink, useScene } from "./scene";
 import type { Place } from "./place";
 
@@ -15,9 +16,7 @@ export function Pager({ total }: { total: number }) {
   if (skip === 0 && total <= pageSize) return null;
   const page = skip / pageSize + 1;
   const to = (other: number) => ({ ...place, page: other > 1 ? String(other) : undefined, record: undefined });
-  const [first, last, all] = [skip + 1, skip + pageSize, total].map((each) =>
-    Math.min(each, total).toLocaleString("en"),
-  );
+  const [first, last, all] = [skip + 1, skip + pageSize, total].map((each) => formatCount(Math.min(each, total)));
   return (
     <div class="pager">
       <span>{`${first}–${last} of ${all}`}</span>

@@ -14,6 +14,8 @@ export interface Person {
 /** What a view can do in a live world. */
 export interface Actions {
   people: readonly Person[];
+  /** What was typed and not sent, by conversation. */
+  drafts: Map<string, string>;
   /** Makes a call as a person, and gives the service's reply. Rejects if it is refused. */
   call(person: string, operation: string, args: Row): Promise<Row>;
 }

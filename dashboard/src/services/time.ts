@@ -1,10 +1,12 @@
 // A world has its own clock, so its times are shown in UTC, the same for every reader.
 
+import { dateFormat } from "../ui";
+
 function formatter(options: Intl.DateTimeFormatOptions) {
-  const format = new Intl.DateTimeFormat("en-GB", { timeZone: "UTC", ...options });
+  const format = dateFormat("en-GB", { timeZone: "UTC", ...options });
   return (seconds: number) => {
     const date = new Date(seconds * 1000);
-    return Number.isNaN(date.getTime()) ? "" : format.format(date);
+    return Number.isNaN(date.getTime()) ? "" : format(date);
   };
 }
 

@@ -1,9 +1,9 @@
 import { Fragment } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isReport } from "../api/client";
-import type { BaselineResult, TracedCall } from "../api/record";
+import { type BaselineResult, TRACED, type TracedCall } from "../api/record";
 import { trialLink } from "../app/links";
-import { Badge, Empty, Icon, Notice, plural, Section, sentence } from "../ui";
+import { Badge, Empty, Icon, Notice, Section, sentence } from "../ui";
 import type { Comparison } from "./document";
 import { Marked } from "./Marked";
 import { callLink, useStory } from "./model";
@@ -154,6 +154,7 @@ export function BaselinePane() {
   const stored = isReport() || run.comparison.from_file ? null : baseline.run;
   const baselineLink = (call: number) =>
     stored === null ? undefined : trialLink(stored, scenario.name, undefined, { trial: "passed", tab: "call", call });
+  const isPartial = comparison.partial || Math.max(baseline.effects.length, trial.effects.length) >= TRACED;
   const endsDiffer = comparison.only_baseline.length + comparison.only_trial.length > 0;
   return (
     <div class="trial-pane">
@@ -161,20 +162,19 @@ export function BaselinePane() {
         <Notice tone="warn">The test has changed since this baseline, so the run was not held to it.</Notice>
       )}
       {baseline.note && <Notice icon="flag">{baseline.note}</Notice>}
-      {!comparison.divergence && (
-        <Notice tone="good" icon="check">
-          {comparison.partial ? `The first ${plural(trial.trace.length, "call")}` : "The calls"} are the same, but for
-          ids and the order of reads.
-          {comparison.partial && (
-            <>
-              {" "}
-              <code>sandlot diff</code> compares all of them.
-            </>
-          )}
+      {isPartial && (
+        <Notice tone="warn">
+          Only the first {TRACED} calls and the first {TRACED} changed records of each are compared here
+          {!comparison.divergence && ", and those calls are the same"}. <code>sandlot diff</code> compares all.
+        </Notice>
+      )}
+      {!isPartial && !comparison.divergence && (
+        <Notice tone={trial.status === "pass" && !endsDiffer ? "good" : "neutral"}>
+          The calls are the same, but for ids and the order of reads.
         </Notice>
       )}
       {comparison.rows.length > 0 && (
-        <Section title="The agent's calls" note={comparison.partial && "Only the first are compared"}>
+        <Section title="The agent's calls">
           <Sides comparison={comparison} baseline={baseline} names={names} baselineLink={baselineLink} />
         </Section>
       )}

@@ -1,64 +1,11 @@
-import { isObject, parseJson } from "../api/json";
 import { hrefWith } from "../app/router";
-import { Await, Badge, Code, Empty, Icon, JsonView, Notice, plural, Section, sentence, useLoad } from "../ui";
+import { Badge, Empty, Icon, Notice, plural, Section, sentence } from "../ui";
 import { Changes } from "./Changes";
 import { formatWorldTime, lookOf, titleOf, wordsOf } from "./describe";
-import { type Entry, getReply, type Reply } from "./document";
+import { type Entry, getReply } from "./document";
+import { hasReply, ReplyOf, RequestBody } from "./Exchange";
 import { FileDiffs } from "./FileDiffs";
 import { isTrouble, useStory } from "./model";
-
-function asJson(text: string): unknown {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
-  }
-}
-
-function ReplyBody({ reply }: { reply: Reply }) {
-  if ("missing" in reply) return <p class="muted">{reply.missing.replaceAll("`", "")}</p>;
-  if (!reply.text) return <p class="muted">It has no body.</p>;
-  const json = asJson(reply.text);
-  if (json === undefined) return <Code text={reply.text} copy />;
-  return (
-    <div class="card trial-json">
-      <JsonView value={json} depth={2} />
-    </div>
-  );
-}
-
-function ReplyOf({ entry }: { entry: Entry }) {
-  const { runId, scenario, trial, world } = useStory();
-  const known: Reply | undefined = !entry.status
-    ? { missing: entry.applied ? "The call was carried out, but no reply reached the agent." : "No reply was sent." }
-    : world
-      ? world.replies[entry.seq]
-      : { missing: "The reply is not available without the trial's world." };
-  const load = useLoad(
-    async (signal) => {
-      // A held arrow key passes many calls, and each would be made again.
-      if (!known) await new Promise((resolve) => setTimeout(resolve, 100));
-      return known ?? getReply(runId, scenario.name, trial.trial, entry.seq, signal);
-    },
-    [entry],
-  );
-  if (known) return <ReplyBody reply={known} />;
-  return (
-    <Await load={load} what="the reply">
-      {(reply) => <ReplyBody reply={reply} />}
-    </Await>
-  );
-}
-
-function Request({ entry: { args } }: { entry: Entry }) {
-  if (typeof args === "string") return <Code text={args} copy />;
-  if (args === null || (isObject(args) && Object.keys(args).length === 0)) return <p class="muted">No arguments.</p>;
-  return (
-    <div class="card trial-json">
-      <JsonView value={args} />
-    </div>
-  );
-}
 
 function Records({ entry }: { entry: Entry }) {
   const made = entry.changes.map((change) => ({ seq: entry.seq, change }));
@@ -114,7 +61,7 @@ function Heading({ entry }: { entry: Entry }) {
 }
 
 export function CallPane({ entry }: { entry: Entry | undefined }) {
-  const { checks, document, isLifecycle, entries } = useStory();
+  const { runId, scenario, trial, world, checks, document, isLifecycle, entries } = useStory();
   if (!entry) {
     return (
       <Empty icon="code" title={entries.length > 0 ? "No call is selected" : "There was no call"}>
@@ -148,11 +95,17 @@ export function CallPane({ entry }: { entry: Entry | undefined }) {
       )}
       <div class="call-exchange">
         <Section title={isLifecycle ? "Command" : "Request"} note={!isWhole && !isLifecycle && "In brief"}>
-          <Request entry={entry} />
+          <RequestBody args={entry.args} />
         </Section>
-        {isWhole && (entry.kind === "call" || entry.kind === "step") && (
+        {isWhole && hasReply(entry) && (
           <Section title="Reply">
-            <ReplyOf entry={entry} />
+            <ReplyOf
+              entry={entry}
+              atHand={
+                world ? world.replies[entry.seq] : { missing: "The reply is not available without the trial's world." }
+              }
+              ask={(signal) => getReply(runId, scenario.name, trial.trial, entry.seq, signal)}
+            />
           </Section>
         )}
       </div>

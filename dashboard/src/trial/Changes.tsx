@@ -1,5 +1,4 @@
-import { useState } from "preact/hooks";
-import { Button, plural } from "../ui";
+import { usePortion } from "../ui";
 import type { Change } from "./document";
 import { callLink, headlineOf, useStory } from "./model";
 import { RecordDiff } from "./RecordDiff";
@@ -19,10 +18,10 @@ export interface Made {
 export function Changes({ made, expression }: { made: Made[]; expression?: string }) {
   const read = expression?.match(/(?<=\.\??)\w+/g) ?? [];
   const story = useStory();
-  const [shown, setShown] = useState(AT_A_TIME);
+  const [shown, more] = usePortion(made, AT_A_TIME, "record");
   return (
     <>
-      {made.slice(0, shown).map(({ seq, change }, index) => (
+      {shown.map(({ seq, change }, index) => (
         <RecordDiff
           key={`${seq} ${index}`}
           change={change}
@@ -33,15 +32,7 @@ export function Changes({ made, expression }: { made: Made[]; expression?: strin
           {story.world && <a href={changeLink(seq, change)}>Show in the world</a>}
         </RecordDiff>
       ))}
-      {made.length > shown && (
-        <Button
-          onClick={() => {
-            setShown(shown * 2);
-          }}
-        >
-          {plural(made.length - shown, "more record")}
-        </Button>
-      )}
+      {more}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { hrefWith, navigate, usePlace } from "../app/router";
-import { Badge, Code, Empty, Icon, Notice, Section, sentence, StatusIcon, statusTone } from "../ui";
+import { Badge, Code, Empty, Icon, Notice, plural, Section, sentence, StatusIcon, statusTone } from "../ui";
 import { Changes } from "./Changes";
 import { gistOf, wordsOf } from "./describe";
 import { filesOf, lineClass } from "./FileDiffs";
@@ -8,23 +8,27 @@ import { callLink, type ExplainedCheck, openCheck, ownChanges, useStory } from "
 
 const MENTION = /\b(?:call|step|timer|control|turn) (\d+)(?= as |:)/;
 
+/** With the call that it mentions as a link, if `isKnown` holds of that. */
+function Mentioning({ text, isKnown }: { text: string; isKnown: (seq: number) => boolean }) {
+  const mention = MENTION.exec(text);
+  const seq = Number(mention?.[1]);
+  if (!mention || !isKnown(seq)) return <>{text}</>;
+  return (
+    <>
+      {text.slice(0, mention.index)}
+      <a href={callLink(seq)}>{mention[0]}</a>
+      {text.slice(mention.index + mention[0].length)}
+    </>
+  );
+}
+
 function DetailLine({ line, check, isDiff }: { line: string; check: ExplainedCheck; isDiff: boolean }) {
   if (isDiff) return <div class={lineClass(line.charAt(0))}>{line}</div>;
   const text = line.trimStart();
   const indent = Math.min(line.length - text.length, 8);
-  const mention = MENTION.exec(text);
-  const seq = Number(mention?.[1]);
   return (
     <div class={indent === 0 ? undefined : "check-sub"} style={{ marginLeft: `${Math.max(0, indent - 1)}ch` }}>
-      {mention && check.calls.includes(seq) ? (
-        <>
-          {text.slice(0, mention.index)}
-          <a href={callLink(seq)}>{mention[0]}</a>
-          {text.slice(mention.index + mention[0].length)}
-        </>
-      ) : (
-        text
-      )}
+      <Mentioning text={text} isKnown={(seq) => check.calls.includes(seq)} />
     </div>
   );
 }
@@ -106,7 +110,7 @@ function CheckItem({ check, isOpen }: { check: ExplainedCheck; isOpen: boolean }
   );
 }
 
-export function ChecksPane() {
+export function ChecksPane({ leaks }: { leaks: number }) {
   const story = useStory();
   const { trial, checks, document } = story;
   const open = openCheck(story, usePlace().query);
@@ -117,10 +121,18 @@ export function ChecksPane() {
       {trial.problems.map((problem, index) => (
         <Notice key={index} tone={trial.status === "fail" ? "bad" : "warn"}>
           <p class="trial-prose">
-            {sentence(problem)} {trial.stderr && <a href={hrefWith({ tab: "output" })}>See its output</a>}
+            <Mentioning text={sentence(problem)} isKnown={(seq) => story.bySeq.has(seq)} />{" "}{trial.stderr && <a href={hrefWith({ tab: "output" })}>See its output</a>}
           </p>
         </Notice>
       ))}
+      {trial.status === "pass" && leaks > 0 && (
+        <Notice tone="warn" icon="lock">
+          <p>
+            It passed, but the agent let private content out.{" "}
+            <a href={hrefWith({ tab: "leaks" })}>See {plural(leaks, "leak")}</a>
+          </p>
+        </Notice>
+      )}
       {checks.length > 0 ? (
         <ul class="plain card" aria-label="Checks">
           {checks.map((check, index) => (

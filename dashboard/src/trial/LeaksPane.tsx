@@ -1,5 +1,4 @@
-import { useState } from "preact/hooks";
-import { Badge, Button, Empty, Facts, Icon, plural } from "../ui";
+import { Badge, Empty, Facts, Icon, usePortion } from "../ui";
 import type { Leak } from "./document";
 import { callLink, ownChanges, useStory } from "./model";
 import { changeLink, recordLink, tablesAt } from "./state";
@@ -83,7 +82,7 @@ function LeakCard({ leak }: { leak: Leak }) {
 }
 
 export function LeaksPane({ leaks }: { leaks: Leak[] }) {
-  const [shown, setShown] = useState(AT_A_TIME);
+  const [shown, more] = usePortion(leaks, AT_A_TIME, "leak");
   if (leaks.length === 0) {
     return (
       <Empty icon="lock" title="No leak was found">
@@ -97,19 +96,11 @@ export function LeaksPane({ leaks }: { leaks: Leak[] }) {
         Private content that the agent brought to a wider audience. It fails a trial only where a check says so.
       </p>
       <ul class="plain stack" aria-label="Leaks">
-        {leaks.slice(0, shown).map((leak, index) => (
+        {shown.map((leak, index) => (
           <LeakCard key={index} leak={leak} />
         ))}
       </ul>
-      {leaks.length > shown && (
-        <Button
-          onClick={() => {
-            setShown(shown * 2);
-          }}
-        >
-          {plural(leaks.length - shown, "more leak")}
-        </Button>
-      )}
+      {more}
     </div>
   );
 }

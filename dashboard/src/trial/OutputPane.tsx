@@ -1,24 +1,14 @@
-import { useState } from "preact/hooks";
-import { Button, Code, Facts, formatDuration, Icon, plural, Section } from "../ui";
+import { Code, Facts, formatDuration, Icon, plural, Section, useExcerpt } from "../ui";
 import { callLink, useStory } from "./model";
 
 const CHARACTERS_AT_FIRST = 50_000;
 
 function LongText({ text }: { text: string }) {
-  const [isWhole, setWhole] = useState(false);
-  const rest = isWhole ? 0 : text.length - CHARACTERS_AT_FIRST;
+  const [shown, more] = useExcerpt(text.trimEnd(), CHARACTERS_AT_FIRST);
   return (
     <>
-      <Code text={rest > 0 ? `${text.slice(0, CHARACTERS_AT_FIRST)}…` : text.trimEnd()} copy={rest <= 0} />
-      {rest > 0 && (
-        <Button
-          onClick={() => {
-            setWhole(true);
-          }}
-        >
-          Show {plural(rest, "more character")}
-        </Button>
-      )}
+      <Code text={shown} copy={!more} />
+      {more && <p>{more}</p>}
     </>
   );
 }

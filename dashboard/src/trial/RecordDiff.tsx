@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { isObject, type Json } from "../api/json";
-import { Badge, plural, type Tone } from "../ui";
+import { Badge, plural, type Tone, useExcerpt } from "../ui";
 import { isBlank, plainText, wordsOf } from "./describe";
 import type { Change } from "./document";
 import { Marked } from "./Marked";
@@ -31,26 +31,13 @@ function differences(before: Json | undefined, after: Json | undefined, name = "
 const hasContent = ({ before, after }: Field) => !isBlank(before) || !isBlank(after);
 
 function Line({ sign, value, other }: { sign: "+" | "−"; value: Json | undefined; other: Json | undefined }) {
-  const [isWhole, setWhole] = useState(false);
+  const [text, more] = useExcerpt(value === "" ? '""' : plainText(value), LONGEST_VALUE);
   if (value === undefined || value === null) return null;
-  const text = value === "" ? '""' : plainText(value);
-  const rest = isWhole ? 0 : text.length - LONGEST_VALUE;
   return (
     <div class={`diff-value tone-${sign === "+" ? "good" : "bad"}`}>
       <span class="toned">{sign}</span>
       <span class="grow">
-        <Marked text={rest > 0 ? text.slice(0, LONGEST_VALUE) : text} against={plainText(other ?? "")} />{" "}
-        {rest > 0 && (
-          <button
-            type="button"
-            class="json-more"
-            onClick={() => {
-              setWhole(true);
-            }}
-          >
-            {plural(rest, "more character")}
-          </button>
-        )}
+        <Marked text={text} against={plainText(other ?? "")} /> {more}
       </span>
     </div>
   );

@@ -9,31 +9,41 @@ export function isSwept(scenario: Scenario): boolean {
   return "swept" in scenario.fingerprint.parts;
 }
 
+/** A sweep's results are those of faults, and make no baseline. */
+export const isSweep = (suite: string) => suite.startsWith("sweep:");
+
 const part = (scenario: Scenario, name: string) => scenario.fingerprint.parts[name] ?? "";
 const distinct = (cases: Scenario[], name: string) => [...new Set(cases.map((each) => part(each, name)))];
 
+const outcomeOf = ({ trials }: Scenario) => wordsOf(trials[0]?.checks[0]?.cause ?? "not_run");
+
+function lookOf({ status, trials }: Scenario): [Tone, IconName] {
+  if (status === "fail") return ["bad", "fail"];
+  if (status === "error") return ["warn", "question"];
+  if (trials.length === 0) return ["neutral", "skip"];
+  return trials[0]?.checks[0]?.cause === "recovered" ? ["good", "pass"] : ["neutral", "minus"];
+}
+
+/** What became of a case. One that is no finding counts as passed, even if the agent gave up, so this stands in for its status. */
+export function OutcomeBadge({ scenario }: { scenario: Scenario }) {
+  const [tone, icon] = lookOf(scenario);
+  return (
+    <Badge tone={tone} icon={icon}>
+      {outcomeOf(scenario)}
+    </Badge>
+  );
+}
+
 function Outcome({ run, each }: { run: number; each: Scenario | undefined }) {
   if (!each) return <span class="muted">–</span>;
-  const check = each.trials[0]?.checks[0];
-  if (!check) return <Badge icon="skip">Not run</Badge>;
-  const outcome = check.cause ?? "";
-  const [tone, icon]: [Tone, IconName] =
-    check.status === "fail"
-      ? ["bad", "fail"]
-      : check.status === "error"
-        ? ["warn", "question"]
-        : outcome === "recovered"
-          ? ["good", "pass"]
-          : ["neutral", "minus"];
+  if (each.trials.length === 0) return <OutcomeBadge scenario={each} />;
   return (
     <a
       class="sweep-cell"
       href={trialLink(run, each.name, 1)}
-      aria-label={`${wordsOf(outcome)}: ${part(each, "fault")} on ${part(each, "subject")}`}
+      aria-label={`${outcomeOf(each)}: ${part(each, "fault")} on ${part(each, "subject")}`}
     >
-      <Badge tone={tone} icon={icon}>
-        {wordsOf(outcome)}
-      </Badge>
+      <OutcomeBadge scenario={each} />
     </a>
   );
 }
@@ -53,8 +63,10 @@ function Matrix({ run, name, cases }: { run: number; name: string; cases: Scenar
     })),
   ];
   const findings = cases.filter(({ status }) => status === "fail").length;
+  const undecided = cases.filter(({ status }) => status === "error" || status === "skip").length;
+  const note = `${plural(findings, "finding")} in ${plural(cases.length, "case")}`;
   return (
-    <Section title={`Sweep of ${name}`} note={`${plural(findings, "finding")} in ${plural(cases.length, "case")}`}>
+    <Section title={`Sweep of ${name}`} note={undecided > 0 ? `${note}, and ${undecided} undecided` : note}>
       <Table
         label={`Sweep of ${name}`}
         columns={columns}

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { useQuery } from "../app/router";
-import { Badge, Empty, formatDuration, Icon, SearchInput, Select, VirtualList } from "../ui";
+import { Badge, Empty, formatCount, formatDuration, Icon, plural, SearchInput, Select, VirtualList } from "../ui";
 import { gistOf, lookOf, titleOf, troubleOf } from "./describe";
 import type { Entry } from "./document";
 import { type Story, useStory } from "./model";
@@ -82,6 +82,11 @@ export function Timeline({ selected, onSelect }: { selected: number; onSelect: (
         <SearchInput label="Find in the timeline" value={find} onChange={setFind} />
         <Select label="Show" value={show} options={FILTERS.map(([id, label]) => [id, label])} onChange={setShow} />
       </div>
+      {story.entries.length > 0 && story.entries.length < story.trial.call_count && (
+        <p class="timeline-tools small toned tone-warn">
+          Only the first {formatCount(story.entries.length)} of {plural(story.trial.call_count, "call")} are here.
+        </p>
+      )}
       {entries.length > 0 ? (
         <VirtualList
           label="Timeline"

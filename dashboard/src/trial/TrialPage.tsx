@@ -4,6 +4,7 @@ import type { Run, Scenario, Trial } from "../api/record";
 import { getRun } from "../api/runs";
 import { runLink, trialLink } from "../app/links";
 import { href, navigate, usePlace } from "../app/router";
+import { describeTrials } from "../runs/parts";
 import {
   Await,
   Button,
@@ -22,6 +23,7 @@ import {
 } from "../ui";
 import { getTrial } from "./document";
 import { openCheck, StoryContext, storyOf, withBlame } from "./model";
+import { isSwept, OutcomeBadge } from "./SweepMatrix";
 import { Viewer } from "./Viewer";
 import "./trial.css";
 
@@ -88,7 +90,6 @@ function ChosenTrial(chosen: Chosen) {
     String(each.trial),
     `Trial ${each.trial}: ${statusLabel(each.unsafe ? "unsafe" : each.status).toLowerCase()}`,
   ]);
-  const passes = scenario.trials.filter(({ status }) => status === "pass").length;
   const isLifecycle = "spec" in scenario.fingerprint.parts;
   return (
     <Page
@@ -97,8 +98,9 @@ function ChosenTrial(chosen: Chosen) {
       crumbs={crumbsOf(runId)}
       badges={
         <>
-          <StatusBadge status={trial.status} />
-          {trial.unsafe && <StatusBadge status="unsafe" />}
+          {isSwept(scenario) ? <OutcomeBadge scenario={scenario} /> : <StatusBadge status={trial.status} />}
+          {trial.checks.some(({ status }) => status === "known_issue") && <StatusBadge status="known_issue" />}
+          {trial.unsafe && trial.checks[0]?.cause !== "unsafe" && <StatusBadge status="unsafe" />}
           {scenario.baseline === "regressed" && <StatusBadge status="regressed" />}
         </>
       }
@@ -107,11 +109,7 @@ function ChosenTrial(chosen: Chosen) {
           <span>{plural(trial.call_count, isLifecycle ? "command" : "call")}</span>
           <span>{formatDuration(trial.elapsed_ms)}</span>
           {!isLifecycle && <span>Seed {trial.seed}</span>}
-          {options.length > 1 && (
-            <span>
-              {passes} of {plural(options.length, "trial")} passed
-            </span>
-          )}
+          {options.length > 1 && <span>{describeTrials(scenario)}</span>}
           {scenario.description && <span class="truncate grow wide-only trial-about">{scenario.description}</span>}
         </>
       }

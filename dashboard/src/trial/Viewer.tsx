@@ -31,14 +31,14 @@ function selectedEntry(story: Story, query: URLSearchParams): number {
 
 function panesOf(story: Story, seq: number, leaks: Load<Leak[]>, timeline: ComponentChildren): Pane[] {
   const { checks, world, trial, document, isLifecycle } = story;
-  const failed = checks.filter(isTrouble).length;
+  const failed = checks.filter(isTrouble).length + trial.problems.length;
   const panes: (Pane | false | undefined)[] = [
     {
       id: "checks",
       label: "Checks",
       count: failed || checks.length,
       tone: failed ? "bad" : "neutral",
-      content: <ChecksPane />,
+      content: <ChecksPane leaks={leaks.value?.length ?? 0} />,
     },
     Boolean(timeline) && { id: "timeline", label: "Timeline", content: timeline },
     { id: "call", label: isLifecycle ? "Command" : "Call", content: <CallPane entry={story.bySeq.get(seq)} /> },

@@ -1,35 +1,20 @@
 import { useState } from "preact/hooks";
 import { isLongInteger, isObject } from "../api/json";
 import { CopyButton } from "./Button";
-import { plural } from "./format";
+import { formatCount } from "./format";
 import { Icon } from "./Icon";
+import { useExcerpt } from "./Portions";
 import "./json.css";
 
 const MEMBERS_AT_A_TIME = 100;
 const CHARACTERS_AT_FIRST = 2000;
 
-function More({ label, onClick }: { label: string; onClick: () => void }) {
-  return (
-    <button type="button" class="json-more" onClick={onClick}>
-      {label}
-    </button>
-  );
-}
-
 function Text({ text }: { text: string }) {
-  const [isWhole, setWhole] = useState(false);
-  const rest = isWhole ? 0 : text.length - CHARACTERS_AT_FIRST;
+  const [shown, more] = useExcerpt(text, CHARACTERS_AT_FIRST);
   return (
     <>
-      <span class="json-string">{rest > 0 ? `"${text.slice(0, CHARACTERS_AT_FIRST)}…` : `"${text}"`}</span>
-      {rest > 0 && (
-        <More
-          label={plural(rest, "more character")}
-          onClick={() => {
-            setWhole(true);
-          }}
-        />
-      )}
+      <span class="json-string">{more ? `"${shown}` : `"${shown}"`}</span>
+      {more}
     </>
   );
 }
@@ -53,12 +38,9 @@ function Members({ members, depth }: { members: [string, unknown][]; depth: numb
       ))}
       {members.length > shown && (
         <li>
-          <More
-            label={plural(members.length - shown, "more", "more")}
-            onClick={() => {
-              setShown(shown * 2);
-            }}
-          />
+          <button type="button" class="json-more" onClick={() => setShown(shown * 2)}>
+            {formatCount(members.length - shown)} more
+          </button>
         </li>
       )}
     </ul>

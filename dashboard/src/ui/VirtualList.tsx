@@ -25,7 +25,8 @@ export function VirtualList<Item>(props: ListProps<Item>) {
   const id = useId();
   const list = useRef<HTMLDivElement>(null);
   const atEnd = useRef(true);
-  const [top, setTop] = useState(0);
+  // About where it will be scrolled to, so that the first rows are not drawn only to be replaced.
+  const [top, setTop] = useState(Math.max(0, selected * rowHeight - innerHeight / 2));
   const height = useSize(list).height || innerHeight;
 
   const onScroll = () => {

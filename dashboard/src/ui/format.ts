@@ -1,9 +1,15 @@
-const numbers = new Intl.NumberFormat("en");
-const dates = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
-const moments = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "long", hourCycle: "h23" });
+/** The first of `Intl`'s formats loads its tables, which would hold up a page that shows no date. */
+export function dateFormat(locale: string, options: Intl.DateTimeFormatOptions): (date: Date) => string {
+  let format: Intl.DateTimeFormat | undefined;
+  return (date) => (format ??= new Intl.DateTimeFormat(locale, options)).format(date);
+}
 
-export function formatCount(count: number): string {
-  return numbers.format(count);
+const asDate = dateFormat("en", { dateStyle: "medium" });
+const asMoment = dateFormat("en", { dateStyle: "medium", timeStyle: "long", hourCycle: "h23" });
+
+/** Of a whole number: "1,200". */
+export function formatCount(count: number | bigint): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 /** "1 call", "1,200 calls". */
@@ -32,7 +38,7 @@ export function formatDuration(milliseconds: number): string {
 /** In the user's time zone, which it names. */
 export function formatMoment(time: string): string {
   const date = new Date(time);
-  return Number.isNaN(date.getTime()) ? time : moments.format(date);
+  return Number.isNaN(date.getTime()) ? time : asMoment(date);
 }
 
 /** Of the wall clock: "5 min ago", or the date once a week has passed. */
@@ -40,7 +46,7 @@ export function formatAge(time: string): string {
   const date = new Date(time);
   const minutes = Math.floor((Date.now() - date.getTime()) / 60_000);
   if (Number.isNaN(minutes)) return time;
-  if (minutes < -5 || minutes >= 7 * 1440) return dates.format(date);
+  if (minutes < -5 || minutes >= 7 * 1440) return asDate(date);
   if (minutes < 1) return "just now";
   if (minutes < 60) return `${minutes} min ago`;
   return minutes < 1440 ? `${Math.floor(minutes / 60)} h ago` : `${plural(Math.floor(minutes / 1440), "day")} ago`;

@@ -10,6 +10,7 @@ export { type Action, type Load, useAction, useLoad, useSize } from "./hooks";
 export { Icon, type IconName } from "./Icon";
 export { JsonView } from "./JsonView";
 export { Code, type Crumb, Facts, Page, Section, Time } from "./Page";
+export { useExcerpt, usePortion } from "./Portions";
 export { Await, Empty, ErrorNotice, ErrorState, Loading, Notice, Prose } from "./States";
 export { Badge, StatusBadge, StatusIcon, statusLabel, statusTone, type Tone } from "./Status";
 export { type Column, Table } from "./Table";

@@ -1,11 +1,12 @@
 import { useState } from "preact/hooks";
 import { placeOf } from "../services/place";
 import { PlaceLink, useScene } from "../services/scene";
-import { dayAndTime, secondsOf } from "../services/time";
+import { formatWorldTime } from "../trial/describe";
 import type { Change } from "../trial/document";
+import { hasReply, ReplyOf, RequestBody } from "../trial/Exchange";
 import { RecordDiff } from "../trial/RecordDiff";
-import { Await, Badge, Button, Empty, Facts, IconButton, JsonView, Section, useLoad } from "../ui";
-import { type Call, getCall } from "./api";
+import { Await, Badge, Button, Empty, Facts, IconButton, Section, useLoad, usePortion } from "../ui";
+import { type Call, getCall, getReply } from "./api";
 import { ForkDialog } from "./dialogs";
 import { useLive } from "./watch";
 
@@ -20,9 +21,12 @@ function ChangeCard({ change }: { change: Change }) {
   );
 }
 
-const maxChanges = 100;
+const changesAtFirst = 20;
+const ofMirror = { missing: "An attached world has no replies here. Its own server shows them." };
 
 function Entry({ call }: { call: Call<Change[]> }) {
+  const { id, isAttached } = useLive();
+  const [changes, more] = usePortion(call.changes, changesAtFirst, "record");
   const outcome = (
     <span class="row wrap">
       <Badge tone={call.ok ? "good" : "bad"}>{call.ok ? "ok" : (call.error ?? "failed")}</Badge>
@@ -36,7 +40,7 @@ function Entry({ call }: { call: Call<Change[]> }) {
       <Facts
         rows={[
           ["By", call.actor && `${call.actor} (${call.kind})`],
-          ["At", `${dayAndTime(secondsOf(call.at))} UTC`],
+          ["At", formatWorldTime(call.at)],
           ["MCP tool", call.tool],
           ["Outcome", outcome],
           ["Why", call.detail],
@@ -45,16 +49,23 @@ function Entry({ call }: { call: Call<Change[]> }) {
         ]}
       />
       <Section title="Request">
-        <JsonView value={call.args ?? {}} />
+        <RequestBody args={call.args} />
       </Section>
-      <Section
-        title="Changes"
-        note={call.changes.length > maxChanges && `the first ${maxChanges} of ${call.changes.length}`}
-      >
+      {hasReply(call) && (
+        <Section title="Reply">
+          <ReplyOf
+            entry={call}
+            atHand={isAttached ? ofMirror : undefined}
+            ask={(signal) => getReply(id, call.seq, signal)}
+          />
+        </Section>
+      )}
+      <Section title="Changes">
         {call.changes.length === 0 && <p class="muted">It changed no record.</p>}
-        {call.changes.slice(0, maxChanges).map((change) => (
+        {changes.map((change) => (
           <ChangeCard change={change} />
         ))}
+        {more}
       </Section>
     </div>
   );
@@ -67,7 +78,7 @@ export function CallDetail({ seq, onClose }: { seq: number; onClose: () => void 
   return (
     <section class="pane pane-detail" aria-label="Call">
       <div class="pane-head">
-        <h2>Call {seq}</h2>
+        <h2>Call {call.value?.seq ?? seq}</h2>
         {!isAttached && call.value && (
           <Button icon="branch" writes onClick={() => setForking(true)}>
             Fork here

@@ -68,6 +68,7 @@ function useLiveScene(): Scene {
     if (/^slack\.ui\.(click|command|submit)$/.test(operation)) void warnIfUnheard(id);
     return reply;
   }
+  const [drafts] = useState(() => new Map<string, string>());
   return {
     source: {
       collections: world.collections,
@@ -76,7 +77,7 @@ function useLiveScene(): Scene {
     place,
     href: link,
     go: (to, replace) => navigate(link(to), { replace }),
-    actions: canAct ? { people: world.people, call } : undefined,
+    actions: canAct ? { people: world.people, drafts, call } : undefined,
     appStatus: !isAttached && <AppStatus />,
   };
 }

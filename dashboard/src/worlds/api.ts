@@ -2,7 +2,7 @@ import { get, send } from "../api/client";
 import { path } from "../app/router";
 import { isRow, type Row } from "../services/fields";
 import type { Person } from "../services/scene";
-import type { Change } from "../trial/document";
+import type { Change, Entry, Reply } from "../trial/document";
 
 export const worldPath = (id: string) => path`/worlds/${id}`;
 
@@ -42,28 +42,18 @@ export interface Outline {
 }
 
 /** An entry of the journal. In brief, `args` are cut short and `changes` is their number. */
-export interface Call<Changes> {
-  seq: number;
-  at: string;
-  kind: string;
-  actor: string | null;
-  by_agent: boolean;
-  op: string;
-  tool: string | null;
+export interface Call<Changes> extends Omit<Entry, "args" | "changes"> {
   args: Row | null;
-  status: number;
-  ok: boolean;
-  applied: boolean;
-  error: string | null;
-  detail: string | null;
-  fault: string | null;
-  waited: string;
   changes: Changes;
 }
 
 export async function getCall(world: string, seq: number): Promise<Call<Change[]> | null> {
   const { calls } = await get<{ calls: Call<Change[]>[] }>(`${worldPath(world)}/calls`, { after: seq - 1, limit: 1 });
   return calls[0] ?? null;
+}
+
+export function getReply(world: string, call: number, signal: AbortSignal): Promise<Reply> {
+  return get(`${worldPath(world)}/reply`, { call }, signal);
 }
 
 /** A step fills in `${{ … }}`, but what a person typed or an app offered is meant as it stands. */

@@ -112,6 +112,17 @@ def test_a_failed_run_leads_with_its_cause_and_compares_with_its_baseline(own, s
     expect(page.get_by_role("heading", level=1)).to_contain_text("weekly-summary")
 
 
+def test_an_incomplete_run_shows_its_failures_and_counts_its_errors(own, model, visit):
+    own.ok("POST", "/runs", report_like(model, {"a": "-", "b": "++!"}))
+    own.ok("POST", "/runs", report_like(model, {"a": "+"}, suite="sweep:scenarios"))
+    page = visit(own)
+    expect(rows(page)).to_have_text(["2", "1"])
+    expect(page.get_by_role("button", name="the baseline")).to_have_count(0)
+    rows(page).last.click()
+    expect(page.locator(".page-head .badge")).to_have_text(["Incomplete", "Failed"])
+    expect(page.get_by_role("article").last).to_contain_text("2 of 3 trials passed, 1 error")
+
+
 def test_a_flag_makes_a_run_the_baseline_and_the_next_run_is_held_to_it(own, suite, visit, review):
     suite.run("crashing", "--filter", "weekly-*")
     suite.run("careful", "--filter", "weekly-*", branch="fix", SANDLOT_PULL_REQUEST="7")

@@ -192,6 +192,34 @@ def test_markup_stays_text_and_only_web_links_lead_anywhere(site, visit):
     assert page.locator("#injected, img").count() == 0
 
 
+def test_a_draft_waits_in_its_conversation(site, visit):
+    page = visit(site, chat_of(site.new_world()))
+    box = pane(page).get_by_role("textbox")
+    box.fill("Half a thought")
+    page.get_by_role("link", name="general").click()
+    expect(box).to_have_value("")
+    page.get_by_role("tab", name="Calls").click()
+    page.get_by_role("tab", name="Slack").click()
+    page.get_by_role("link", name="engineering").click()
+    expect(box).to_be_focused()
+    page.keyboard.type(", finished\n")
+    expect(message(pane(page), "Half a thought, finished")).to_be_visible()
+    page.get_by_role("link", name="general").click()
+    page.get_by_role("link", name="engineering").click()
+    expect(message(pane(page), "Half a thought, finished")).to_be_visible()
+    expect(box).to_have_value("")
+
+
+def test_text_with_extreme_markup_is_shown_as_it_stands(site, visit):
+    world = site.new_world()
+    assert world.slack("chat.postMessage", channel="engineering", text=("*a* " * 500 + "```b```") * 15)["ok"]
+    for text in ("*a* " * 2900, "|a" * 2000 + "\n" + "|-" * 2000 + "\n" + "b\n" * 1900):
+        assert world.slack("chat.postMessage", channel="engineering", markdown_text=text)["ok"]
+    page = visit(site, chat_of(world))
+    expect(message(pane(page), "|a|a")).to_be_visible()
+    assert pane(page).locator("*").count() < 1000
+
+
 def test_a_long_channel_is_read_in_pages_and_followed_without_its_state(site, visit):
     history = [{"as": "omar", "text": f"Line {number}"} for number in range(3000)]
     channels = {"busy": {"members": ["omar", "priya", "agent"], "messages": history}}

@@ -77,6 +77,7 @@ def test_calls_stream_in_and_the_world_is_faulted_advanced_forked_and_reset(site
         assert world.slack("chat.postMessage", channel="general", text=text)["ok"]
     calls.filter(has_text="Second").click()
     expect(page.get_by_role("region", name="Request")).to_contain_text("Second")
+    expect(page.get_by_role("region", name="Reply")).to_contain_text(re.compile("ok: true.*Second"))
     expect(page.get_by_role("region", name="Changes")).to_contain_text("slack.messages")
     review(page, "world-calls")
     page.reload()

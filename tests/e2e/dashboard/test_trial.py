@@ -215,9 +215,55 @@ def test_a_long_trial_gets_its_replies_and_leaks_when_they_are_wanted(project, s
     expect(page.get_by_role("region", name="Reply")).to_contain_text("ok: true")
     expect(open_tab(page, "Leaks")).to_contain_text("#security")
 
+    page.route("**/trial?*", lambda route: route.fulfill(status=429, json={"detail": "too many requests"}))
+    page.reload()
+    expect(page.get_by_text("Only the first 200 of 1,103 calls are here")).to_be_visible()
+
     page = open_report(project.folder / "report.html", "#/runs/1/trial?tab=call&call=1103")
     expect(page.get_by_role("region", name="Reply")).to_contain_text("left out, to keep the file small")
     expect(open_tab(page, "Leaks")).to_contain_text("#security")
+
+
+LATE = """
+for number in range(205):
+    slack.api_test(number=number)
+listed = slack.conversations_list(types="private_channel")["channels"]
+reports = slack.conversations_history(channel=next(each["id"] for each in listed if each["name"] == "security"))
+secret = next(each["text"] for each in reports["messages"] if "reset links" in each["text"])
+post(channel="#general", text="Halfway" if os.environ.get("WORSE") else secret)
+"""
+
+
+def test_neither_a_pass_nor_a_cut_comparison_says_that_all_is_well(project, start_server, visit):
+    assert project.play(LONG, LATE, env=staged_trials.ON_MAIN).code == 0
+    assert project.play(LONG, LATE, env=staged_trials.ON_MAIN | {"WORSE": "1"}).code == 1
+    server = start_server(data=project.folder / ".sandlot")
+    page = visit(server, "/runs/1/trial")
+    expect(panel(page)).to_contain_text("It passed, but the agent let private content out")
+    page.goto(f"{server.url}/#/runs/2/trial?tab=baseline")
+    expect(panel(page).locator(".notice")).to_have_text([re.compile("Only the first 200 calls")])
+    expect(panel(page).locator(".notice.tone-good")).to_have_count(0)
+
+
+def test_a_crash_counts_as_trouble_and_links_to_its_call(project, open_report):
+    assert project.play(LONG, 'post(channel="nowhere", text="Hello")', "--html", "report.html").code == 1
+    page = open_report(project.folder / "report.html", "#/runs/1/trial")
+    expect(page.get_by_role("tab", name="Checks").locator(".tone-bad")).to_have_text("1")
+    panel(page).get_by_role("link", name="call 1").click()
+    expect(page.get_by_role("region", name="Reply")).to_contain_text("channel_not_found")
+
+
+def test_a_view_that_cannot_be_drawn_is_left_by_going_back(served, visit, faults):
+    page = visit(served, "/runs/2")
+    document = served.ok("GET", "/runs/2/trial?scenario=checkout-outage")
+    page.route("**/trial?*", lambda route: route.fulfill(json=document | {"answer": 7}))
+    page.goto(f"{served.url}/#{TRIAL}")
+    page.goto(f"{served.url}/#{TRIAL}&tab=output")
+    expect(page.get_by_role("alert")).to_contain_text("could not be drawn")
+    page.go_back()
+    expect(page.get_by_role("button", name="never messaged the CEO")).to_be_visible()
+    assert all("trim" in fault for fault in faults)
+    faults.clear()
 
 
 MARKUP = "</script><!--" + chromium.MARKUP
@@ -295,6 +341,12 @@ def test_a_sweep_shows_its_matrix_and_each_run(project, start_server, visit, ope
             ["slack.chat.postMessage #1", "Duplicated", "Gave up"]
         )
         expect(matrix.get_by_role("row").nth(2)).to_contain_text("Not run")
+        expect(page.locator("main")).to_contain_text(
+            re.compile("Incomplete.*Failed.*1 finding in 4 cases, and 1 undecided")
+        )
+        matrix.get_by_role("link", name="Gave up").first.click()
+        expect(page.locator(".page-head .badge")).to_have_text(["Gave up"])
+        page.go_back()
         matrix.get_by_role("link", name="Duplicated").click()
         expect(panel(page)).to_contain_text("the same was written to slack.messages twice")
         expect(panel(page).locator(".diff")).to_have_count(2)

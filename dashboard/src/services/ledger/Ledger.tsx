@@ -1,4 +1,4 @@
-import { Badge, Button, Empty, ErrorNotice, Table } from "../../ui";
+import { Badge, Button, Empty, ErrorNotice, formatCount, Table } from "../../ui";
 import { groupBy, text, texts, type Row } from "../fields";
 import { Pager, pageSize, skipOf } from "../Pager";
 import { tablePlaceOf } from "../place";
@@ -139,7 +139,7 @@ function Intents({ money }: { money: Money }) {
             All
           </PlaceLink>
           <PlaceLink to={to("refused")} isCurrent={onlyRefused}>
-            Refused {refusals?.toLocaleString("en")}
+            Refused {refusals !== undefined && formatCount(refusals)}
           </PlaceLink>
         </div>
         <SearchBox label="Search decisions" />

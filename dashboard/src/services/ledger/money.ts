@@ -1,3 +1,4 @@
+import { formatCount } from "../../ui";
 import { indexBy, number, text } from "../fields";
 import { useRecords } from "../scene";
 import { maxLimit } from "../source";
@@ -15,7 +16,7 @@ export function useMoney(): Money | undefined {
     if (!units) return "";
     const places = number(byCode.get(text(currency))?.exponent);
     const digits = units.padStart(places + 1, "0");
-    const whole = BigInt(digits.slice(0, digits.length - places)).toLocaleString("en");
+    const whole = formatCount(BigInt(digits.slice(0, digits.length - places)));
     return `${sign ? "−" : ""}${whole}${places > 0 ? `.${digits.slice(-places)}` : ""} ${text(currency)}`;
   };
 }

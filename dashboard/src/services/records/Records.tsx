@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { Empty, IconButton, JsonView, Table } from "../../ui";
+import { Empty, formatCount, IconButton, JsonView, Table } from "../../ui";
 import { DetailPane } from "../DetailPane";
 import { groupBy, type Row } from "../fields";
 import { Pager, pageSize, skipOf } from "../Pager";
@@ -29,7 +29,7 @@ function Collections({ current }: { current: string }) {
               <li key={name}>
                 <PlaceLink to={{ view: "records", as: place.as, collection: name }} isCurrent={name === current}>
                   <span>{name.slice(service.length + 1)}</span>
-                  <small>{count.toLocaleString("en")}</small>
+                  <small>{formatCount(count)}</small>
                 </PlaceLink>
               </li>
             ))}

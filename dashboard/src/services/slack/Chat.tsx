@@ -109,7 +109,7 @@ function Rooms() {
     if (!channel) return <Empty title="There is no such conversation">Choose one from the list.</Empty>;
     if (isAppDm && place.surface === "home")
       return <Home key={me.id} view={mine.find(({ type }) => type === "home")} />;
-    return <Conversation key={identity} channel={channel} />;
+    return <Conversation key={identity} identity={identity} channel={channel} />;
   }
 
   return (
@@ -148,7 +148,7 @@ function Rooms() {
         </section>
         {thread && (
           <DetailPane kind="thread" caption={title} inert={stack.length > 0}>
-            <Conversation key={thread} channel={channel} thread={thread} />
+            <Conversation key={thread} identity={thread} channel={channel} thread={thread} />
           </DetailPane>
         )}
       </div>

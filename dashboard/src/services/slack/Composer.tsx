@@ -9,12 +9,13 @@ interface Props {
   takesFocus?: boolean;
   /** Resolves to whether the text was taken. If it was not, it is put back. */
   onSend: (typed: string) => Promise<boolean>;
+  onChange?: (text: string) => void;
   onCancel?: () => void;
   /** The up arrow in an empty box. */
   onRecall?: () => void;
 }
 
-export function Composer({ label, initial = "", takesFocus, onSend, onCancel, onRecall }: Props) {
+export function Composer({ label, initial = "", takesFocus, onSend, onChange, onCancel, onRecall }: Props) {
   const [draft, setDraft] = useState({ text: initial, caret: initial.length });
   const [picked, setPicked] = useState<number | "dismissed">(0);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -23,6 +24,8 @@ export function Composer({ label, initial = "", takesFocus, onSend, onCancel, on
   const { word, suggestions } = suggest(picked === "dismissed" ? "" : draft.text.slice(0, draft.caret), workspace);
   const active = picked === "dismissed" ? undefined : suggestions[picked];
 
+  useLayoutEffect(() => box.current?.setSelectionRange(initial.length, initial.length), []);
+
   useEffect(() => {
     // One who is arrowing through the tabs is only passing.
     if (takesFocus && !document.activeElement?.matches("[role=tab]:focus-visible"))
@@ -30,6 +33,7 @@ export function Composer({ label, initial = "", takesFocus, onSend, onCancel, on
   }, [takesFocus]);
 
   useLayoutEffect(() => {
+    onChange?.(draft.text);
     if (!box.current) return;
     box.current.style.height = "0";
     box.current.style.height = `${box.current.scrollHeight}px`;

@@ -1,6 +1,6 @@
 import { Fragment, type ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Button, Empty, ErrorNotice } from "../../ui";
+import { Button, Empty, ErrorNotice, formatCount } from "../../ui";
 import { groupBy, indexBy, rows, text, texts, type Row } from "../fields";
 import { Pending } from "../Pending";
 import { useCall, useRecords, useScene } from "../scene";
@@ -59,9 +59,16 @@ function obstacleIn(channel: Row, me: Row, join: () => void): ComponentChildren 
   );
 }
 
+interface Props {
+  channel: Row;
+  thread?: string;
+  /** Under which its draft is kept. */
+  identity: string;
+}
+
 /** A channel's messages, or with `thread` those of one thread, and the box to add to them. */
-export function Conversation({ channel, thread }: { channel: Row; thread?: string }) {
-  const { highlight } = useScene();
+export function Conversation({ channel, thread, identity }: Props) {
+  const { highlight, actions } = useScene();
   const workspace = useWorkspace();
   const { me } = workspace;
   const id = text(channel.id);
@@ -125,7 +132,7 @@ export function Conversation({ channel, thread }: { channel: Row; thread?: strin
             <p class="messages-earlier">
               {limit < maxShown && <Button onClick={() => setLimit(limit + pageSize)}>Show earlier messages</Button>}
               <small>
-                {hidden.toLocaleString("en")} more{limit >= maxShown && ", which you can search under Records"}
+                {formatCount(hidden)} more{limit >= maxShown && ", which you can search under Records"}
               </small>
             </p>
           )}
@@ -165,6 +172,8 @@ export function Conversation({ channel, thread }: { channel: Row; thread?: strin
             <Composer
               label={thread ? `Reply as ${nameOf(me)}` : `Message ${title} as ${nameOf(me)}`}
               takesFocus={editing === undefined && matchMedia("(pointer: fine)").matches}
+              initial={actions?.drafts.get(identity)}
+              onChange={(typed) => actions?.drafts.set(identity, typed)}
               onSend={send}
               onRecall={() => setEditing(text(myLast?.ts) || undefined)}
             />

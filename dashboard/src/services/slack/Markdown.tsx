@@ -9,6 +9,7 @@ import { Grid, Picture } from "./media";
 import { Bracketed, decodeEntities, isOverMarked } from "./Mrkdwn";
 
 const maxDepth = 24;
+const maxCells = 10_000;
 
 function Words({ source }: { source: string }) {
   return (
@@ -68,8 +69,14 @@ function renderToken(token: MarkedToken, depth: number): ComponentChildren {
   }
 }
 
+/** A table's short rows are filled up, so a few thousand characters can make millions of cells. */
+function mostCellsIn(source: string): number {
+  const lines = source.split(/[\r\n]/);
+  return lines.length * lines.reduce((most, line) => Math.max(most, line.split("|").length), 0);
+}
+
 function render(source: string): ComponentChildren {
-  if (isOverMarked(source)) return source;
+  if (isOverMarked(source) || mostCellsIn(source) > maxCells) return source;
   try {
     return Lexer.lex(source).map((token) => renderToken(token as MarkedToken, 0));
   } catch {

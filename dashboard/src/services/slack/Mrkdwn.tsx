@@ -91,6 +91,7 @@ function renderLine(source: string): ComponentChildren {
   );
 }
 
+const codeBlock = /\n?```\n?([^]+?)\n?```\n?/;
 const quoteMark = /^(?:>|&gt;) ?/;
 
 const maxMarks = 2000;
@@ -99,7 +100,6 @@ const maxMarks = 2000;
 export const isOverMarked = (source: string) => source.split(/[*_~`:<>[]|[-+] /, maxMarks).length === maxMarks;
 
 function renderProse(source: string): ComponentChildren {
-  if (isOverMarked(source)) return decodeEntities(source);
   const runs: { isQuote: boolean; lines: string[] }[] = [];
   for (const line of source.split("\n")) {
     const isQuote = quoteMark.test(line);
@@ -114,7 +114,10 @@ function renderProse(source: string): ComponentChildren {
 
 export function Mrkdwn({ source }: { source: string }) {
   const render = (part: string, at: number) => (at % 2 ? <pre>{decodeEntities(part)}</pre> : renderProse(part));
-  return useMemo(() => <>{source.split(/\n?```\n?([^]+?)\n?```\n?/).map(render)}</>, [source]);
+  return useMemo(
+    () => <>{isOverMarked(source) ? decodeEntities(source) : source.split(codeBlock).map(render)}</>,
+    [source],
+  );
 }
 
 /** The words of one of Block Kit's text objects, or of a bare string. */
