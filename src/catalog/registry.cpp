@@ -44,6 +44,12 @@ const std::vector<std::shared_ptr<const Service>>& builtin_services() {
   return services;
 }
 
+std::vector<std::string> builtin_service_names() {
+  std::vector<std::string> names(builtins.size());
+  std::ranges::transform(builtins, names.begin(), &Builtin::name);
+  return names;
+}
+
 std::shared_ptr<const Service> find_builtin_service(std::string_view name) {
   const auto* found = std::ranges::find(builtins, name, &Builtin::name);
   return found != builtins.end() ? found->service() : nullptr;

@@ -42,8 +42,7 @@ Node source_in(const Node& section) {
 
 [[noreturn]] void refuse_unknown(const Node& section) {
   const Node name = section.key();
-  std::vector<std::string> builtins;
-  std::ranges::transform(builtin_services(), std::back_inserter(builtins), &Service::name);
+  const std::vector<std::string> builtins = builtin_service_names();
   const std::string message = fmt::format("unknown service \"{}\"", abbreviate(name.text(), 60));
   if (nearest(name.text(), builtins)) name.fail(message, suggest(name.text(), builtins));
 

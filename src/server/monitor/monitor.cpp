@@ -21,8 +21,7 @@ using Clock = std::chrono::steady_clock;
 constexpr std::string_view other_api = "other";
 
 std::vector<std::string> api_names() {
-  std::vector<std::string> names;
-  for (const auto& service : builtin_services()) names.push_back(service->name);
+  std::vector<std::string> names = builtin_service_names();
   names.insert(names.end(), {"openapi", "mcp", "control", std::string(other_api)});
   return names;
 }
