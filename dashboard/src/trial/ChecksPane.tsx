@@ -121,7 +121,8 @@ export function ChecksPane({ leaks }: { leaks: number }) {
       {trial.problems.map((problem, index) => (
         <Notice key={index} tone={trial.status === "fail" ? "bad" : "warn"}>
           <p class="trial-prose">
-            <Mentioning text={sentence(problem)} isKnown={(seq) => story.bySeq.has(seq)} />{" "}{trial.stderr && <a href={hrefWith({ tab: "output" })}>See its output</a>}
+            <Mentioning text={sentence(problem)} isKnown={(seq) => story.bySeq.has(seq)} />{" "}
+            {trial.stderr && <a href={hrefWith({ tab: "output" })}>See its output</a>}
           </p>
         </Notice>
       ))}
