@@ -39,10 +39,6 @@ std::int64_t last_entry(const Arguments& arguments, const StoredTrial& trial) {
   return arguments.integer("--until", 0, last).value_or(last);
 }
 
-std::optional<Discrepancy> replay_trial(const StoredTrial& trial, std::int64_t until) {
-  return replay(trial.seeded, trial.evidence.after, {until, trial.is_masked});
-}
-
 std::string discrepancy_text(const Discrepancy& found, const StoredTrial& trial) {
   const auto shown = [](const Value& value) { return printable(abbreviate(to_json(value), shown_length)); };
   std::string text = fmt::format("  {}\n", printable(describe_entry(*found.recorded)));
@@ -77,7 +73,7 @@ int replay_all(const Arguments& arguments) {
     const OpenedRecording& recording = latest->emplace(open_recording(file));
     const StoredTrial& trial = recording.trial;
     const std::int64_t until = last_entry(arguments, trial);
-    const auto found = replay_trial(trial, until);
+    const auto found = replay(trial.seeded, trial.evidence.after, {until, trial.is_masked, recording.milestones});
     if (found) ++differing;
     if (!found && until == trial.evidence.after.last_seq()) require_intact(recording, file);
     results.push_back(Value::object({{"file", file.string()},
@@ -116,7 +112,7 @@ int serve_recording(const Arguments& arguments) {
   const StoredTrial trial = cut_recording(arguments, "--serve");
   const World& world = trial.evidence.after;
   if (has_workspace(world)) print_error("warning: the workspace is not served; `sandlot eval` shows its files\n");
-  if (const auto found = replay_trial(trial, world.last_seq()))
+  if (const auto found = replay(trial.seeded, world, {world.last_seq(), trial.is_masked}))
     print_error("warning: the world is served as it was recorded, but its replay differs:\n" +
                 discrepancy_text(*found, trial));
   return serve(arguments, LocalWorld{.built = {trial.seeded, world}});

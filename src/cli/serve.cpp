@@ -33,7 +33,7 @@ namespace {
 
 constexpr std::int64_t default_port = 8000;
 /// Each waits for a store in turn, and Redis writes to its disk once for all that wait together.
-constexpr unsigned min_waiting_threads = 32;
+constexpr unsigned min_waiting_threads = 16;
 constexpr std::size_t admin_key_bytes = 24;
 
 net::ServerOptions listen_options(const Arguments& arguments) {

@@ -165,7 +165,8 @@ StoredTrial TrialUnpacker::unpack(const Value& journal) {
 
   const Value archive =
       world.require("blueprint").value().with("records", records).with("journal", Value::list(std::move(entries)));
-  const auto [seeded, latest] = restore_world(Node(archive, "world"), service_finder(definition_of(world.value())));
+  const auto [seeded, latest, milestones] =
+      restore_world(Node(archive, "world"), service_finder(definition_of(world.value())));
   const World before = rebuild(seeded, latest, world.require("agent_started_after").integer(0, latest.last_seq()));
   StoredTrial trial{.seeded = seeded, .evidence = {before, latest, journal["answer"], journal["turn_answers"]}};
   trial.evidence.task = world["task"].value();

@@ -115,7 +115,7 @@ void read_trial(const Node& stored, StoredTrial& trial) {
 /// Whether a recording may name files of the run that it lies in.
 enum class Neighbours : bool { none, read };
 
-StoredTrial restore(const Node& stored, const fs::path& file, Neighbours neighbours) {
+OpenedRecording restore(const Node& stored, const fs::path& file, Neighbours neighbours) {
   bool is_masked = stored.require("masked").boolean();
   if (stored.require("records_hash").text() != records_hash(stored.require("world").value()))
     throw InvalidInput("its first records are not those that were saved");
@@ -129,11 +129,11 @@ StoredTrial restore(const Node& stored, const fs::path& file, Neighbours neighbo
     return shared.require("content").value();
   });
   const WorldDefinition definition = load_world(Node(document, "services"), std::nullopt);
-  const auto [seeded, latest] = restore_world(stored["world"], service_finder(definition));
+  auto [seeded, latest, milestones] = restore_world(stored["world"], service_finder(definition));
   const World before = rebuild(seeded, latest, stored.require("agent_started_after").integer(0, latest.last_seq()));
   StoredTrial trial{.seeded = seeded, .evidence = {before, latest}, .is_masked = is_masked};
   if (!stored["trial"].value().is_null()) read_trial(stored["trial"], trial);
-  return trial;
+  return {.trial = std::move(trial), .document = stored.value(), .milestones = std::move(milestones)};
 }
 
 OpenedRecording open_text(const std::string& text, const fs::path& file, Neighbours neighbours) {
@@ -144,7 +144,9 @@ OpenedRecording open_text(const std::string& text, const fs::path& file, Neighbo
   }
   auto is_intact = std::async(std::launch::async, [&] { return is_sealed(text, stored); });
   try {
-    return {restore(Node(stored, "recording"), file, neighbours), is_intact.get(), stored};
+    OpenedRecording opened = restore(Node(stored, "recording"), file, neighbours);
+    opened.is_intact = is_intact.get();
+    return opened;
   } catch (const InvalidInput& damage) {
     throw InvalidInput(fmt::format("{} is damaged: {}", file.string(), damage.what()));
   }

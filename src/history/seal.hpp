@@ -10,7 +10,8 @@ namespace sandlot {
 struct OpenedRecording {
   StoredTrial trial;
   bool is_intact = false;
-  Value document;  ///< What the trial was read from, which shares its records
+  Value document;                 ///< What the trial was read from, which shares its records
+  std::vector<World> milestones;  ///< For `ReplayTerms`
 };
 
 /// As `read_recording`, but leaves a broken seal to the caller, who may first look for the entry that was changed.

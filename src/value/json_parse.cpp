@@ -24,7 +24,7 @@ class Builder {
   static constexpr std::size_t max_string_size = max_array_size;
   static constexpr std::size_t max_key_size = max_array_size;
 
-  explicit Builder(std::vector<RepeatedKey>* repeats) : repeats_(repeats) { stack_.reserve(32); }
+  explicit Builder(std::vector<RepeatedKey>* repeats) : repeats_(repeats) { stack_.reserve(64); }
   Value result() { return std::move(stack_.back()); }
 
   static bool on_document_begin(json::error_code&) { return true; }

@@ -19,6 +19,7 @@ namespace {
 
 constexpr std::int64_t min_integer = std::numeric_limits<std::int64_t>::min();
 constexpr std::int64_t max_integer = std::numeric_limits<std::int64_t>::max();
+constexpr std::int64_t entries_between_milestones = 1000;
 
 const std::vector<std::string>& authorship_names() {
   static const std::vector<std::string> names{"direct", "echoed", "derived"};
@@ -261,6 +262,7 @@ RestoredWorld restore_world(const Node& archive, const ServiceFinder& find_servi
   const Reader reader(empty.blueprint(), events.size());
   World seeded = empty.with_records(reader.read_records(archive.require("records")));
   World latest = seeded;
+  std::vector<World> milestones;
   std::optional<World> at_start_of_script;
   const Node journal = archive.require("journal");
   if (!journal.value().is_list()) journal.fail("the journal must be a list");
@@ -269,10 +271,11 @@ RestoredWorld restore_world(const Node& archive, const ServiceFinder& find_servi
     if (!entry) journal.fail("entry " + std::to_string(latest.last_seq() + 1) + ": " + entry.error().message);
     if (!at_start_of_script && entry->op == script_operation) at_start_of_script = latest;
     latest = std::move(latest).replay(std::make_shared<const Entry>(*std::move(entry)));
+    if (latest.last_seq() % entries_between_milestones == 0) milestones.push_back(latest);
   }
   std::vector<Diagnostic> warnings;
   if (script) *script = parse_script(events, at_start_of_script.value_or(latest), warnings);
-  return {std::move(seeded), std::move(latest)};
+  return {std::move(seeded), std::move(latest), std::move(milestones)};
 }
 
 }  // namespace sandlot

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <string_view>
+#include <vector>
 
 #include "value/document.hpp"
 #include "world/world.hpp"
@@ -24,6 +25,7 @@ Value archive_journal(const World& world);
 struct RestoredWorld {
   World seeded;
   World latest;
+  std::vector<World> milestones;  ///< The world after every thousandth entry
 };
 
 using ServiceFinder = std::function<std::shared_ptr<const Service>(std::string_view name)>;

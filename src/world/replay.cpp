@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <future>
 #include <thread>
 #include <tuple>
@@ -108,27 +109,27 @@ std::optional<Discrepancy> compare_entries(const Entry& was, const Entry& is, co
 class Replay {
  public:
   Replay(World start, const World& recorded, const ReplayTerms& terms)
-      : world_(std::move(start)), recorded_(recorded), terms_(terms) {
-    entries_.reserve(recorded.journal().size());
-    recorded.journal().for_each([&](std::int64_t, const SharedEntry& entry) { entries_.push_back(entry); });
-  }
+      : world_(std::move(start)), recorded_(recorded), terms_(terms) {}
 
   std::optional<Discrepancy> run() && {
     while (world_.last_seq() < terms_.until) {
-      const auto next = entries_.begin() + world_.last_seq();
-      const auto cause = std::find_if(next, entries_.end(),
-                                      [&](const SharedEntry& entry) { return !is_consequence(recorded_, *entry); });
-      std::optional<Discrepancy> discrepancy =
-          take(cause != entries_.end() ? reenact(world_, **cause) : Reenactment{world_});
+      const Entry* next = nullptr;
+      const Entry* cause = nullptr;
+      recorded_.journal().ascend(world_.last_seq() + 1, [&](std::int64_t, const SharedEntry& entry) {
+        if (next == nullptr) next = entry.get();
+        if (!is_consequence(recorded_, *entry)) cause = entry.get();
+        return cause == nullptr;
+      });
+      std::optional<Discrepancy> discrepancy = take(cause != nullptr ? reenact(world_, *cause) : Reenactment{world_});
       // A timer comes before the cause that moved the clock past it, unless the clock halted just there.
-      if (discrepancy && cause != next) discrepancy = take({fire_due_timers(world_, (*next)->at)});
+      if (discrepancy && cause != next) discrepancy = take({fire_due_timers(world_, next->at)});
       if (discrepancy) return discrepancy;
     }
     return {};
   }
 
  private:
-  const SharedEntry& recorded_at(std::int64_t seq) const { return entries_.at(static_cast<std::size_t>(seq - 1)); }
+  const SharedEntry& recorded_at(std::int64_t seq) const { return *recorded_.journal().find(seq); }
 
   /// Moves on to that world if its new entries are the recorded ones.
   std::optional<Discrepancy> take(Reenactment step) {
@@ -148,23 +149,28 @@ class Replay {
   World world_;
   const World& recorded_;
   const ReplayTerms& terms_;
-  std::vector<SharedEntry> entries_;
 };
 
-/// Where the stretches of a long journal start, after the first: each between two causes.
-std::vector<std::int64_t> later_starts(const World& recorded, std::int64_t until) {
-  constexpr std::int64_t shortest_stretch = 1000;
-  constexpr std::int64_t most_stretches = 8;
+/// Part of a journal. It takes in the first entry of the next, to see that nothing else comes between.
+struct Stretch {
+  const World* milestone = nullptr;  ///< From which the world before `first` is rebuilt
+  std::int64_t first = 1;
+  std::int64_t last = 0;
+};
+
+/// Each starts between two causes.
+std::vector<Stretch> stretches_of(const World& seeded, const World& recorded, const ReplayTerms& terms) {
   const auto is_cause = [&](std::int64_t seq) { return !is_consequence(recorded, **recorded.journal().find(seq)); };
-  const std::int64_t count =
-      std::min({until / shortest_stretch, most_stretches, std::int64_t{std::thread::hardware_concurrency()}});
-  std::vector<std::int64_t> starts;
-  for (std::int64_t part = 1, seq = 0; part < count; ++part) {
-    seq = std::max(seq + 1, until * part / count);
-    while (seq <= until && !(is_cause(seq - 1) && is_cause(seq))) ++seq;
-    if (seq <= until) starts.push_back(seq);
+  std::vector<Stretch> stretches{{&seeded, 1, terms.until}};
+  for (const World& milestone : terms.milestones) {
+    std::int64_t seq = milestone.last_seq() + 1;
+    if (seq <= stretches.back().first) continue;
+    while (seq <= terms.until && !(is_cause(seq - 1) && is_cause(seq))) ++seq;
+    if (seq > terms.until) break;
+    stretches.back().last = seq;
+    stretches.push_back({&milestone, seq, terms.until});
   }
-  return starts;
+  return stretches;
 }
 
 }  // namespace
@@ -190,22 +196,25 @@ Reenactment reenact(const World& world, const Entry& cause) {
 }
 
 std::optional<Discrepancy> replay(const World& seeded, const World& recorded, const ReplayTerms& terms) {
-  // Any earlier world can be rebuilt with no handler, so stretches run side by side. Each takes in the first entry of
-  // the next, to see that nothing else comes between.
-  const auto run_stretch = [&](std::int64_t start, std::int64_t end) {
-    const ReplayTerms own{end, terms.is_masked};
-    return Replay(rebuild(seeded, recorded, start - 1), recorded, own).run();
+  const std::vector<Stretch> stretches = stretches_of(seeded, recorded, terms);
+  std::vector<std::optional<Discrepancy>> found(stretches.size());
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t at = next++; at < stretches.size(); at = next++) {
+      const auto& [milestone, first, last] = stretches[at];
+      const ReplayTerms own{last, terms.is_masked};
+      found[at] = Replay(rebuild(*milestone, recorded, first - 1), recorded, own).run();
+      // All earlier stretches have been taken, and no later one matters.
+      if (found[at]) next = stretches.size();
+    }
   };
-  std::vector<std::int64_t> bounds = later_starts(recorded, terms.until);
-  bounds.push_back(terms.until);
-  std::vector<std::future<std::optional<Discrepancy>>> later;
-  for (std::size_t at = 1; at < bounds.size(); ++at)
-    later.push_back(std::async(std::launch::async, run_stretch, bounds[at - 1], bounds[at]));
-  auto first = run_stretch(1, bounds.front());
-  for (auto& stretch : later) {
-    if (!first) first = stretch.get();
-  }
-  return first;
+  std::vector<std::future<void>> others;
+  while (others.size() + 1 < std::min<std::size_t>(stretches.size(), std::thread::hardware_concurrency()))
+    others.push_back(std::async(std::launch::async, work));
+  work();
+  for (auto& other : others) other.get();
+  const auto first = std::ranges::find_if(found, [](const auto& each) { return each.has_value(); });
+  return first != found.end() ? *first : std::nullopt;
 }
 
 }  // namespace sandlot

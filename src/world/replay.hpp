@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "world/world.hpp"
@@ -36,6 +37,8 @@ struct ReplayTerms {
   std::int64_t until = 0;  ///< The last entry to compare; at most the recording's last
   /// Secrets were masked after the replies were hashed, so a reply that holds a mask cannot be compared.
   bool is_masked = false;
+  /// Earlier states of the recorded world, in order. The stretches between them run side by side.
+  std::span<const World> milestones;
 };
 
 /// `seeded` is the recorded world before its first entry. Nothing if all came out the same.

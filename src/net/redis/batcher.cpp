@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <exception>
+#include <memory>
 #include <utility>
 
 namespace sandlot::net {
@@ -15,24 +16,35 @@ constexpr std::size_t max_under_way = 2;
 struct RedisBatcher::Waiter {
   enum class Turn : std::uint8_t { waits, sends, is_answered };
 
+  struct Bell {
+    std::mutex mutex;
+    std::condition_variable rung;
+  };
+
+  static std::shared_ptr<Bell> own_bell() {
+    thread_local const auto kept = std::make_shared<Bell>();
+    return kept;
+  }
+
   void wake(Turn next) {
-    // Under the lock, as the waiter is gone once it has seen its turn.
-    const std::scoped_lock lock(mutex);
+    // The waiter is gone once it has seen its turn. Rung under the lock, it would wake only to wait for that.
+    const std::shared_ptr<Bell> held = bell;
+    std::unique_lock lock(held->mutex);
     turn = next;
-    woken.notify_one();
+    lock.unlock();
+    held->rung.notify_one();
   }
 
   Turn await() {
-    std::unique_lock lock(mutex);
-    woken.wait(lock, [this] { return turn != Turn::waits; });
+    std::unique_lock lock(bell->mutex);
+    bell->rung.wait(lock, [this] { return turn != Turn::waits; });
     return turn;
   }
 
   const RedisCommand& command;
   RedisReply reply;
   std::exception_ptr failure;
-  std::mutex mutex;
-  std::condition_variable woken;
+  std::shared_ptr<Bell> bell = own_bell();
   Turn turn = Turn::waits;
 };
 

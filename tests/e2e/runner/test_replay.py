@@ -413,7 +413,7 @@ def test_a_long_journal_differs_first_where_it_first_differs(project, make_world
     saved = project.folder / "long.json"
     saved.write_bytes(world.control("GET", "/recording").body)
     assert replays(project, "long.json")[0]["entries"] == 2100
-    for seq in (2100, 1051, 1050, 1049, 3):
+    for seq in (2100, 2001, 2000, 1002, 1001, 1000, 3):
         edit(saved, lambda recording, seq=seq: entry(recording, seq).update(reply_hash=7))
         (found,) = json.loads(project.sandlot("replay", "long.json", "--json").out)["recordings"]
         assert found["difference"]["seq"] == seq
