@@ -1,8 +1,8 @@
 """Load from wrk. Only replies that succeed and hold the wanted text count."""
 
 import json
+import signal
 import subprocess
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -41,19 +41,20 @@ class Cost:
     cpu_seconds: float  # For each reply
 
 
-def one_round(work: Work) -> Cost:
+def one_round(work: Work, seconds: int) -> Cost:
+    """The server is stopped again afterwards, so that its collector or compiler does not fall on the next."""
+    work.server.process.send_signal(signal.SIGCONT)
     before = work.server.cpu_seconds()
-    good = work.run(ROUND_SECONDS)
-    cost = Cost(good / ROUND_SECONDS, (work.server.cpu_seconds() - before) / good)
-    time.sleep(0.2)  # What was still in flight must not fall on the next server
-    return cost
+    good = work.run(seconds)
+    work.server.process.send_signal(signal.SIGSTOP)
+    return Cost(good / seconds, (work.server.cpu_seconds() - before) / good)
 
 
 def in_turns(*works: Work) -> list[Cost]:
     """Medians. The servers take turns, so that whatever else the machine does falls on all alike."""
     for work in works:
-        work.run(work.warm_up_seconds)
-    rounds = [[one_round(work) for work in works] for _ in range(ROUNDS)]
+        one_round(work, work.warm_up_seconds)
+    rounds = [[one_round(work, ROUND_SECONDS) for work in works] for _ in range(ROUNDS)]
     return [
         Cost(median(cost.rate for cost in costs), median(cost.cpu_seconds for cost in costs))
         for costs in zip(*rounds, strict=True)
