@@ -259,8 +259,9 @@ def test_the_quotas_of_memory_and_of_requests_count_what_other_replicas_served(r
     large, small = first.new_world(), first.new_world()
     assert post(large, "long " * 7000).json["ok"]
     post(large, "long " * 7000)
-    until(lambda: post(via(second, small), "hello").json.get("error") == "sandlot_quota")
-    via(second, large).control("DELETE")
+    # Slowly, as sizes are shared a moment late, and until then each try adds to the small world.
+    until(lambda: post(via(second, small), "hello").json.get("error") == "sandlot_quota" or time.sleep(0.5))
+    assert via(second, large).control("DELETE").status == 204
     until(lambda: post(small, "hello").json["ok"])
 
     # Each gets one request, which is within the quota, until two have come in one second.
