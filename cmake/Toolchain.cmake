@@ -7,7 +7,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Assertions stay on: a broken invariant must not become a verdict.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
-set(SANDLOT_SMALL_OPTIONS $<$<CONFIG:Release>:-Os>)
+set(SANDLOT_SMALL_OPTIONS $<$<CONFIG:Release>:-Os> $<$<CONFIG:Debug>:-O0>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # The instruction that -Os copies text with is slow on short strings.
   list(APPEND SANDLOT_SMALL_OPTIONS -mstringop-strategy=libcall)
