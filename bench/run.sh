@@ -1,5 +1,6 @@
 #!/bin/sh
-# bench/run.sh [SUITE] measures the built binary against its targets. The suite `peers` may be followed by its works.
+# bench/run.sh [SUITE] measures the built binary against its targets. The suite `peers` may be followed by its works,
+# `growth` by its subjects, and `soak`, which runs only when it is named, by its minutes.
 # Exits 1 if it misses one, and 2 if it cannot be measured.
 set -eu
 
@@ -19,13 +20,24 @@ beside_peers() {
   python3 "$project/bench/peers/compare.py" "$sandlot" "$build/bench/bare-server" "$node" "$github" "$@"
 }
 
+growth() {
+  python3 "$project/bench/growth/measure.py" "$sandlot" "$@"
+}
+
 status=0
 if [ $# -eq 0 ]; then
   alone || status=$?
+  growth || status=$(($? > status ? $? : status))
   beside_peers || status=$(($? > status ? $? : status))
 elif [ "$1" = peers ]; then
   shift
   beside_peers "$@" || status=$?
+elif [ "$1" = growth ]; then
+  shift
+  growth "$@" || status=$?
+elif [ "$1" = soak ]; then
+  shift
+  python3 "$project/bench/growth/soak.py" "$sandlot" "$@" || status=$?
 else
   alone "$@" || status=$?
 fi
