@@ -48,7 +48,7 @@ class Api:
 
     def call(self, method: str, path: str, body: object = None, content_type: str = "application/json") -> Any:
         content = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
-        headers = {"Authorization": self.authorization, "Content-Type": content_type}
+        headers = {"Authorization": self.authorization, "Content-Type": content_type, "User-Agent": "bench"}
         self.connection.request(method, self.root + path, content, headers)
         reply = self.connection.getresponse()
         text = reply.read()
