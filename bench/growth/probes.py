@@ -5,7 +5,7 @@ A subject is a module of this folder with `USUAL`, a number of records, and a ge
     def probes(sandlot: Sandlot, size: int) -> Iterator[Probe]:
         yield Probe("seeding", LINEAR, lambda: sandlot.world(document).delete())
         slack = sandlot.world(document).service("slack")
-        yield Probe("a page of people", CONSTANT, lambda: slack.post("/users.list", {"limit": 100}))
+        yield Probe("a page of people", CONSTANT, slack.getter("/users.list?limit=100"))
 
 It runs twice in step, on two servers, with `size` as USUAL and as ten times that. Each probe is measured before the
 generator goes on.
@@ -60,6 +60,9 @@ class Api:
     def get(self, path: str) -> Any:
         return self.call("GET", path)
 
+    def getter(self, path: str) -> Callable[[], object]:
+        return lambda: self.get(path)
+
     def post(self, path: str, body: object) -> Any:
         return self.call("POST", path, body)
 
@@ -77,6 +80,15 @@ class World:
             f"Basic {base64.b64encode(f'{login}:{token}'.encode()).decode()}" if login else f"Bearer {token}"
         )
         return Api(self.control.connection, urlsplit(access["url"]).path.rstrip("/"), authorization)
+
+    def checker(self, condition: str) -> Callable[[], None]:
+        """It raises unless the condition holds."""
+
+        def check() -> None:
+            if self.control.post("/eval", {"expr": condition})["value"] is not True:
+                raise RuntimeError(f"{condition} does not hold")
+
+        return check
 
     def delete(self) -> None:
         self.control.call("DELETE", "")
