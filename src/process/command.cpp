@@ -72,27 +72,18 @@ class Watch {
   Watch(const Command& command, Launched launched, std::size_t process_limit)
       : command_(command),
         pipes_(std::move(launched)),
+        supervisor_(*pipes_.supervisor),
         unsent_(command.input),
-        census_(pipes_.supervisor, process_limit) {}
-
-  /// Should anything throw, closing the lifeline has the supervisor kill the command.
-  ~Watch() {
-    pipes_.lifeline = {};
-    ::kill(pipes_.supervisor, SIGCONT);
-    while (::waitpid(pipes_.supervisor, nullptr, 0) < 0 && errno == EINTR) {
-    }
-  }
-
-  Watch(const Watch&) = delete;
-  Watch& operator=(const Watch&) = delete;
+        census_(supervisor_.id, process_limit) {}
 
   Outcome run(const Interrupt& interrupt, int stop_descriptor) {
     const Duration limit = command_.time_limit == Duration::zero() ? no_limit : command_.time_limit;
     deadline_ = Clock::now() + std::clamp(limit, Duration::zero(), no_limit);
-    while (pipes_.reports && !status_) await_event(interrupt, stop_descriptor);
+    while (supervisor_.reports && !status_) await_event(interrupt, stop_descriptor);
     if (!status_ && group_ > 1) ::kill(-group_, SIGKILL);
     drain(pipes_.output, &Watch::keep_output);
     drain(pipes_.errors, &Watch::keep_errors);
+    if (status_ && !stop_reason_ && outcome_.failure.empty()) release(std::move(pipes_.supervisor));
     return conclude();
   }
 
@@ -103,7 +94,7 @@ class Watch {
     std::array<pollfd, 6> watches{{{.fd = pipes_.input.writer.get(), .events = POLLOUT},
                                    {.fd = pipes_.output.get(), .events = POLLIN},
                                    {.fd = pipes_.errors.get(), .events = POLLIN},
-                                   {.fd = pipes_.reports.get(), .events = POLLIN},
+                                   {.fd = supervisor_.reports.get(), .events = POLLIN},
                                    {.fd = stop_reason_ ? -1 : interrupt.descriptor(), .events = POLLIN},
                                    {.fd = stop_reason_ ? -1 : stop_descriptor, .events = POLLIN}}};
     const auto wait_ms = std::chrono::ceil<std::chrono::milliseconds>(deadline_ - Clock::now()).count();
@@ -116,7 +107,7 @@ class Watch {
     if (reports.revents != 0) read_report();
     if (signal.revents != 0) ask_to_stop(End::interrupted);
     if (stop.revents != 0 && !stop_reason_) ask_to_stop(End::stopped);
-    if (pipes_.lifeline.writer && !status_) enforce_limits();
+    if (supervisor_.lifeline.writer && !status_) enforce_limits();
     if (Clock::now() >= deadline_) escalate();
   }
 
@@ -132,16 +123,16 @@ class Watch {
   /// The supervisor gives no grace once its lifeline is closed.
   void kill_at_once(std::string cause) {
     outcome_.failure = std::move(cause);
-    pipes_.lifeline = {};
+    supervisor_.lifeline = {};
     stop_reason_ = stop_reason_.value_or(End::signalled);
     deadline_ = Clock::now() + supervisor_limit;
-    ::kill(pipes_.supervisor, SIGCONT);
+    ::kill(supervisor_.id, SIGCONT);
   }
 
   void escalate() {
     if (stop_reason_) {
-      ::kill(pipes_.supervisor, SIGKILL);
-      pipes_.reports = {};
+      ::kill(supervisor_.id, SIGKILL);
+      supervisor_.reports = {};
     } else {
       ask_to_stop(End::timed_out);
     }
@@ -190,8 +181,8 @@ class Watch {
 
   void read_report() {
     Report report;
-    if (::read(pipes_.reports.get(), &report, sizeof report) != sizeof report) {
-      pipes_.reports = {};
+    if (::read(supervisor_.reports.get(), &report, sizeof report) != sizeof report) {
+      supervisor_.reports = {};
       return;
     }
     switch (report.kind) {
@@ -215,9 +206,9 @@ class Watch {
   void ask_to_stop(End reason) {
     stop_reason_ = reason;
     deadline_ = Clock::now() + supervisor_limit;
-    [[maybe_unused]] const ssize_t written = ::write(pipes_.lifeline.writer.get(), "x", 1);
+    [[maybe_unused]] const ssize_t written = ::write(supervisor_.lifeline.writer.get(), "x", 1);
     // The command may have suspended it.
-    ::kill(pipes_.supervisor, SIGCONT);
+    ::kill(supervisor_.id, SIGCONT);
   }
 
   Outcome conclude() {
@@ -239,6 +230,7 @@ class Watch {
 
   const Command& command_;
   Launched pipes_;
+  SupervisorProcess& supervisor_;
   std::string_view unsent_;
   Census census_;
   std::size_t printed_bytes_ = 0;
@@ -274,7 +266,7 @@ Outcome run(const Command& command, const Interrupt& interrupt, const Remote& re
   const std::size_t process_limit = max_processes.value();
   auto launched = launch(command);
   if (!launched) return {.failure = cannot_start(command, launched.error().message)};
-  if (remote.launched) remote.launched(launched->supervisor);
+  if (remote.launched) remote.launched(launched->supervisor->id);
   Outcome outcome = Watch(command, *std::move(launched), process_limit).run(interrupt, remote.stop_descriptor);
   outcome.elapsed = std::chrono::duration_cast<Duration>(Clock::now() - start);
   return outcome;

@@ -1,8 +1,10 @@
 #include "process/launch.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 
 #include <algorithm>
 #include <array>
@@ -15,13 +17,15 @@
 #include <vector>
 
 #include "process/errand.hpp"
+#include "process/reuse.hpp"
 #include "process/supervisor.hpp"
 #include "process/system.hpp"
 
 namespace sandlot::process {
 namespace {
 
-using Inherited = std::array<int, supervisor::descriptor_count>;
+thread_local bool reuses_supervisors = false;
+thread_local std::unique_ptr<SupervisorProcess> idle_supervisor;
 
 void check(int error) {
   if (error != 0) throw std::system_error(error, std::system_category());
@@ -41,6 +45,16 @@ Pipe make_pipe(Descriptor Pipe::* parents_end) {
   Pipe pipe{.reader = clear_of_inherited(std::move(reader)), .writer = clear_of_inherited(std::move(writer))};
   ::fcntl((pipe.*parents_end).get(), F_SETFL, O_NONBLOCK);
   return pipe;
+}
+
+/// Unlike a pipe, a socket can carry descriptors, and a command cannot open it again by way of /proc.
+Pipe make_socket_pair() {
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) check(errno);
+  for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
+  Descriptor reader(ends[0]);
+  Descriptor writer(ends[1]);
+  return {.reader = clear_of_inherited(std::move(reader)), .writer = clear_of_inherited(std::move(writer))};
 }
 
 Descriptor private_file(std::string_view text) {
@@ -106,27 +120,63 @@ class Spawner {
   posix_spawnattr_t attributes_{};
 };
 
+std::unique_ptr<SupervisorProcess> start_supervisor() {
+  auto started = std::make_unique<SupervisorProcess>();
+  started->lifeline = make_socket_pair();
+  Pipe reports = make_socket_pair();
+  std::array<int, supervisor::descriptor_count> inherited{};
+  inherited.fill(started->lifeline.reader.get());
+  inherited[supervisor::report_descriptor] = reports.writer.get();
+  started->id = Spawner().spawn(inherited, supervisor::name);
+  started->reports = std::move(reports.reader);
+  return started;
+}
+
+/// Null if there is none, or if it has died while it waited.
+std::unique_ptr<SupervisorProcess> take_idle_supervisor() {
+  auto idle = std::move(idle_supervisor);
+  if (!idle) return {};
+  pollfd hang_up{.fd = idle->reports.get(), .events = POLLIN};
+  if (::poll(&hang_up, 1, 0) != 0) return {};
+  return idle;
+}
+
 }  // namespace
+
+SupervisorProcess::~SupervisorProcess() {
+  if (id == 0) return;
+  lifeline = {};
+  ::kill(id, SIGCONT);
+  while (::waitpid(id, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+SupervisorReuse::SupervisorReuse() { reuses_supervisors = true; }
+
+SupervisorReuse::~SupervisorReuse() {
+  reuses_supervisors = false;
+  idle_supervisor = nullptr;
+}
+
+void release(std::unique_ptr<SupervisorProcess> supervisor) {
+  if (reuses_supervisors) idle_supervisor = std::move(supervisor);
+}
 
 Result<Launched> launch(const Command& command) {
   try {
+    auto keeper = take_idle_supervisor();
+    if (!keeper) keeper = start_supervisor();
     // A file rather than arguments, which any user could read.
-    const Descriptor order = private_file(supervisor::encode(command));
+    const Descriptor program = private_file(supervisor::encode(command));
     Pipe input = make_pipe(&Pipe::writer);
-    Pipe lifeline = make_pipe(&Pipe::writer);
     Pipe output = make_pipe(&Pipe::reader);
     Pipe errors = make_pipe(&Pipe::reader);
-    Pipe reports = make_pipe(&Pipe::reader);
-    Inherited inherited{input.reader.get(), output.writer.get(), errors.writer.get()};
-    inherited[supervisor::order_descriptor] = order.get();
-    inherited[supervisor::lifeline_descriptor] = lifeline.reader.get();
-    inherited[supervisor::report_descriptor] = reports.writer.get();
-    return Launched{.supervisor = Spawner().spawn(inherited, supervisor::name),
+    check(supervisor::send_order(keeper->lifeline.writer.get(),
+                                 {input.reader.get(), output.writer.get(), errors.writer.get(), program.get()}));
+    return Launched{.supervisor = std::move(keeper),
                     .input = std::move(input),
-                    .lifeline = std::move(lifeline),
                     .output = std::move(output.reader),
-                    .errors = std::move(errors.reader),
-                    .reports = std::move(reports.reader)};
+                    .errors = std::move(errors.reader)};
   } catch (const std::system_error& failure) {
     return Error{"its supervisor could not be started: " + failure.code().message()};
   }
@@ -155,7 +205,7 @@ std::string begin_errand(std::chrono::seconds time_limit, [[maybe_unused]] std::
   ::alarm(static_cast<unsigned>(time_limit.count()));
   const rlimit no_core{};
   ::setrlimit(RLIMIT_CORE, &no_core);
-#ifndef __SANITIZE_ADDRESS__
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
   const rlimit memory{max_bytes, max_bytes};
   ::setrlimit(RLIMIT_DATA, &memory);
 #endif

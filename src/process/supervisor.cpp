@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -9,6 +10,8 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -31,26 +34,68 @@ constexpr char word_tag = 'w';
 constexpr char variable_tag = 'v';
 
 /// Points into the text that it was decoded from. Its lists end in a null, as exec wants them.
-struct Order {
+struct Program {
   std::string directory;
   std::vector<char*> argv;
   std::vector<char*> environment;
-  std::string_view path = default_path;
+  std::vector<std::string> places;  ///< Where to look for it
 };
 
-Order decode(std::string& text) {
-  Order order;
+std::vector<std::string> places_to_look(const std::string& word, std::string_view path) {
+  if (word.find('/') != std::string::npos) return {word};
+  std::vector<std::string> places;
+  for (const std::string_view folder : split(path, ':')) {
+    places.push_back(std::string(folder.empty() ? "." : folder) + "/" + word);
+  }
+  return places;
+}
+
+Program decode(std::string& text) {
+  Program program;
+  std::string_view path = default_path;
   for (std::size_t start = 0; start < text.size(); start = text.find('\0', start) + 1) {
     char* piece = &text[start + 1];
-    if (text[start] == directory_tag) order.directory = piece;
-    if (text[start] == word_tag) order.argv.push_back(piece);
+    if (text[start] == directory_tag) program.directory = piece;
+    if (text[start] == word_tag) program.argv.push_back(piece);
     if (text[start] == variable_tag) {
-      order.environment.push_back(piece);
-      if (const std::string_view variable = piece; variable.starts_with("PATH=")) order.path = variable.substr(5);
+      program.environment.push_back(piece);
+      if (const std::string_view variable = piece; variable.starts_with("PATH=")) path = variable.substr(5);
     }
   }
-  order.argv.push_back(nullptr);
-  order.environment.push_back(nullptr);
+  program.places = places_to_look(program.argv.front(), path);
+  program.argv.push_back(nullptr);
+  program.environment.push_back(nullptr);
+  return program;
+}
+
+/// One byte, with room for an order's descriptors.
+struct Envelope {
+  Envelope() {
+    message.msg_iov = &content;
+    message.msg_iovlen = 1;
+    message.msg_control = enclosure.data();
+    message.msg_controllen = CMSG_SPACE(sizeof(Order));
+  }
+  Envelope(const Envelope&) = delete;
+  Envelope& operator=(const Envelope&) = delete;
+
+  char byte = 0;
+  iovec content{.iov_base = &byte, .iov_len = 1};
+  alignas(cmsghdr) std::array<char, 64> enclosure{};
+  msghdr message{};
+};
+
+/// None if the parent has died or has no more work.
+std::optional<Order> await_order() {
+  Envelope envelope;
+  ssize_t count = 0;
+  while ((count = ::recvmsg(lifeline_descriptor, &envelope.message, 0)) < 0 && errno == EINTR) {
+  }
+  const cmsghdr* header = count == 1 ? CMSG_FIRSTHDR(&envelope.message) : nullptr;
+  if (header == nullptr || header->cmsg_len != CMSG_LEN(sizeof(Order))) return {};
+  Order order{};
+  std::memcpy(order.data(), CMSG_DATA(header), sizeof order);
+  for (const int descriptor : order) ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);
   return order;
 }
 
@@ -65,53 +110,49 @@ void report(Kind kind, int value = 0) {
   ::_exit(EXIT_FAILURE);
 }
 
-void reset_signals() {
-  reset_signal_actions();
-  sigset_t none{};
-  ::pthread_sigmask(SIG_SETMASK, &none, nullptr);
-}
-
-std::vector<std::string> places_to_look(const Order& order) {
-  const std::string program = order.argv.front();
-  if (program.find('/') != std::string::npos) return {program};
-  std::vector<std::string> places;
-  for (const std::string_view folder : split(order.path, ':')) {
-    places.push_back(std::string(folder.empty() ? "." : folder) + "/" + program);
-  }
-  return places;
-}
-
 /// Unlike execvp(), this does not hand a file that is no program to a shell.
-[[noreturn]] void execute(const Order& order) {
+[[noreturn]] void execute(const Program& program) {
   int cause = ENOENT;
-  for (const std::string& place : places_to_look(order)) {
-    ::execve(place.c_str(), order.argv.data(), order.environment.data());
-    const int error = errno;
+  for (const std::string& place : program.places) {
     const bool exists = ::access(place.c_str(), F_OK) == 0;
-    if (!exists && place != order.argv.front()) continue;
-    if (exists && error == ENOENT) fail(Kind::no_interpreter, error);
-    cause = error;
-    if (error != EACCES) break;
+    if (!exists && place != program.argv.front()) continue;
+    ::execve(place.c_str(), program.argv.data(), program.environment.data());
+    cause = errno;
+    if (exists && cause == ENOENT) fail(Kind::no_interpreter, cause);
+    if (cause != EACCES) break;
   }
   fail(Kind::no_program, cause);
 }
 
-[[noreturn]] void become_command() {
+/// It borrows the supervisor's memory, and so only makes system calls.
+[[noreturn]] void become_command(const Order& order, const Program& program) {
   // Without a controlling terminal, touching one cannot stop it. And no descendant can join a group from outside.
   ::setsid();
   signal_at_parents_death(SIGKILL);
   report(Kind::starting, ::getpid());
-  std::string text(static_cast<std::size_t>(::lseek(order_descriptor, 0, SEEK_END)), '\0');
-  if (::pread(order_descriptor, text.data(), text.size(), 0) != std::ssize(text)) fail(Kind::no_process, EIO);
-  const Order order = decode(text);
-  if (!order.directory.empty() && ::chdir(order.directory.c_str()) != 0) fail(Kind::no_directory, errno);
-  reset_signals();
-  execute(order);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::dup2(order[static_cast<std::size_t>(stream)], stream) < 0) fail(Kind::no_process, errno);
+  }
+  if (!program.directory.empty() && ::chdir(program.directory.c_str()) != 0) fail(Kind::no_directory, errno);
+  const sigset_t none{};
+  ::sigprocmask(SIG_SETMASK, &none, nullptr);
+  execute(program);
+}
+
+pid_t start(const Order& order) {
+  std::string text(static_cast<std::size_t>(::lseek(order.back(), 0, SEEK_END)), '\0');
+  if (::pread(order.back(), text.data(), text.size(), 0) != std::ssize(text)) fail(Kind::no_process, EIO);
+  const Program program = decode(text);
+  const pid_t command = ::vfork();  // NOLINT(bugprone-unsafe-functions): fork() was a twelfth of an idle trial
+  if (command < 0) fail(Kind::no_process, errno);
+  if (command == 0) become_command(order, program);
+  for (const int descriptor : order) ::close(descriptor);
+  return command;
 }
 
 class Supervisor {
  public:
-  Supervisor(pid_t command, Descriptor child_signals) : command_(command), child_signals_(std::move(child_signals)) {}
+  Supervisor(pid_t command, const Descriptor& child_signals) : command_(command), child_signals_(child_signals) {}
 
   void run() {
     while (!command_ended_ && parent_ == Parent::waiting) {
@@ -174,7 +215,7 @@ class Supervisor {
   }
 
   pid_t command_;
-  Descriptor child_signals_;
+  const Descriptor& child_signals_;
   Parent parent_ = Parent::waiting;
   bool command_ended_ = false;
   int status_ = SIGKILL;
@@ -183,15 +224,11 @@ class Supervisor {
 [[noreturn]] void supervise() {
   // Should it have been suspended, the parent's death must still wake it.
   signal_at_parents_death(SIGCONT);
-  for (int descriptor = order_descriptor; descriptor < descriptor_count; ++descriptor) {
-    if (::fcntl(descriptor, F_SETFD, FD_CLOEXEC) != 0) ::_exit(EXIT_FAILURE);
-  }
-  Descriptor child_signals = become_keeper(name);
+  if (::fcntl(report_descriptor, F_SETFD, FD_CLOEXEC) != 0) ::_exit(EXIT_FAILURE);
+  reset_signal_actions();
+  const Descriptor child_signals = become_keeper(name);
   if (!child_signals) fail(Kind::no_process, errno);
-  const pid_t command = ::fork();
-  if (command < 0) fail(Kind::no_process, errno);
-  if (command == 0) become_command();
-  Supervisor(command, std::move(child_signals)).run();
+  while (const auto order = await_order()) Supervisor(start(*order), child_signals).run();
   ::_exit(EXIT_SUCCESS);
 }
 
@@ -211,6 +248,16 @@ std::string encode(const Command& command) {
   for (const auto& [variable, value] : command.environment)
     add(variable_tag, std::string(variable).append("=") + value);
   return text;
+}
+
+int send_order(int lifeline, const Order& order) {
+  Envelope envelope;
+  cmsghdr* header = CMSG_FIRSTHDR(&envelope.message);
+  header->cmsg_level = SOL_SOCKET;
+  header->cmsg_type = SCM_RIGHTS;
+  header->cmsg_len = CMSG_LEN(sizeof order);
+  std::memcpy(CMSG_DATA(header), order.data(), sizeof order);
+  return ::sendmsg(lifeline, &envelope.message, 0) == 1 ? 0 : errno;
 }
 
 }  // namespace sandlot::process::supervisor

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <string>
@@ -7,23 +8,25 @@
 #include "process/command.hpp"
 
 /// Each run has a supervisor: a process that starts the command, inherits its orphans and kills them all in the end.
-/// This is what it and `run` agree on. For use inside this folder.
+/// It then waits for another order. This is what it and `run` agree on. For use inside this folder.
 ///
 /// The supervisor is this same program started afresh, and takes over before main(). Unlike a fork, it costs the same
-/// however large this process has grown, and holds none of its memory or secrets. It must be started in a session of
-/// its own with every signal blocked, with the command's streams as descriptors 0 to 2, the three below, and no other.
+/// however large this process has grown, and holds none of its memory. It must be started in a session of its own with
+/// every signal blocked, with the descriptors below and no other.
 namespace sandlot::process::supervisor {
 
 /// Its whole command line. Without the product's name in it, so that killing Sandlot by name spares it.
 inline constexpr const char* name = "run-supervisor";
 
-/// A file that holds `encode(command)`.
-inline constexpr int order_descriptor = 3;
-/// A pipe from the parent. A byte asks for the command to be stopped; its end means that the parent is dead.
-inline constexpr int lifeline_descriptor = 4;
-/// A pipe of Reports to the parent.
-inline constexpr int report_descriptor = 5;
-inline constexpr int descriptor_count = 6;
+/// A socket from the parent, also as 1 and 2. A byte with an Order starts a command, and a byte without asks for it to
+/// be stopped. Its end means that the parent is dead.
+inline constexpr int lifeline_descriptor = 0;
+/// A socket for Reports to the parent.
+inline constexpr int report_descriptor = 3;
+inline constexpr int descriptor_count = 4;
+
+/// The command's three streams, and a file that holds `encode(command)`.
+using Order = std::array<int, 4>;
 
 /// From SIGTERM to SIGKILL.
 inline constexpr std::chrono::seconds grace{1};
@@ -39,7 +42,7 @@ struct Report {
     no_interpreter,  ///< The program is there, but not what its first line names
     stopping,        ///< The command was still running when the parent asked
     survivors,       ///< Some processes outlived SIGKILL, or belong to another user
-    ended,           ///< The command's wait status. Always the last report
+    ended,           ///< The command's wait status. Always the last report of a run
   };
 
   Kind kind = Kind::ended;
@@ -48,5 +51,8 @@ struct Report {
 
 /// The command's directory, words and environment, none of which may hold a NUL.
 std::string encode(const Command& command);
+
+/// Returns 0 or an errno.
+int send_order(int lifeline, const Order& order);
 
 }  // namespace sandlot::process::supervisor

@@ -12,6 +12,7 @@
 
 #include "base/utf8.hpp"
 #include "grade/grader.hpp"
+#include "process/reuse.hpp"
 #include "scenario/fingerprint.hpp"
 #include "scenario/network.hpp"
 #include "scenario/secrets.hpp"
@@ -85,6 +86,7 @@ class Runner {
 
   void work() {
     try {
+      const process::SupervisorReuse reuse;
       Grader grader;
       while (const auto ticket = take_ticket()) {
         auto trial = run_trial(

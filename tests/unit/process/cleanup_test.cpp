@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "process/command.hpp"
+#include "process/reuse.hpp"
 #include "scripts.hpp"
 
 using namespace scripts;
@@ -134,6 +135,36 @@ TEST_CASE("if the supervisor dies, the group is killed and the outcome says so")
   CHECK(outcome.output == "said\n");
   CHECK(tracker.await_ready());
   CHECK(tracker.await_all_dead());
+}
+
+TEST_CASE("a supervisor that is reused passes nothing from one command to the next") {
+  const SupervisorReuse reuse;
+  const std::string first = run(shell("echo $PPID")).output;
+  const Tracker tracker;
+  Command messy = tracker.track("umask 777; " + with_stray("echo $PPID"));
+  messy.environment["LEFT"] = "over";
+  messy.input = "unread";
+  CHECK(run(messy).output == first);
+  CHECK(tracker.await_ready());
+  CHECK(tracker.all_dead());
+  CHECK(run({.argv = {"/no/such/program"}}).end == End::not_started);
+  CHECK(run(shell("echo $PPID $LEFT; cat; ls /proc/$$/fd")).output == first + "0\n1\n2\n");
+}
+
+TEST_CASE("a supervisor is not reused once it has stopped a command, or has died") {
+  const SupervisorReuse reuse;
+  const std::string first = run(shell("echo $PPID")).output;
+  CHECK(run(shell("sleep 60", 50ms)).end == End::timed_out);
+  const std::string second = run(shell("echo $PPID")).output;
+  CHECK(second != first);
+
+  const pid_t idle = std::stoi(second);
+  ::kill(idle, SIGKILL);
+  siginfo_t death{};
+  REQUIRE(::waitid(P_PID, static_cast<id_t>(idle), &death, WEXITED | WNOWAIT) == 0);
+  const Outcome outcome = run(shell("echo done"));
+  CHECK(outcome.output == "done\n");
+  CHECK(outcome.failure.empty());
 }
 
 TEST_CASE("runs in parallel keep to their own processes and pipes") {
