@@ -17,16 +17,6 @@ namespace {
 /// Enough for the services of the few worlds whose trials run side by side.
 constexpr std::size_t remembered_records = 64;
 
-/// Equal is enough, as each scenario has its own copy of a starter.
-bool are_same(const Records& left, const Records& right) {
-  if (left.size() != right.size()) return false;
-  bool same = true;
-  left.for_each_unshared(right, [&](const Value&, const Value* mine, const Value* theirs) {
-    same = same && mine != nullptr && theirs != nullptr && *mine == *theirs;
-  });
-  return same;
-}
-
 /// What `archive_entry` has and `entry_view` lacks. A change that the view has is only its authorship here.
 Value remainder_of(const Entry& entry) {
   const Value archived = archive_entry(entry);
@@ -73,7 +63,8 @@ std::string TrialPacker::add_part(std::string_view kind, const Value& content, P
 std::string TrialPacker::keep_records(Tables tables, PackedTrial& packed) {
   const auto known = std::ranges::find_if(recent_records_, [&](const auto& each) {
     return std::ranges::equal(each.first, tables, [](const auto& left, const auto& right) {
-      return left.first == right.first && are_same(left.second, right.second);
+      // Equal is enough, as each scenario has its own copy of a starter.
+      return left.first == right.first && records_match(left.second, right.second, std::equal_to());
     });
   });
   if (known != recent_records_.end()) {

@@ -10,6 +10,7 @@
 #include "base/hash.hpp"
 #include "catalog/provenance.hpp"
 #include "history/journal_text.hpp"
+#include "history/run_store.hpp"
 #include "history/seal.hpp"
 #include "history/stored_forms.hpp"
 #include "value/json.hpp"
@@ -23,8 +24,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view format_name = "sandlot-recording";
-/// A stored trial wraps what the agent sent, which may itself be as deep as any JSON is allowed to be.
-constexpr std::size_t stored_nesting = 3 * max_nesting;
+constexpr std::size_t usual_journal_bytes = std::size_t{64} << 10U;
 constexpr std::size_t max_stored_bytes = std::size_t{4} << 30U;
 
 std::string hash_of(std::string_view text) { return fmt::format("{:016x}", stable_hash(text)); }
@@ -55,8 +55,8 @@ std::string stored_text(const fs::path& file) {
 }
 
 Node parse_stored(std::string_view text, const fs::path& file) {
-  const auto long_recording = parse_long_recording(text, stored_nesting);
-  auto parsed = long_recording ? *long_recording : parse_json(text, stored_nesting);
+  const auto long_recording = parse_long_recording(text, journal_nesting);
+  auto parsed = long_recording ? *long_recording : parse_json(text, journal_nesting);
   if (!parsed || !parsed->is_object()) {
     throw InvalidInput(
         fmt::format("{} is damaged: {}", file.string(),
@@ -156,6 +156,7 @@ OpenedRecording open_text(const std::string& text, const fs::path& file, Neighbo
 
 Recorder::Json Recorder::first_records(const World& seeded) {
   Json all{"{"};
+  all.text.reserve(hashed_records_.first.size());
   for (const Collection* collection : seeded.blueprint().all_collections()) {
     const Records records = seeded.records(*collection);
     if (records.empty()) continue;
@@ -191,6 +192,7 @@ std::string Recorder::text(const StoredTrial& trial, const std::function<Value(c
                   .with(masked.without("journal")));
   // The world comes last, and is opened again for its two long members.
   text.resize(text.size() - std::string_view("}}").size());
+  text.reserve(text.size() + records.text.size() + usual_journal_bytes);
   text.append(R"(,"records":)").append(records.text).append(R"(,"journal":)");
   append_json(text, masked["journal"]);
   return sealed(std::move(text.append("}}")));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <utility>
@@ -8,12 +9,12 @@
 
 namespace sandlot {
 
-/// Whether the two hold the very same records, and not just equal ones. Quick if they share their nodes.
-inline bool share_records(const Records& left, const Records& right) {
+/// Whether the two have the same keys, and records under them that are `alike`. Quick if they share their nodes.
+bool records_match(const Records& left, const Records& right, auto alike) {
   bool same = left.size() == right.size();
   if (!same) return false;
   left.for_each_unshared(right, [&](const Value&, const Value* mine, const Value* theirs) {
-    same = same && mine != nullptr && theirs != nullptr && mine->shares(*theirs);
+    same = same && mine != nullptr && theirs != nullptr && std::invoke(alike, *mine, *theirs);
   });
   return same;
 }
@@ -25,7 +26,8 @@ class CollectionMemo {
   /// Null unless something was kept for these very records.
   const Outcome* find(const Collection& collection, const Records& records) const {
     const auto found = kept_.find(collection.name);
-    return found != kept_.end() && share_records(found->second.first, records) ? &found->second.second : nullptr;
+    if (found == kept_.end() || !records_match(found->second.first, records, &Value::shares)) return nullptr;
+    return &found->second.second;
   }
 
   const Outcome& keep(const Collection& collection, Records records, Outcome outcome) {
