@@ -6,7 +6,7 @@ export JOBS
 
 # Steps share one build folder and run their own jobs in parallel.
 .NOTPARALLEL:
-.PHONY: build test demo bench lifecycle conformance package docs screenshots lint format sanitize clean
+.PHONY: build test demo bench lifecycle conformance package docs screenshots lint format sanitize races clean
 
 WITH_VENV = PATH="$(CURDIR)/.venv/bin:$$PATH"
 
@@ -73,10 +73,13 @@ format:
 	@scripts/setup.sh lint
 	scripts/lint.sh --format
 
-sanitize:
+sanitize races:
 	@scripts/setup.sh test
-	@$(call configure,sanitize,build/sanitize)
-	$(call run_tests,sanitize,build/sanitize/sandlot)
+	@scripts/setup.sh sanitize
+	@$(call configure,$@,build/$@)
+	@rm -rf build/$@/reports && mkdir build/$@/reports
+	$(call run_tests,$@,build/$@/sandlot)
+	@! grep --recursive --with-filename '^SUMMARY\|FATAL' build/$@/reports
 
 clean:
 	rm -rf build build-wheel dist

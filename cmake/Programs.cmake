@@ -11,6 +11,12 @@ function(sandlot_programs main)
   add_executable(sandlot)
   target_link_libraries(sandlot PRIVATE main ${ARGN})
 
+  add_library(sanitizer_options OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/src/runtime/sanitizer_options.cpp)
+  target_compile_definitions(sanitizer_options PRIVATE SANDLOT_SANITIZER_REPORTS="${PROJECT_BINARY_DIR}/reports")
+  if(SANDLOT_SANITIZE)
+    target_link_libraries(sandlot PRIVATE sanitizer_options)
+  endif()
+
   # A call makes about ninety small allocations, which were a sixth of its work. Sanitizers bring their own allocator.
   find_library(MIMALLOC_LIBRARY mimalloc)
   if(MIMALLOC_LIBRARY AND NOT SANDLOT_SANITIZE AND NOT APPLE)

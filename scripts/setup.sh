@@ -5,8 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 task=${1:-test}
-if [[ $# -gt 1 || ! $task =~ ^(build|demo|test|bench|lint|conformance|package|screenshots)$ ]]; then
-  echo "usage: scripts/setup.sh [build|demo|test|bench|lint|conformance|package|screenshots]" >&2
+if [[ $# -gt 1 || ! $task =~ ^(build|demo|test|bench|lint|sanitize|conformance|package|screenshots)$ ]]; then
+  echo "usage: scripts/setup.sh [build|demo|test|bench|lint|sanitize|conformance|package|screenshots]" >&2
   exit 2
 fi
 
@@ -36,6 +36,7 @@ debian_packages() {
   [[ $task != bench ]] || echo wrk
   [[ $task != bench ]] || command -v java >/dev/null || echo default-jre-headless
   [[ $task != lint ]] || echo clang-22 clang-format-22 clang-tidy-22 shellcheck
+  [[ $task != sanitize ]] || echo clang-22 libclang-rt-22-dev llvm-22
   [[ $task != lint ]] || command -v go >/dev/null || echo golang-go
 }
 
