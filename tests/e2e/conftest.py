@@ -216,6 +216,11 @@ def sandlot_bin():
 
 
 @pytest.fixture(scope="session")
+def is_sanitized(sandlot_bin):
+    return b"__sanitizer_print_stack_trace" in sandlot_bin.read_bytes()
+
+
+@pytest.fixture(scope="session")
 def reference_dir():
     """The folder of vendors' API descriptions and conformance suites."""
     if not REFERENCE_DIR:

@@ -1,7 +1,6 @@
 """A project as the runner's tests have it, and one whose commands run under a cap on memory and time."""
 
 import shlex
-import subprocess
 
 import pytest
 from runner.conftest import Project
@@ -15,10 +14,9 @@ def project(sandlot_bin, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def caps(sandlot_bin):
+def caps(is_sanitized):
     """What goes before a command. A sanitizer reserves terabytes, so such a build has only its time capped."""
-    probe = subprocess.run(["prlimit", MEMORY_CAP, sandlot_bin, "--version"], capture_output=True, text=True)
-    return ["prlimit", CPU_CAP] if "Sanitizer" in probe.stderr else ["prlimit", CPU_CAP, MEMORY_CAP]
+    return ["prlimit", CPU_CAP] if is_sanitized else ["prlimit", CPU_CAP, MEMORY_CAP]
 
 
 @pytest.fixture

@@ -49,10 +49,10 @@ def test_kubernetes_and_compose_run_one_redis():
     assert (container["image"], container["args"][:-1]) == (service["image"], service["command"][:-1])
 
 
-def test_the_image_has_the_libraries_of_the_binary(sandlot_bin):
-    needed = set(re.findall(r"(\S+) =>", subprocess.check_output(["ldd", sandlot_bin], text=True)))
-    if any("san.so" in library for library in needed):
+def test_the_image_has_the_libraries_of_the_binary(sandlot_bin, is_sanitized):
+    if is_sanitized:
         pytest.skip("a sanitized binary is not what the image has")
+    needed = set(re.findall(r"(\S+) =>", subprocess.check_output(["ldd", sandlot_bin], text=True)))
     packages = re.search(r"--no-install-recommends (.*) \\", DOCKERFILE)[1].split()
     files = subprocess.check_output(["dpkg", "--listfiles", "libc6", "libgcc-s1", *packages], text=True).split()
     assert needed | {"libpq.so.5"} <= {os.path.basename(file) for file in files}
