@@ -1,13 +1,13 @@
 #include "history/part_store.hpp"
 
 #include "history/packed_trial.hpp"
+#include "history/rows.hpp"
 
 namespace sandlot {
 
 bool PartStore::add(std::int64_t run, std::span<const std::string> parts) const {
   Database::Transaction transaction(database_);
-  if (transaction.query("SELECT id FROM runs WHERE project = :project AND id = ? AND summary IS NULL", {run}).empty())
-    return false;
+  if (!is_open(transaction, run)) return false;
   for (const std::string& part : parts) {
     const std::string hash = part_hash(part);
     if (transaction.query("SELECT hash FROM parts WHERE project = :project AND hash = ?", {hash}).empty())
@@ -29,12 +29,10 @@ std::vector<std::string> PartStore::hashes(std::int64_t run) const {
 }
 
 std::optional<std::string> PartStore::find(std::int64_t run, std::string_view hash) const {
-  auto rows = database_.query(
-      "SELECT document FROM parts JOIN run_parts USING (project, hash) WHERE project = :project AND run = ? AND hash = "
-      "?",
-      {run, hash});
-  if (rows.empty()) return {};
-  return std::move(rows.front().front());
+  return first_cell(
+      database_.query("SELECT document FROM parts JOIN run_parts USING (project, hash) "
+                      "WHERE project = :project AND run = ? AND hash = ?",
+                      {run, hash}));
 }
 
 void drop_unused_parts(Database::Transaction& transaction) {

@@ -7,21 +7,12 @@
 #include "grade/record_json.hpp"
 #include "history/baseline_store.hpp"
 #include "history/part_store.hpp"
+#include "history/rows.hpp"
 #include "history/run_index.hpp"
 #include "value/json.hpp"
 
 namespace sandlot {
 namespace {
-
-bool is_open(Database::Transaction& transaction, std::int64_t run) {
-  return !transaction.query("SELECT 1 FROM runs WHERE project = :project AND id = ? AND summary IS NULL", {run})
-              .empty();
-}
-
-std::optional<std::string> first_cell(std::vector<sql::Row> rows) {
-  if (rows.empty()) return {};
-  return std::move(rows.front().front());
-}
 
 /// Whether the statement deleted it.
 bool delete_run(const Database& database, std::string_view statement, std::int64_t run) {

@@ -4,6 +4,7 @@
 
 #include "base/encoding.hpp"
 #include "base/hash.hpp"
+#include "history/rows.hpp"
 #include "services/openapi/model.hpp"
 #include "value/json.hpp"
 
@@ -64,8 +65,7 @@ std::optional<Value> SpecStore::entry(std::string_view id) const {
 }
 
 std::optional<std::string> SpecStore::document(std::string_view id) const {
-  auto rows = database_.query("SELECT document FROM specs WHERE project = :project AND id = ?", {id});
-  return rows.empty() ? std::nullopt : std::optional(std::move(rows.front().front()));
+  return first_cell(database_.query("SELECT document FROM specs WHERE project = :project AND id = ?", {id}));
 }
 
 bool SpecStore::remove(std::string_view id) const {

@@ -17,7 +17,6 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
-#include <cstring>
 #include <string_view>
 #include <system_error>
 #include <thread>
@@ -27,6 +26,7 @@
 #include "process/descendants.hpp"
 #include "process/descriptor.hpp"
 #include "process/lineage.hpp"
+#include "process/parcel.hpp"
 
 // A socket belongs to the network in which it was made, whoever holds it. So each side makes listeners and hands them
 // to the other, which accepts their connections and makes its own to the same port.
@@ -92,37 +92,9 @@ Descriptor bound_to(std::uint16_t port) {
   return socket;
 }
 
-/// One descriptor as a message between the doors.
-class Parcel {
- public:
-  static void send(int hatch, const Descriptor& socket) {
-    Parcel parcel;
-    cmsghdr* header = CMSG_FIRSTHDR(&parcel.message_);
-    header->cmsg_len = CMSG_LEN(sizeof(int));
-    header->cmsg_level = SOL_SOCKET;
-    header->cmsg_type = SCM_RIGHTS;
-    const int number = socket.get();
-    std::memcpy(CMSG_DATA(header), &number, sizeof number);
-    if (::sendmsg(hatch, &parcel.message_, MSG_NOSIGNAL) < 0) give_up("cannot pass a socket");
-  }
-
-  /// None if the other door has gone.
-  static Descriptor receive(int hatch) {
-    Parcel parcel;
-    if (::recvmsg(hatch, &parcel.message_, MSG_CMSG_CLOEXEC) <= 0) return {};
-    const cmsghdr* header = CMSG_FIRSTHDR(&parcel.message_);
-    int number = -1;
-    if (header != nullptr) std::memcpy(&number, CMSG_DATA(header), sizeof number);
-    return Descriptor(number);
-  }
-
- private:
-  char byte_ = 0;
-  iovec content_{&byte_, 1};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control_{};
-  msghdr message_{
-      .msg_iov = &content_, .msg_iovlen = 1, .msg_control = control_.data(), .msg_controllen = control_.size()};
-};
+void hand_over(int hatch, const Descriptor& socket) {
+  if (!send_parcel(hatch, std::array{socket.get()})) give_up("cannot pass a socket");
+}
 
 /// Carries each connection that a listener from the other side gets to the same port on this side.
 struct Door {
@@ -155,7 +127,7 @@ void start_listening(const Descriptor& socket) {
 std::vector<Door> receive_doors(int hatch, const Ports& ports) {
   std::vector<Door> doors(ports.size());
   for (std::size_t at = 0; at < ports.size(); ++at) {
-    doors[at].listener = Parcel::receive(hatch);
+    if (auto parcel = receive_parcel(hatch); !parcel.empty()) doors[at].listener = std::move(parcel.front());
     doors[at].port = ports[at];
   }
   return doors;
@@ -179,7 +151,7 @@ void keep_aside(Door& door) {
   for (const std::uint16_t port : doorways.outward) {
     const Descriptor listener = bound_to(port);
     start_listening(listener);
-    Parcel::send(hatch_descriptor, listener);
+    hand_over(hatch_descriptor, listener);
   }
   std::vector<Door> doors = receive_doors(hatch_descriptor, doorways.inward);
   ::close(hatch_descriptor);
@@ -218,7 +190,7 @@ int await_sandbox(pid_t sandbox) {
   if (::prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 ||
       ::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
     give_up("cannot start");
-  for (const std::uint16_t port : doorways.inward) Parcel::send(ends[0], bound_to(port));
+  for (const std::uint16_t port : doorways.inward) hand_over(ends[0], bound_to(port));
   const pid_t sandbox = start_sandbox(sandbox_command, Descriptor(ends[1]));
   std::vector<Door> doors = receive_doors(ends[0], doorways.outward);
   for (Door& door : doors) std::thread([&door] { door.keep(); }).detach();

@@ -16,6 +16,7 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "process/system.hpp"
+#include "process/variables.hpp"
 
 namespace sandlot::process {
 namespace {
@@ -28,11 +29,6 @@ constexpr std::array system_folders{"/usr", "/etc", "/bin", "/sbin", "/lib", "/l
 constexpr std::array fresh_folders{"home", "xdg/config", "xdg/data", "xdg/cache", "xdg/state", "project", "cwd"};
 constexpr std::string_view shared_memory = "dev/shm";
 constexpr Duration engine_limit = std::chrono::seconds(30);
-
-std::string variable(const Environment& environment, std::string_view name) {
-  const auto found = environment.find(name);
-  return found != environment.end() ? found->second : "";
-}
 
 fs::path real_path(const fs::path& path) {
   std::error_code error;

@@ -132,8 +132,6 @@ void list_sockets(std::uint8_t family, std::vector<TcpSocket>& sockets) {
   }
 }
 
-void keep_least(std::optional<Duration>& least, Duration age) { least = std::min(least.value_or(age), age); }
-
 void add_connections(const Inodes& theirs, Exertion& exertion) {
   std::vector<TcpSocket> sockets;
   list_sockets(AF_INET, sockets);
@@ -156,8 +154,7 @@ void add_connections(const Inodes& theirs, Exertion& exertion) {
     const milliseconds received(traffic.tcpi_last_data_recv);
     // The opening of a connection counts as one acknowledged byte.
     const bool never_answered = traffic.tcpi_bytes_received == 0 && traffic.tcpi_bytes_acked != 1;
-    if (sent < received || never_answered) keep_least(exertion.unanswered_for, sent);
-    keep_least(exertion.silent_for, std::min(sent, received));
+    exertion.add_connection(sent, received, sent < received || never_answered);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <set>
 
@@ -17,6 +18,12 @@ struct Exertion {
   std::optional<Duration> unanswered_for;
   /// How long ago anything last passed either way.
   std::optional<Duration> silent_for;
+
+  /// Takes in one connection, by how long ago it last sent and last received.
+  void add_connection(Duration sent, Duration received, bool is_unanswered) {
+    if (is_unanswered) unanswered_for = std::min(unanswered_for.value_or(sent), sent);
+    silent_for = std::min({silent_for.value_or(sent), sent, received});
+  }
 };
 
 /// Of the descendants of the process with this id.

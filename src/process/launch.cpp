@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "process/errand.hpp"
+#include "process/parcel.hpp"
 #include "process/reuse.hpp"
 #include "process/supervisor.hpp"
 #include "process/system.hpp"
@@ -171,8 +172,8 @@ Result<Launched> launch(const Command& command) {
     Pipe input = make_pipe(&Pipe::writer);
     Pipe output = make_pipe(&Pipe::reader);
     Pipe errors = make_pipe(&Pipe::reader);
-    check(supervisor::send_order(keeper->lifeline.writer.get(),
-                                 {input.reader.get(), output.writer.get(), errors.writer.get(), program.get()}));
+    const std::array order{input.reader.get(), output.writer.get(), errors.writer.get(), program.get()};
+    if (!send_parcel(keeper->lifeline.writer.get(), order)) check(errno);
     return Launched{.supervisor = std::move(keeper),
                     .input = std::move(input),
                     .output = std::move(output.reader),

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,14 +9,13 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
-#include <cstring>
-#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "base/text.hpp"
 #include "process/descendants.hpp"
 #include "process/descriptor.hpp"
+#include "process/parcel.hpp"
 #include "process/system.hpp"
 
 namespace sandlot::process::supervisor {
@@ -25,6 +23,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 using Kind = Report::Kind;
+using Order = std::vector<Descriptor>;
 
 constexpr std::string_view default_path = "/usr/local/bin:/usr/bin:/bin";
 
@@ -68,37 +67,6 @@ Program decode(std::string& text) {
   return program;
 }
 
-/// One byte, with room for an order's descriptors.
-struct Envelope {
-  Envelope() {
-    message.msg_iov = &content;
-    message.msg_iovlen = 1;
-    message.msg_control = enclosure.data();
-    message.msg_controllen = CMSG_SPACE(sizeof(Order));
-  }
-  Envelope(const Envelope&) = delete;
-  Envelope& operator=(const Envelope&) = delete;
-
-  char byte = 0;
-  iovec content{.iov_base = &byte, .iov_len = 1};
-  alignas(cmsghdr) std::array<char, 64> enclosure{};
-  msghdr message{};
-};
-
-/// None if the parent has died or has no more work.
-std::optional<Order> await_order() {
-  Envelope envelope;
-  ssize_t count = 0;
-  while ((count = ::recvmsg(lifeline_descriptor, &envelope.message, 0)) < 0 && errno == EINTR) {
-  }
-  const cmsghdr* header = count == 1 ? CMSG_FIRSTHDR(&envelope.message) : nullptr;
-  if (header == nullptr || header->cmsg_len != CMSG_LEN(sizeof(Order))) return {};
-  Order order{};
-  std::memcpy(order.data(), CMSG_DATA(header), sizeof order);
-  for (const int descriptor : order) ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-  return order;
-}
-
 void report(Kind kind, int value = 0) {
   const Report message{.kind = kind, .value = value};
   // It fails only if the parent is dead, which the lifeline tells.
@@ -131,7 +99,7 @@ void report(Kind kind, int value = 0) {
   signal_at_parents_death(SIGKILL);
   report(Kind::starting, ::getpid());
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (::dup2(order[static_cast<std::size_t>(stream)], stream) < 0) fail(Kind::no_process, errno);
+    if (::dup2(order[static_cast<std::size_t>(stream)].get(), stream) < 0) fail(Kind::no_process, errno);
   }
   if (!program.directory.empty() && ::chdir(program.directory.c_str()) != 0) fail(Kind::no_directory, errno);
   const sigset_t none{};
@@ -140,13 +108,12 @@ void report(Kind kind, int value = 0) {
 }
 
 pid_t start(const Order& order) {
-  std::string text(static_cast<std::size_t>(::lseek(order.back(), 0, SEEK_END)), '\0');
-  if (::pread(order.back(), text.data(), text.size(), 0) != std::ssize(text)) fail(Kind::no_process, EIO);
+  std::string text(static_cast<std::size_t>(::lseek(order.back().get(), 0, SEEK_END)), '\0');
+  if (::pread(order.back().get(), text.data(), text.size(), 0) != std::ssize(text)) fail(Kind::no_process, EIO);
   const Program program = decode(text);
   const pid_t command = ::vfork();  // NOLINT(bugprone-unsafe-functions): fork() was a twelfth of an idle trial
   if (command < 0) fail(Kind::no_process, errno);
   if (command == 0) become_command(order, program);
-  for (const int descriptor : order) ::close(descriptor);
   return command;
 }
 
@@ -228,7 +195,11 @@ class Supervisor {
   reset_signal_actions();
   const Descriptor child_signals = become_keeper(name);
   if (!child_signals) fail(Kind::no_process, errno);
-  while (const auto order = await_order()) Supervisor(start(*order), child_signals).run();
+  for (Order order; (order = receive_parcel(lifeline_descriptor)).size() == order_size;) {
+    const pid_t command = start(order);
+    order.clear();
+    Supervisor(command, child_signals).run();
+  }
   ::_exit(EXIT_SUCCESS);
 }
 
@@ -248,16 +219,6 @@ std::string encode(const Command& command) {
   for (const auto& [variable, value] : command.environment)
     add(variable_tag, std::string(variable).append("=") + value);
   return text;
-}
-
-int send_order(int lifeline, const Order& order) {
-  Envelope envelope;
-  cmsghdr* header = CMSG_FIRSTHDR(&envelope.message);
-  header->cmsg_level = SOL_SOCKET;
-  header->cmsg_type = SCM_RIGHTS;
-  header->cmsg_len = CMSG_LEN(sizeof order);
-  std::memcpy(CMSG_DATA(header), order.data(), sizeof order);
-  return ::sendmsg(lifeline, &envelope.message, 0) == 1 ? 0 : errno;
 }
 
 }  // namespace sandlot::process::supervisor

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <array>
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 
@@ -18,15 +18,15 @@ namespace sandlot::process::supervisor {
 /// Its whole command line. Without the product's name in it, so that killing Sandlot by name spares it.
 inline constexpr const char* name = "run-supervisor";
 
-/// A socket from the parent, also as 1 and 2. A byte with an Order starts a command, and a byte without asks for it to
+/// A socket from the parent, also as 1 and 2. An order starts a command, and a byte alone asks for it to
 /// be stopped. Its end means that the parent is dead.
 inline constexpr int lifeline_descriptor = 0;
 /// A socket for Reports to the parent.
 inline constexpr int report_descriptor = 3;
 inline constexpr int descriptor_count = 4;
 
-/// The command's three streams, and a file that holds `encode(command)`.
-using Order = std::array<int, 4>;
+/// An order is a parcel of the command's three streams, and a file that holds `encode(command)`.
+inline constexpr std::size_t order_size = 4;
 
 /// From SIGTERM to SIGKILL.
 inline constexpr std::chrono::seconds grace{1};
@@ -51,8 +51,5 @@ struct Report {
 
 /// The command's directory, words and environment, none of which may hold a NUL.
 std::string encode(const Command& command);
-
-/// Returns 0 or an errno.
-int send_order(int lifeline, const Order& order);
 
 }  // namespace sandlot::process::supervisor

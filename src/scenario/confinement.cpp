@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "process/variables.hpp"
 #include "scenario/environment.hpp"
 #include "scenario/project.hpp"
 #include "scenario/python/source.hpp"
@@ -13,6 +14,7 @@ namespace sandlot {
 namespace {
 
 namespace fs = std::filesystem;
+using process::variable;
 using Paths = std::vector<fs::path>;
 
 constexpr std::array credentials_at_home{".aws",  ".azure", ".docker", ".git-credentials", ".gnupg", ".jira.d",
@@ -20,11 +22,6 @@ constexpr std::array credentials_at_home{".aws",  ".azure", ".docker", ".git-cre
 constexpr std::array credentials_in_configuration{".jira", "gcloud", "gh", "git/credentials", "gspread", "hub"};
 /// The last three are those of Google's quickstarts.
 constexpr std::array credentials_beside_agent{".env", ".env.local", "credentials.json", "token.json", "token.pickle"};
-
-std::string variable(const Variables& caller, std::string_view name) {
-  const auto found = caller.find(name);
-  return found != caller.end() ? found->second : "";
-}
 
 bool is_file(const fs::path& path) {
   std::error_code error;

@@ -64,15 +64,13 @@ Duration hold_after(const Entry& call, const World& world) {
 /// To the system, a tunnel is one of the bot's connections to Sandlot, which do not count.
 process::Exertion with_passages(process::Exertion exertion, const server::Border* border) {
   if (border == nullptr) return exertion;
-  const auto keep_least = [now = Vigil::Clock::now()](std::optional<Duration>& least, net::Traffic::Moment moment) {
-    const Duration age = std::chrono::duration_cast<Duration>(now - moment);
-    least = std::min(least.value_or(age), age);
+  const auto age = [now = Vigil::Clock::now()](net::Traffic::Moment moment) {
+    return std::chrono::duration_cast<Duration>(now - moment);
   };
   for (const auto& traffic : border->open_passages()) {
     const net::Traffic::Moment sent = traffic->last_sent;
     const net::Traffic::Moment received = traffic->last_received;
-    if (sent > received) keep_least(exertion.unanswered_for, sent);
-    keep_least(exertion.silent_for, std::max(sent, received));
+    exertion.add_connection(age(sent), age(received), sent > received);
   }
   return exertion;
 }
