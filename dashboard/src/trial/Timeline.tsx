@@ -1,9 +1,10 @@
 import { useMemo } from "preact/hooks";
 import { useQuery } from "../app/router";
-import { Badge, Empty, formatCount, formatDuration, Icon, plural, SearchInput, Select, VirtualList } from "../ui";
+import { Empty, formatCount, formatDuration, Icon, plural, SearchInput, Select, VirtualList } from "../ui";
 import { gistOf, lookOf, titleOf, troubleOf } from "./describe";
 import type { Entry } from "./document";
 import { type Story, useStory } from "./model";
+import { Actor, LookIcon, Trouble } from "./rows";
 
 const ROW_HEIGHT = 46;
 
@@ -16,9 +17,7 @@ const FILTERS: [id: string, label: string, keeps: (entry: Entry, story: Story) =
 
 function Row({ entry }: { entry: Entry }) {
   const story = useStory();
-  const look = lookOf(story, entry);
   const title = titleOf(entry);
-  const trouble = troubleOf(entry);
   const isBlamed = story.blamed.has(entry.seq);
   const previous = story.bySeq.get(entry.seq - 1)?.at ?? story.world?.start ?? "";
   const elapsed = Date.parse(entry.at) - Date.parse(previous);
@@ -28,7 +27,7 @@ function Row({ entry }: { entry: Entry }) {
       <span class="timeline-seq muted numeric" style={{ minWidth: `${String(story.entries.at(-1)?.seq).length}ch` }}>
         {entry.seq}
       </span>
-      <Icon name={look.icon} label={look.label} class={`toned tone-${look.tone}`} />
+      <LookIcon look={lookOf(story, entry)} />
       <span class="grow">
         <span class="row">
           <span class={isBlamed ? "grow truncate toned tone-bad" : "grow truncate"}>
@@ -39,16 +38,12 @@ function Row({ entry }: { entry: Entry }) {
               </span>
             )}
           </span>
-          {trouble && (
-            <span class="timeline-trouble">
-              <Badge tone="warn">{trouble}</Badge>
-            </span>
-          )}
+          <Trouble entry={entry} />
           {isBlamed && <Icon name="fail" label="Cited by a failed check" class="toned tone-bad" />}
         </span>
         <span class="row muted small timeline-gist">
           <span class="grow truncate">
-            {!entry.by_agent && entry.kind === "step" && <span class="toned tone-special">{entry.actor} · </span>}
+            <Actor entry={entry} />
             {gistOf(story, entry)}
           </span>
           {elapsed > 0 && <span class="numeric">+{formatDuration(elapsed)}</span>}

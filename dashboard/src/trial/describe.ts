@@ -6,6 +6,9 @@ import { headlineOf, ownChanges, type Story } from "./model";
 
 const GIST_LENGTH = 200;
 
+/** What a trial's entries and a live world's have in common. */
+export type Brief = Omit<Entry, "changes">;
+
 export function plainText(value: Json | undefined): string {
   return typeof value === "string" ? value : JSON.stringify(value ?? null);
 }
@@ -14,7 +17,7 @@ export function isBlank(value: Json | undefined): boolean {
   return value === null || value === undefined || value === "" || (Array.isArray(value) && value.length === 0);
 }
 
-function argument({ args }: Entry, name: string): string {
+function argument({ args }: Brief, name: string): string {
   return isObject(args) && !isBlank(args[name]) ? plainText(args[name]) : "";
 }
 
@@ -28,6 +31,7 @@ export interface Look {
 export const LOOKS = {
   read: { icon: "search", tone: "neutral", label: "Read" },
   write: { icon: "edit", tone: "info", label: "Write" },
+  agent: { icon: "agent", tone: "info", label: "The agent" },
   refused: { icon: "warning", tone: "warn", label: "Refused" },
   fault: { icon: "bolt", tone: "warn", label: "Fault" },
   person: { icon: "person", tone: "special", label: "Person" },
@@ -37,18 +41,19 @@ export const LOOKS = {
   other: { icon: "info", tone: "neutral", label: "Sandlot" },
 } satisfies Record<string, Look>;
 
-export function lookOf(story: Story, entry: Entry): Look {
+/** Without `reads`, the agent's calls all look alike. */
+export function lookOf({ reads }: Partial<Story>, entry: Brief): Look {
   if (entry.fault || entry.op === "sandlot.fault") return LOOKS.fault;
   if (!entry.ok && entry.kind !== "control") return LOOKS.refused;
   if (entry.kind === "command" || entry.kind === "turn") return LOOKS[entry.kind];
   if (entry.kind === "timer" || entry.op === "sandlot.advance" || entry.op === "sandlot.wait") return LOOKS.clock;
   if (!entry.by_agent) return entry.kind === "control" ? LOOKS.other : LOOKS.person;
-
-  return story.reads.has(entry.op) ? LOOKS.read : LOOKS.write;
+  if (!reads) return LOOKS.agent;
+  return reads.has(entry.op) ? LOOKS.read : LOOKS.write;
 }
 
 /** Sandlot's own entries have words in place of an operation's name. */
-export function titleOf(entry: Entry): string | undefined {
+export function titleOf(entry: Brief): string | undefined {
   if (entry.kind === "turn") return "The user says";
   if (entry.op === "sandlot.advance") return `The clock moves by ${argument(entry, "by")}`;
   if (entry.op === "sandlot.fault") return "A fault is set";
@@ -56,12 +61,25 @@ export function titleOf(entry: Entry): string | undefined {
   return entry.op === "sandlot.script" ? "People's events are set" : undefined;
 }
 
-/** What it wrote, as a reader would know the record, or else its arguments. */
-export function gistOf(story: Story, entry: Entry): string {
+function gistOfArguments(entry: Brief): string {
   if (entry.kind === "turn") return argument(entry, "text");
   if (entry.op === "sandlot.fault") return `${argument(entry, "fail")} on ${argument(entry, "op")}`;
   if (entry.op === "sandlot.advance") return `to ${formatWorldTime(entry.at)}`;
-  const changes = ownChanges(entry);
+  if (!isObject(entry.args)) return plainText(entry.args ?? "").slice(0, GIST_LENGTH);
+  const members = Object.entries(entry.args).slice(0, 8);
+  return members.map(([name, value]) => `${name}: ${plainText(value).slice(0, GIST_LENGTH)}`).join(", ");
+}
+
+/** For a call whose changes are not at hand: the words that it sent, or else its arguments. */
+export function gistOfBrief(entry: Brief): string {
+  const said = ["text", "label", "subject", "name"].map((name) => argument(entry, name)).find(Boolean);
+  return [argument(entry, "command"), said].filter(Boolean).join(" ") || gistOfArguments(entry);
+}
+
+/** What it wrote, as a reader would know the record, or else its arguments. */
+export function gistOf(story: Story, entry: Entry): string {
+  const isOwn = entry.kind === "turn" || entry.op === "sandlot.fault" || entry.op === "sandlot.advance";
+  const changes = isOwn ? [] : ownChanges(entry);
   const words = changes.slice(0, 3).flatMap(({ collection, before, after }) => {
     const record = after ?? before ?? {};
     return headlineOf(story, collection)
@@ -69,14 +87,11 @@ export function gistOf(story: Story, entry: Entry): string {
       .filter((value) => !isBlank(value) && value !== entry.actor)
       .map((value) => (Array.isArray(value) ? value.slice(0, 3).map(plainText).join(", ") : plainText(value)));
   });
-  if (words.length > 0) return words.join(" · ").slice(0, GIST_LENGTH);
-  if (!isObject(entry.args)) return plainText(entry.args ?? "").slice(0, GIST_LENGTH);
-  const members = Object.entries(entry.args).slice(0, 8);
-  return members.map(([name, value]) => `${name}: ${plainText(value).slice(0, GIST_LENGTH)}`).join(", ");
+  return words.length > 0 ? words.join(" · ").slice(0, GIST_LENGTH) : gistOfArguments(entry);
 }
 
 /** Empty for one that went well. */
-export function troubleOf(entry: Entry): string {
+export function troubleOf(entry: Brief): string {
   return entry.fault ?? entry.error ?? (entry.ok || entry.kind === "control" ? "" : "not answered");
 }
 

@@ -4,7 +4,9 @@ import { href, hrefWith, navigate, usePlace, useQuery } from "../app/router";
 import { useFollowed } from "../services/followed";
 import { Pending } from "../services/Pending";
 import { SearchBox } from "../services/SearchBox";
-import { Badge, Button, Empty, Icon, Select, VirtualList } from "../ui";
+import { gistOfBrief, lookOf } from "../trial/describe";
+import { Actor, LookIcon, Trouble } from "../trial/rows";
+import { Button, Empty, Select, VirtualList } from "../ui";
 import { type Call, worldPath } from "./api";
 import { CallDetail } from "./CallDetail";
 import { useLive } from "./watch";
@@ -26,46 +28,6 @@ function useCalls(query: object, limit: number) {
   );
 }
 
-/** The argument that says most about a call. */
-function gistOf({ args }: Call<number>): string {
-  const { text, label, command, subject, name, ...rest } = args ?? {};
-  const said = [command, text ?? label ?? subject ?? name].filter(Boolean).map(String).join(" ");
-  return (
-    said ||
-    Object.entries(rest)
-      .map(([key, value]) => `${key}: ${String(value)}`)
-      .join(", ")
-  );
-}
-
-function Mark({ call }: { call: Call<number> }) {
-  const icon = call.by_agent
-    ? "agent"
-    : call.kind === "step"
-      ? "person"
-      : call.op === "sandlot.fault"
-        ? "bolt"
-        : "clock";
-  return (
-    <Icon
-      name={icon}
-      label={call.by_agent ? "The agent" : (call.actor ?? "Sandlot")}
-      class={call.by_agent ? "toned tone-info" : "muted"}
-    />
-  );
-}
-
-function Outcome({ call }: { call: Call<number> }) {
-  if (call.fault) {
-    return (
-      <Badge tone="warn" icon="bolt">
-        {call.fault}
-      </Badge>
-    );
-  }
-  return call.ok ? null : <Badge tone="bad">{call.error ?? "failed"}</Badge>;
-}
-
 function NoCalls() {
   return (
     <Empty icon="wave" title="No calls yet">
@@ -85,13 +47,14 @@ export function CallFeed() {
       {data.calls.map((call) => (
         <li key={call.seq}>
           <a href={href(path, { view: "calls", call: call.seq, as: query.get("as"), expr: query.get("expr") })}>
-            <Mark call={call} />
+            <LookIcon look={lookOf({}, call)} />
             <code class="truncate">{call.op}</code>
             <span class="muted small numeric">{call.seq}</span>
             <span class="row muted small">
-              <Outcome call={call} />
+              <Trouble entry={call} />
               <span class="truncate">
-                {[!call.by_agent && call.kind === "step" && call.actor, gistOf(call)].filter(Boolean).join(" · ")}
+                <Actor entry={call} />
+{gistOfBrief(call)}
               </span>
             </span>
           </a>
@@ -131,10 +94,13 @@ export function Calls() {
           {(call) => (
             <div class="row grow">
               <span class="muted small numeric world-seq">{call.seq}</span>
-              <Mark call={call} />
+              <LookIcon look={lookOf({}, call)} />
               <code class="truncate world-op">{call.op}</code>
-              <span class="truncate grow muted">{gistOf(call)}</span>
-              <Outcome call={call} />
+              <span class="truncate grow muted">
+<Actor entry={call} />
+{gistOfBrief(call)}
+</span>
+              <Trouble entry={call} />
               {call.changes > 0 && (
                 <span class="muted small numeric" title="Records changed">
                   ±{call.changes}

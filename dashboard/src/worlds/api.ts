@@ -42,8 +42,7 @@ export interface Outline {
 }
 
 /** An entry of the journal. In brief, `args` are cut short and `changes` is their number. */
-export interface Call<Changes> extends Omit<Entry, "args" | "changes"> {
-  args: Row | null;
+export interface Call<Changes> extends Omit<Entry, "changes"> {
   changes: Changes;
 }
 
