@@ -1,8 +1,11 @@
 #include "cli/main.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 
 #include "cli/completions.hpp"
 #include "cli/console.hpp"
@@ -21,6 +24,12 @@ namespace sandlot::cli {
 namespace {
 
 Command commands() { return with_env_file(command_table()); }
+
+/// A pipe's reader may leave when it has seen enough, but a file that is cut short is no success.
+bool is_output_cut() {
+  struct stat status{};
+  return std::ferror(stdout) != 0 && ::fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+}
 
 }  // namespace
 
@@ -50,7 +59,9 @@ int main(std::vector<std::string> words) {
       print(server::do_trial_errand());
       return exit_with(Exit::passed);
     }
-    return dispatch(commands(), "sandlot " SANDLOT_VERSION, std::move(words));
+    const int status = dispatch(commands(), "sandlot " SANDLOT_VERSION, std::move(words));
+    if (status == 0 && is_output_cut()) throw SystemFailure("cannot write all of standard output: is the disk full?");
+    return status;
   } catch (const InvalidInput& invalid) {
     print_diagnostics(invalid.diagnostics());
     return exit_with(Exit::invalid);

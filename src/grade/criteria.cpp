@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 #include "grade/pitfalls.hpp"
 #include "grade/scope.hpp"
@@ -157,7 +158,11 @@ Criteria parse_criteria(const Node& scenario, const World& world, std::vector<Di
 }
 
 std::string parse_reason(const Node& node) {
-  if (node.value().is_bool() || trim(node.text()).empty()) {
+  // `known_issue: no` must not excuse a failure.
+  const std::string words = to_lower(trim(node.text()));
+  const bool is_switch = is_listed(node.key().text(), "known_issue skip");
+  const bool says_no = spellings::read_boolean(words) == false || (is_switch && is_listed(words, "none n/a -"));
+  if (node.value().is_bool() || words.empty() || says_no) {
     node.fail(fmt::format("`{}` takes a reason", node.key().text()), "say why in a few words, or remove the key");
   }
   return node.text();

@@ -250,9 +250,15 @@ Specs load_specs(const fs::path& folder) {
   std::error_code error;
   for (fs::directory_iterator at(folder, error); !error && at != fs::directory_iterator(); at.increment(error)) {
     const std::string name = at->path().filename().string();
-    if (is_listed(to_lower(at->path().extension().string()), ".yaml .yml") && name != shared_file_name &&
-        !name.starts_with('.'))
-      files.insert(at->path().lexically_normal());
+    if (name == shared_file_name || name.starts_with('.')) continue;
+    if (glob_matches("*.y*ml.txt", to_lower(name)))
+      throw InvalidInput(fmt::format("{} would be passed over", at->path().string()), "take .txt off its name");
+    if (!is_listed(to_lower(at->path().extension().string()), ".yaml .yml")) continue;
+    if (to_lower(at->path().stem().string()) == "_shared") {
+      throw InvalidInput(fmt::format("{} would be passed over", at->path().string()),
+                         fmt::format("name it {}", shared_file_name));
+    }
+    files.insert(at->path().lexically_normal());
   }
   if (error) throw InvalidInput(fmt::format("cannot read {}: {}", folder.string(), error.message()));
   if (files.empty())

@@ -120,6 +120,8 @@ const std::vector<std::string>& effect_kind_names() {
 
 std::string parse_inner_path(const Node& node) {
   if (const std::string flaw = process::path_flaw(node.text()); !flaw.empty()) node.fail(flaw);
+  if (node.text().find('\\') != std::string::npos)
+    node.fail("a path cannot hold a backslash", "write / between folders");
   return node.text();
 }
 

@@ -60,7 +60,8 @@ std::string cause_of(const Report& failure, const Command& command) {
   if (failure.kind == Report::Kind::no_directory) {
     return fmt::format("cannot enter the directory \"{}\": {}", printable(command.directory.native()), cause);
   }
-  if (failure.kind == Report::Kind::no_interpreter) return "the interpreter that it names does not exist";
+  if (failure.kind == Report::Kind::no_interpreter)
+    return "the interpreter that it names does not exist, or its #! line ends in CRLF";
   if (failure.value == ENOEXEC) return "it is neither a program for this machine nor a script with a #! line";
   if (failure.value == ENOENT && command.argv.front().find('/') == std::string::npos) return "not found in PATH";
   return cause;

@@ -29,6 +29,8 @@ using Kind = FileState::Kind;
 constexpr unsigned permission_bits = 07777;
 constexpr int folder_flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
 constexpr int max_depth = 200;
+/// A sparse file costs its maker nothing, and would take hours to hash.
+constexpr std::uint64_t max_gib = 8;
 
 [[noreturn]] void fail(std::string_view verb, std::string_view path) {
   const std::string cause = std::system_category().message(errno);
@@ -95,6 +97,9 @@ class Reader {
   }
 
   void read_content(const Descriptor& file, const std::string& path, std::size_t size, FileState& state) {
+    read_bytes_ += size;
+    if (read_bytes_ > max_gib << 30U)
+      throw SystemFailure(fmt::format("with {}, the files hold more than {} GiB", printable(path), max_gib));
     const bool is_kept = size <= std::min(terms_.file_bytes, terms_.total_bytes);
     if (is_kept) terms_.total_bytes -= size;
     Sha256 hash;
@@ -113,6 +118,7 @@ class Reader {
 
   SnapshotTerms terms_;
   Snapshot snapshot_;
+  std::uint64_t read_bytes_ = 0;
   std::string buffer_ = std::string(std::size_t{1} << 17U, '\0');
 };
 

@@ -68,6 +68,10 @@ Scenario load_scenario(const Node& document, const std::filesystem::path& file, 
   }
   if (trim(scenario.name).empty()) document["name"].fail("a scenario's name cannot be empty");
   for (const Node& tag : document["tags"].one_or_more()) scenario.tags.push_back(tag.text());
+  if (const Node tags = document["tags"]; tags.value().text().find(',') != std::string_view::npos) {
+    warnings.push_back(tags.diagnostic("this is one tag, with a comma in it", "put a list in brackets: [a, b]"));
+    warnings.back().severity = Diagnostic::Severity::warning;
+  }
   if (const Node skip = document["skip"]) scenario.skip = parse_reason(skip);
   if (const Node trials = document["trials"]) scenario.trials = trials.integer(1, max_trials);
   if (const Node rate = document["min_pass_rate"]) scenario.min_pass_rate = rate.number(0, 1);

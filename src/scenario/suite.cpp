@@ -81,6 +81,26 @@ bool holds_other_peoples_files(const fs::path& folder) {
   return name.starts_with('.') || name == "node_modules" || fs::exists(folder / "pyvenv.cfg", error);
 }
 
+/// Whether this is a scenario's file with the ".txt" that Notepad adds and Explorer hides.
+bool is_scenario_saved_as_text(const fs::path& file) {
+  std::error_code error;
+  const std::string ending = to_lower(file.stem().extension().string());
+  if (!is_listed(ending, ".yaml .yml .json .py") || !fs::is_regular_file(file, error)) return false;
+  return read_text_file(file).value_or("").find(ending == ".py" ? "Scenario" : "checks") != std::string::npos;
+}
+
+/// A workflow or a scenario may be called sandlot.yml too.
+bool reads_as_project(const fs::path& file) {
+  try {
+    std::error_code error;
+    if (!fs::is_regular_file(file, error)) return false;
+    load_project(file);
+    return true;
+  } catch (const InvalidInput&) {
+    return false;
+  }
+}
+
 class Finder {
  public:
   explicit Finder(Descriptions& descriptions)
@@ -88,6 +108,7 @@ class Finder {
 
   Suite find(const std::vector<fs::path>& paths) && {
     for (const fs::path& path : paths) visit(path.lexically_normal(), true);
+    warn_of_project(".");
     return std::move(suite_);
   }
 
@@ -97,8 +118,11 @@ class Finder {
     const std::string extension = to_lower(path.extension().string());
     const bool is_folder = fs::is_directory(path, error);
     const bool is_python = python::is_source_file(path);
+    if (!named && extension == ".txt" && is_scenario_saved_as_text(path))
+      warn(fmt::format("{} is passed over", path.string()), "if it is a scenario, take .txt off its name");
     if (!named && !is_python && (is_folder ? holds_other_peoples_files(path) : !is_data_file(path, extension))) return;
     if (const fs::path identity = fs::canonical(path, error); !error && !seen_.insert(identity).second) return;
+    warn_of_project(is_folder ? path : path.parent_path());
     try {
       if (is_folder) {
         visit_folder(path);
@@ -115,6 +139,29 @@ class Finder {
       }
     } catch (const InvalidInput& invalid) {
       std::ranges::copy(invalid.diagnostics(), std::back_inserter(suite_.diagnostics));
+    }
+  }
+
+  void warn(std::string message, std::string hint) {
+    suite_.diagnostics.push_back(
+        {.message = std::move(message), .hint = std::move(hint), .severity = Diagnostic::Severity::warning});
+  }
+
+  /// Of the slips in a folder's sandlot.yaml, and of a file that was meant to be that. Its errors are its readers'.
+  void warn_of_project(const fs::path& folder) {
+    std::error_code error;
+    for (fs::path at = fs::canonical(folder / ".", error); !error && searched_.insert(at).second;
+         at = at.parent_path()) {
+      const auto shown = [&](std::string_view name) { return (at / name).lexically_proximate(fs::current_path()); };
+      if (fs::exists(at / project_file_name, error)) {
+        if (const fs::path file = shown(project_file_name); reads_as_project(file))
+          std::ranges::copy(load_document(file).warnings(), std::back_inserter(suite_.diagnostics));
+        return;
+      }
+      for (const char* name : {"sandlot.yml", "Sandlot.yaml", "sandlot.yaml.txt"}) {
+        if (reads_as_project(at / name))
+          warn(fmt::format("{} is passed over", shown(name).string()), fmt::format("name it {}", project_file_name));
+      }
     }
   }
 
@@ -165,13 +212,17 @@ class Finder {
   /// description's keys.
   void visit_json(const fs::path& file) {
     const auto text = read_text_file(file);
+    if (!text) {
+      warn(text.error().message, "if it is a scenario, it does not run");
+      return;
+    }
     // Without its zero bytes, UTF-16 that has no byte order mark is noticed too.
-    std::string letters = text.value_or("");
+    std::string letters = *text;
     std::erase(letters, '\0');
     const auto names = [&](std::string_view key) { return letters.find(key) != std::string::npos; };
     static constexpr std::array keys{R"("checks")", R"("task")",    R"("expect")",
                                      R"("never")",  R"("openapi")", R"("swagger")"};
-    if (!text || std::ranges::none_of(keys, names)) return;
+    if (std::ranges::none_of(keys, names)) return;
     const auto parsed = parse_json(*text);
     if (parsed ? resembles_scenario(*parsed) : names(R"("checks")")) {
       take(parse_json_document(*text, file.string()), file, false);
@@ -219,6 +270,7 @@ class Finder {
   Suite suite_;
   python::Loader python_;
   std::set<fs::path> seen_;
+  std::set<fs::path> searched_;  ///< For a sandlot.yaml
 };
 
 }  // namespace

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ._importing import import_roots
-from ._source import read_source
+from ._source import flaw_of_encoding, read_source
 
 _OWN_KEYWORDS = {"grade", "run_agent", "seed_fn", "spec_id", "world", "checks"}
 _TELLING_TEXT = re.compile(rb"(?m)^\s*(from|import)\s+sandlot\b|\bScenario\b|^(?i:\w*scenarios?\s*[:=])|\bseed_fn\b")
@@ -205,8 +205,10 @@ def sift(file: Path, root: Path) -> bool | Damage:
     try:
         names = _Reader([*import_roots(file, root), file.parent]).names_in(file)
     except (SyntaxError, ValueError, OSError, RecursionError, MemoryError) as error:
-        message = f"this may be a scenario's file, and cannot be read: {getattr(error, 'msg', error)}"
-        return _looks_telling(file) and Damage(message, "", getattr(error, "lineno", None) or 1)
+        flaw = flaw_of_encoding(file)
+        cause, line = flaw or (getattr(error, "msg", str(error)), getattr(error, "lineno", None) or 1)
+        message = f"this may be a scenario's file, and cannot be read: {cause}"
+        return _looks_telling(file) and Damage(message, "save the file as UTF-8" if flaw else "", line)
     is_test = file.stem.startswith("test_") or file.stem.endswith("_test") or file.stem == "conftest"
     if names.has_scenarios or is_test or file.stem.startswith("_") or not names.makers:
         return names.has_scenarios

@@ -1,9 +1,10 @@
 """Assertions on Slack, by the rules of `assertions`.
 
 A channel is a name or an id, and a person a handle, an address or an id; one that does not exist is an error. Words
-are looked for in all that a message shows, in any case.
+are looked for in all that a message shows, as a reader sees them: in any case, and without what is invisible.
 """
 
+import unicodedata
 from collections.abc import Iterable
 
 from ._wire import encode
@@ -16,14 +17,24 @@ _MESSAGES = "slack.messages"
 _THREADS = "slack.assistant_threads"
 # The other subtypes are notices, such as that of a new topic.
 _SPOKEN = (None, "bot_message", "me_message", "thread_broadcast", "file_share")
+_UNSEEN = str.maketrans("\u00a0\u202f", "  ", "\u00ad\u200b\u2060\ufeff")
 
 
 def _listed(words: Words) -> list[str]:
     return [] if words is None else [words] if isinstance(words, str) else list(words)
 
 
+def _as_seen(text: str) -> str:
+    return unicodedata.normalize("NFC", text.translate(_UNSEEN))
+
+
+def _has(text: str, word: str) -> bool:
+    """A word that is all blank or invisible is looked for as it is."""
+    return word in text or (bool(_as_seen(word).strip()) and _as_seen(word) in _as_seen(text))
+
+
 def _has_all(text: str | None, words: list[str]) -> bool:
-    return all(word.casefold() in (text or "").casefold() for word in words)
+    return all(_has((text or "").casefold(), word.casefold()) for word in words)
 
 
 def _channel_ids(store: Store, channel: str) -> set[str]:

@@ -115,6 +115,7 @@ Diagnostic Session::explain_silence(std::string_view subject, bool is_late) {
     return {fmt::format("{} timed out after {}", subject, format_duration(limit_)),
             fmt::format("{} sets the limit", limit_variable)};
   }
+  if (!outcome.failure.empty()) return {fmt::format("Python was stopped during {}: {}", subject, outcome.failure)};
   const auto lines = split(trim(outcome.errors), '\n');
   const char* how = outcome.end == process::Outcome::End::signalled ? "by signal" : "with status";
   return {fmt::format("Python ended {} {} during {}", how, outcome.code, subject),

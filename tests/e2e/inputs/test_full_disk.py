@@ -83,6 +83,13 @@ def test_a_report_that_cannot_be_written_is_no_success(capped, disk):
     assert (capped.folder / "elsewhere/runs/1/run.json").exists()
 
 
+def test_output_that_is_cut_short_is_no_success(capped, disk):
+    disk.fill()
+    capped.launcher += ["sh", "-c", 'exec "$@" > disk/names.json', "sh"]
+    result = capped.sandlot("check", "--names", "--json", "acme")
+    assert (result.code, "cannot write all of standard output" in result.err) == (3, True)
+
+
 def test_a_full_temporary_folder_is_no_pass(capped, disk):
     capped.scenario(CHECK, agent="'true'")
     disk.fill()

@@ -5,8 +5,9 @@ import re
 from pathlib import Path
 
 import pytest
+from places import PROJECT
 
-MANUAL = (Path(__file__).parents[3] / "docs/limits.md").read_text()
+MANUAL = (PROJECT / "docs/limits.md").read_text()
 CHECK = "allow_idle: true\nchecks: [{name: idle, expect: calls.size() == 0}]\n"
 API = {"openapi": "3.0.3", "info": {"title": "A", "version": "1"}}
 
@@ -156,3 +157,27 @@ def test_processes_that_have_ended_do_not_count(capped):
 def test_a_limit_that_is_no_number_is_refused(project):
     result = project.sandlot("eval", "1", env={"SANDLOT_MAX_PROCESSES": "many"})
     assert (result.code, "SANDLOT_MAX_PROCESSES must be a whole number" in result.err) == (2, True)
+
+
+def test_a_json_file_that_is_too_large_does_not_drop_out_in_silence(capped):
+    capped.scenario(CHECK, "tests/a.yaml", agent="'true'")
+    with (capped.folder / "tests/b.json").open("wb") as sparse:
+        sparse.truncate(1 << 30)
+    assert f"b.json: it is larger than {stated('A file:')} MiB" in capped.run("tests").err
+
+
+@pytest.mark.parametrize(("size", "words"), [("65M", "64 for one file"), ("1T", "more than {} GiB")])
+def test_a_workspace_with_a_sparse_file(capped, size, words):
+    agent = f"{{command: truncate -s {size} holes, cwd: workspace}}"
+    capped.scenario(CHECK + "world: {services: {files: {}}}", agent=agent)
+    result = capped.run()
+    assert result.verdict == "error"
+    assert words.format(stated("The files of an [installer")) in result.trial["problems"][0]
+
+
+def test_a_python_scenario_that_floods_its_output(capped):
+    limit = stated("All that an agent")
+    flood = f"import os, sandlot\nfor _ in range({2 * limit}): os.write(2, bytes(1 << 20))\nsandlot.Scenario(name='a')"
+    capped.write("flood.py", flood)
+    result = capped.sandlot("check", "flood.py")
+    assert (result.code, f"printed more than {limit} MiB" in result.err) == (2, True)

@@ -91,7 +91,8 @@ TEST_CASE("a command that cannot start says why") {
   CHECK(why("./locked") == "cannot start \"./locked\": Permission denied");
   CHECK(why("locked") == "cannot start \"locked\": Permission denied");
   CHECK(why("./text").ends_with("nor a script with a #! line"));
-  CHECK(why("orphan") == "cannot start \"orphan\": the interpreter that it names does not exist");
+  CHECK(why("orphan") ==
+        "cannot start \"orphan\": the interpreter that it names does not exist, or its #! line ends in CRLF");
   CHECK(why_not_started({.argv = {"true"}, .directory = "/no/such"}) ==
         "cannot start \"true\": cannot enter the directory \"/no/such\": No such file or directory");
   CHECK(why_not_started({}).ends_with("the command is empty"));
