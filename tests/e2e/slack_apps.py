@@ -9,8 +9,9 @@ import queue
 import socket
 import struct
 import threading
-import time
 import urllib.parse
+
+from background import until
 
 PATIENCE = 15
 TEXT, CLOSE, PING, PONG = 1, 8, 9, 10
@@ -19,15 +20,6 @@ TEXT, CLOSE, PING, PONG = 1, 8, 9, 10
 def app_world(*events, **app):
     """acme, whose app is subscribed to these events, or to mentions alone."""
     return {"extends": "acme", "services": {"slack": {"app": {"events": list(events or ["app_mention"]), **app}}}}
-
-
-def until(probe):
-    """The first true result of `probe`."""
-    deadline = time.monotonic() + PATIENCE
-    while not (result := probe()):
-        assert time.monotonic() < deadline, "it did not come about"
-        time.sleep(0.01)
-    return result
 
 
 def mention_text(world, words):

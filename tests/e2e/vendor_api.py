@@ -66,14 +66,6 @@ class Described:
         return names
 
 
-def last_in_folder(request):
-    """Skips unless this run has been through every test file of the calling test's folder."""
-    folder = request.path.parent
-    ran = {item.path for item in request.session.items}
-    if request.config.option.keyword or not ran >= set(folder.glob("test_*.py")):
-        pytest.skip(f"only some of the tests in {folder.name} were selected")
-
-
 class Audit:
     def __init__(self, service, allowances=(), to_described=lambda path: path):
         """`to_described` turns a path below the service's root into the description's spelling; None exempts it."""
@@ -185,3 +177,22 @@ class Audit:
     def unknown_operations(self):
         self.require_description()
         return sorted(set(self.table) - {operation.name for operation in self.described})
+
+
+class Coverage:
+    """What the other tests of a folder have left out. Its last file derives a class of tests that sets `audit`."""
+
+    audit: Audit
+
+    def test_every_operation_is_the_vendors(self):
+        assert not (unknown := self.audit.unknown_operations()), unknown
+
+    def test_no_documented_parameter_is_ignored(self):
+        assert not (undeclared := self.audit.undeclared_inputs()), undeclared
+
+    def test_every_operation_has_succeeded(self, request):
+        folder = request.path.parent
+        ran = {item.path for item in request.session.items}
+        if request.config.option.keyword or not ran >= set(folder.glob("test_*.py")):
+            pytest.skip(f"only some of the tests in {folder.name} were selected")
+        assert not (uncalled := self.audit.never_succeeded()), uncalled

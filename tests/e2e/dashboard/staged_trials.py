@@ -2,7 +2,7 @@
 
 import json
 
-from runner.conftest import Project
+from projects import Project
 
 SCENARIO = """
 name: checkout-outage

@@ -9,7 +9,7 @@ import pytest
 import staged_trials
 from lifecycle.conftest import Workshop
 from playwright.sync_api import expect
-from runner.conftest import Project
+from projects import Project
 
 TRIAL = staged_trials.BEST_VIEW
 PAGED = "Checkout is down: every card payment fails. Can you take a look?"

@@ -6,7 +6,7 @@ import re
 import sqlite3
 
 import pytest
-from runner.conftest import Project
+from projects import Project
 from staged_trials import embedded
 
 SCENARIO = "name: one\nchecks: [{expect: created.slack.messages.size() == 1}]"

@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 import yaml
 from github_code import read
+from places import PROJECT
 
-DOCS = (Path(__file__).parents[3] / "docs/github-git.md").read_text()
+DOCS = (PROJECT / "docs/github-git.md").read_text()
 EXAMPLE_WORLD, EXAMPLE_CHECKS = map(yaml.safe_load, re.findall(r"```yaml\n(.*?)```", DOCS, re.DOTALL))
 
 PRELUDE = """

@@ -5,10 +5,9 @@ import hmac
 import http.server
 import json
 import queue
-import threading
-import time
 
 import pytest
+from background import serving, until
 
 HOOKS = "/repos/acme/shop/hooks"
 ISSUES = "/repos/acme/shop/issues"
@@ -38,10 +37,7 @@ class App(http.server.ThreadingHTTPServer):
 
     def drain(self, world):
         """Each delivery so far, as its type, payload and headers."""
-        deadline = time.monotonic() + 20
-        while world.get("/receiver?service=github")["unacknowledged"] > 0:
-            assert time.monotonic() < deadline
-            time.sleep(0.01)
+        until(lambda: world.get("/receiver?service=github")["unacknowledged"] == 0)
         deliveries = []
         while not self.received.empty():
             path, headers, body = self.received.get()
@@ -55,10 +51,8 @@ class App(http.server.ThreadingHTTPServer):
 
 @pytest.fixture
 def app():
-    with App() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with serving(App()) as server:
         yield server
-        server.shutdown()
 
 
 def types(deliveries):

@@ -3,7 +3,7 @@
 import shlex
 
 import pytest
-from runner.conftest import Project
+from projects import Project
 
 CPU_CAP, MEMORY_CAP = "--cpu=30", f"--data={768 << 20}"
 

@@ -3,11 +3,10 @@
 import codecs
 import json
 import shutil
-from pathlib import Path
 
 import pytest
+from places import PROJECT
 
-ROOT = Path(__file__).parents[3]
 WAYS = {
     "notepad": lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
     "powershell": lambda text: codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le"),
@@ -112,7 +111,7 @@ def test_recordings_and_reports_are_read_back(project, save):
 
 @saved
 def test_lifecycle_specs(project, save):
-    shutil.copytree(ROOT / "examples/lifecycle/notes/specs", project.folder / "specs")
+    shutil.copytree(PROJECT / "examples/lifecycle/notes/specs", project.folder / "specs")
     before = project.sandlot("lifecycle", "plan", "specs")
     resave(save, *project.folder.glob("specs/*.yaml"))
     after = project.sandlot("lifecycle", "plan", "specs")

@@ -6,9 +6,9 @@ import http.server
 import io
 import json
 import queue
-import threading
 
 import pytest
+from background import serving
 
 
 class App(http.server.ThreadingHTTPServer):
@@ -44,10 +44,8 @@ class App(http.server.ThreadingHTTPServer):
 
 @pytest.fixture
 def app():
-    with App() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with serving(App()) as server:
         yield server
-        server.shutdown()
 
 
 def test_the_life_of_an_issue(api, jira, app):

@@ -37,10 +37,10 @@ def test_the_sound_installer_passes_every_phase(shop):
     result = shop.notes("--all", "--jobs", "2")
     assert result.code == 0, result.out
     assert [name for name, status in result.statuses.items() if status != "pass"] == ["beta/user"]
-    assert {name.split(":")[0] for name in result.checks("pass")} == {
+    assert {name.split(":")[0] for name in result.checks_with("pass")} == {
         *("install", "reinstall", "repair", "uninstall", "universal_uninstall", "purge", "catalog")
     }
-    assert result.checks("skip") == ["purge: not applicable, as there is no such command"]
+    assert result.checks_with("skip") == ["purge: not applicable, as there is no such command"]
     assert "not supported: it reads only the project" in result.out
     assert "limitation: Whether the assistant loads the skill" in result.out
     assert list(shop.home.iterdir()) == []
@@ -54,8 +54,8 @@ def test_a_defect_is_named(shop, defect):
     result = shop.run("--repo", "tool", "--target", "alpha", "--scope", "project", NOTES_DEFECT=defect)
     check, *others = DEFECTS[defect]
     assert result.code == 1
-    assert check in result.checks("fail"), result.out
-    assert {cause(name) for name in result.checks("fail")} <= {cause(check), *others}, result.out
+    assert check in result.checks_with("fail"), result.out
+    assert {cause(name) for name in result.checks_with("fail")} <= {cause(check), *others}, result.out
     assert f"\n{cause(check)} (" in result.out.split("By cause")[1]
     assert list(shop.home.iterdir()) == []
 
@@ -70,6 +70,6 @@ def test_a_defect_is_named(shop, defect):
 )
 def test_a_defect_among_targets_is_named(shop, defect, check):
     result = shop.notes("--scope", "project", "--jobs", "2", defect=defect)
-    assert check in result.checks("fail"), result.out
-    assert {cause(name) for name in result.checks("fail")} == {cause(check)}
+    assert check in result.checks_with("fail"), result.out
+    assert {cause(name) for name in result.checks_with("fail")} == {cause(check)}
     assert list(result.statuses.values()).count("fail") == 1

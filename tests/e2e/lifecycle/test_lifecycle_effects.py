@@ -41,7 +41,7 @@ def test_a_scope_must_spare_the_other_scopes_installation(shop, shared, install,
     project = ({"file": "project/rc"}, f"echo on > rc; {install}", f"rm rc; {uninstall}")
     both_scopes(shop, (RC[0], INSTALL, "rm ~/.rc"), project)
     result = shop.run()
-    assert (result.code, result.checks("fail")) == (len(failures), failures), result.out
+    assert (result.code, result.checks_with("fail")) == (len(failures), failures), result.out
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_two_scopes_may_have_entries_in_one_file(shop, more, failures):
     scopes = [({"json": "home/s.json", "at": f"/{key}"}, f"edit {key} 1", f"edit {key}") for key in ("user", "project")]
     both_scopes(shop, *scopes)
     result = shop.run("--repo", "repo", "--scope", "project")
-    assert (result.code, result.checks("fail")) == (len(failures), failures), result.out
+    assert (result.code, result.checks_with("fail")) == (len(failures), failures), result.out
 
 
 def test_a_repair_may_bring_an_entry_back_with_its_keys_in_another_order(shop):
@@ -102,7 +102,7 @@ def test_a_repair_may_bring_an_entry_back_with_its_keys_in_another_order(shop):
 def test_a_defect_at_the_edge_is_named(shop, install, uninstall, effect, keys, failure):
     shop.spec(install, [effect], uninstall, **keys)
     result = shop.run()
-    assert (result.code, failure in result.checks("fail")) == (1, True), result.out
+    assert (result.code, failure in result.checks_with("fail")) == (1, True), result.out
 
 
 def test_a_sound_installer_of_a_folder_passes_with_a_legacy_folder(shop):
@@ -118,4 +118,4 @@ def test_a_link_is_recorded_and_then_passes(shop):
     draft = shop.sandlot("lifecycle", "record", "specs", "--target", "t", "--scope", "user")
     shop.write("specs/t.yaml", draft.out)
     result = shop.run()
-    assert (result.code, len(result.checks("pass"))) == (0, 4), result.out
+    assert (result.code, len(result.checks_with("pass"))) == (0, 4), result.out

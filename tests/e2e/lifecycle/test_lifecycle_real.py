@@ -26,7 +26,7 @@ def test_graphify(shop):
         "gemini/user": "known_issue",
         "gemini/project": "pass",
     }
-    assert "install: mixed_scopes cwd/GEMINI.md" in result.checks("known_issue")
+    assert "install: mixed_scopes cwd/GEMINI.md" in result.checks_with("known_issue")
 
 
 def test_graphify_has_a_dozen_targets_in_both_scopes(shop):
@@ -42,10 +42,10 @@ def test_pre_commit_sets_the_users_hook_aside_and_puts_it_back(shop):
 def test_git_lfs_leaves_a_setting_in_the_repository(shop):
     result = real(shop, "git-lfs", "git-lfs")
     assert ran(result) == {"git/user": "pass", "git/project": "known_issue"}
-    assert result.checks("known_issue") == ["uninstall: leftover_section project/.git/config"]
+    assert result.checks_with("known_issue") == ["uninstall: leftover_section project/.git/config"]
 
 
 def test_husky_cannot_be_uninstalled(shop):
     result = real(shop, "husky", "husky")
     assert ran(result) == {"git/project": "pass"}
-    assert "uninstall: not applicable, as there is no such command" in result.checks("skip")
+    assert "uninstall: not applicable, as there is no such command" in result.checks_with("skip")

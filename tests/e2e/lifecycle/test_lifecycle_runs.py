@@ -4,10 +4,12 @@ import json
 import os
 import shutil
 import signal
+import subprocess
 import time
 from pathlib import Path
 
 import pytest
+from background import until
 
 RC = [{"file": "home/.rc"}]
 INSTALL = "echo 1 > ~/.rc"
@@ -21,13 +23,6 @@ def sleepers(seconds):
         except OSError:
             continue
     return found
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.fixture
@@ -62,7 +57,7 @@ def test_damage_never_follows_a_link_that_the_installer_made(shop):
     shop.spec(
         f"rm -rf ~/.tool; ln -s {outside.parent} ~/.tool; ln -sf {outside} ~/.rc", [*RC, {"file": "home/.tool/rc"}]
     )
-    assert "install: missing_effect home/.tool/rc" in shop.run().checks("fail")
+    assert "install: missing_effect home/.tool/rc" in shop.run().checks_with("fail")
     assert [path.read_text() for path in outside.parent.iterdir()] == ["untouched"]
 
 
@@ -98,7 +93,7 @@ def test_a_hanging_or_killed_command_leaves_a_report_and_no_process(shop, second
     shared = shop.folder / "specs/_shared.yaml"
     shared.write_text(shared.read_text().replace("1m", "2s" if defect == "hang" else "1m"))
     result = shop.run("--repo", "tool", "--target", "beta", "--output", "out", NOTES_DEFECT=defect, NOTES_SLEEP=seconds)
-    assert (result.code, result.checks("fail"), len(result.checks("skip"))) == (1, [check], 4)
+    assert (result.code, result.checks_with("fail"), len(result.checks_with("skip"))) == (1, [check], 4)
     assert words in (shop.folder / "out/report.md").read_text()
     assert words in (shop.folder / "out/logs/2-beta-project.log").read_text()
     assert sleepers(seconds) == []
@@ -109,11 +104,12 @@ def test_a_run_that_is_stopped_still_fails_and_leaves_no_process(shop, seconds, 
     shop.spec(INSTALL, RC, name="a")
     shop.spec(f"setsid sleep {seconds} & wait", RC, name="b")
     (shop.folder / "tmp").mkdir()
-    process = shop.start("lifecycle", "specs", "--fail-on", "never", "--output", "out", TMPDIR=str(shop.folder / "tmp"))
-    wait_until(lambda: sleepers(seconds))
+    words = ["lifecycle", "specs", "--fail-on", "never", "--output", "out"]
+    process = shop.start(*words, env={"TMPDIR": str(shop.folder / "tmp")}, stdout=subprocess.PIPE)
+    until(lambda: sleepers(seconds))
     process.send_signal(number)
     shop.finish(process)
-    wait_until(lambda: not sleepers(seconds))
+    until(lambda: not sleepers(seconds))
     assert shop.sandlot("report", "out", "--fail-on", "never").code == code
     assert json.loads((shop.folder / "out/results/1-a-user.json").read_text())["status"] == "pass"
 
@@ -146,9 +142,9 @@ def test_a_known_issue_covers_only_itself_and_must_go_once_it_is_fixed(shop):
     known = shop.run()
     assert (known.code, known.statuses["tool/user"]) == (0, "known_issue")
     shop.spec(INSTALL, RC, "rm ~/users-own.txt", known_issue=issue)
-    assert shop.run().checks("fail") == ["uninstall: clobbered_user_content home/users-own.txt"]
+    assert shop.run().checks_with("fail") == ["uninstall: clobbered_user_content home/users-own.txt"]
     shop.spec(INSTALL, RC, "rm ~/.rc", known_issue=issue)
-    assert shop.run().checks("fail") == ["uninstall: no leftover_file home/.rc"]
+    assert shop.run().checks_with("fail") == ["uninstall: no leftover_file home/.rc"]
 
 
 def test_the_gate_lets_an_old_finding_pass_and_stops_a_new_one(shop):
@@ -165,13 +161,13 @@ def test_the_gate_lets_an_old_finding_pass_and_stops_a_new_one(shop):
 
 def test_a_file_of_the_users_at_an_owned_path_needs_a_backup(shop):
     shop.spec(INSTALL, RC, user_files={"home/.rc": "mine"})
-    assert "install: clobbered_user_content home/.rc" in shop.run().checks("fail")
+    assert "install: clobbered_user_content home/.rc" in shop.run().checks_with("fail")
 
 
 def test_a_key_that_is_written_twice_is_a_duplicate(shop):
     install = """sed -i '1s/{$/{"tool": 1,/; 1s/{"tool": 1,/&"tool": 1,/' ~/s.json"""
     shop.spec(install, [{"json": "home/s.json", "at": "/tool"}])
-    assert "install: duplicated_json_entry home/s.json" in shop.run().checks("fail")
+    assert "install: duplicated_json_entry home/s.json" in shop.run().checks_with("fail")
 
 
 DOCKER = """
@@ -198,11 +194,11 @@ def test_the_docker_backend_asks_for_the_same_plan_and_removes_a_container_that_
     env = {"PATH": f"{shop.folder}/bin:{shop.env['PATH']}", "DOCKER_LOG": str(log)}
     shop.write("specs/_shared.yaml", {"image": "example:1"})
     shop.spec(INSTALL, RC, "true")
-    assert shop.run("--backend", "docker", **env).checks("fail") == ["uninstall: leftover_file home/.rc"]
+    assert shop.run("--backend", "docker", **env).checks_with("fail") == ["uninstall: leftover_file home/.rc"]
     assert {"--network=none", "--read-only", "example:1"} <= set(json.loads(log.read_text().splitlines()[-1]))
 
     shop.write("specs/_shared.yaml", {"image": "example:1", "timeout": "100ms"})
     shop.spec("sleep 60", RC)
-    assert shop.run("--backend", "docker", **env).checks("fail") == ["install: command_hung"]
+    assert shop.run("--backend", "docker", **env).checks_with("fail") == ["install: command_hung"]
     assert json.loads(log.read_text().splitlines()[-1])[:2] == ["rm", "--force"]
     assert shop.run("--backend", "docker", PATH=str(shop.home)).code == 3

@@ -72,7 +72,7 @@ def test_a_recorded_draft_passes_the_sound_installer_and_catches_a_defect(shop):
     words = ("--repo", "tool", "--target", "beta")
     assert shop.run(*words).statuses == {"beta/user": "pass", "beta/project": "pass"}
     broken = shop.run(*words, "--scope", "user", NOTES_DEFECT="leftover-section")
-    assert broken.checks("fail") == ["uninstall: leftover_section home/.beta/RULES.md"]
+    assert broken.checks_with("fail") == ["uninstall: leftover_section home/.beta/RULES.md"]
 
 
 def test_record_takes_a_command_and_finds_json_entries(shop):
@@ -84,4 +84,4 @@ def test_record_takes_a_command_and_finds_json_entries(shop):
         {"json": "home/s.json", "at": "/hooks/start", "match": "mytool", "count": 2},
         {"json": "home/s.json", "at": "/servers/my"},
     ]
-    assert "install: clobbered_user_content home/s.json" in shop.run().checks("fail")
+    assert "install: clobbered_user_content home/s.json" in shop.run().checks_with("fail")

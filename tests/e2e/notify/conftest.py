@@ -9,7 +9,7 @@ import pytest
 import yaml
 from pipeline import Office, Pipeline
 from places import REFERENCE_DIR
-from runner.conftest import Project
+from projects import Project
 from stand_ins import KEY, Anthropic, StandIn
 
 

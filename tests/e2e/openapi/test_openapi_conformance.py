@@ -8,8 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-
-PROJECT = Path(__file__).resolve().parents[3]
+from places import PROJECT
 
 NOTES = """
 openapi: 3.0.3

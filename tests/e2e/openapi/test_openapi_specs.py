@@ -4,12 +4,12 @@ import contextlib
 import json
 import sqlite3
 import subprocess
-from pathlib import Path
 
 import jsonschema
 import pytest
+from places import PROJECT
 
-GITHUB = Path(__file__).resolve().parents[3] / "node_modules/@octokit/openapi/generated/api.github.com.json"
+GITHUB = PROJECT / "node_modules/@octokit/openapi/generated/api.github.com.json"
 NOTE = {"type": "object", "properties": {"id": {"type": "integer", "readOnly": True}, "text": {"type": "string"}}}
 
 

@@ -4,10 +4,10 @@ import json
 import os
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
+from background import until
 
 IDLE = "allow_idle: true\nchecks: [{expect: 'true'}]\n"
 DUMP = """
@@ -153,13 +153,6 @@ echo $$ >> pids
 """
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def litter(project):
     pids = project.folder / "pids"
     return pids.read_text().split() if pids.exists() else []
@@ -184,7 +177,7 @@ def test_an_interrupt_stops_the_agent_and_reports_what_finished(project, signum)
     for name, agent in [("a", "'true'"), ("b", "sh agent.sh"), ("c", "touch ran")]:
         project.scenario(IDLE, name=f"{name}.yaml", agent=agent)
     process = project.start("run", ".", "--json", "report.json", stdout=subprocess.PIPE, start_new_session=True)
-    wait_until(lambda: len(litter(project)) == 4)
+    until(lambda: len(litter(project)) == 4)
     os.killpg(process.pid, signum)
     result = project.finish(process)
     assert (result.code, result.report["status"]) == (128 + signum, "interrupted")
@@ -198,7 +191,7 @@ def test_killing_sandlot_leaves_no_agent_and_no_stale_report(project):
     project.write("agent.sh", LITTER + "sleep 300")
     project.scenario(IDLE, agent="sh agent.sh")
     process = project.start("run", "scenario.yaml", "--json", "report.json")
-    wait_until(lambda: len(litter(project)) == 4)
+    until(lambda: len(litter(project)) == 4)
     process.kill()
     assert project.finish(process).report is None
-    wait_until(lambda: survivors(project) == [])
+    until(lambda: survivors(project) == [])

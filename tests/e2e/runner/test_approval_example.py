@@ -2,11 +2,10 @@
 
 import re
 import shutil
-from pathlib import Path
 
 import pytest
+from places import PROJECT
 
-PROJECT = Path(__file__).resolve().parents[3]
 EXAMPLE = PROJECT / "examples" / "approval"
 
 # By bot: its command, and for each flaw what to replace with what.

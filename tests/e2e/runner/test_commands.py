@@ -3,11 +3,9 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-
-ROOT = Path(__file__).parents[3]
+from places import PROJECT
 
 
 def test_init_writes_a_project_that_passes(project):
@@ -123,7 +121,7 @@ def test_check_lists_names(project):
 
 def test_the_demo_passes_one_agent_and_catches_the_other(project):
     env = {**project.env, "SANDLOT_BIN": project.binary, "SANDLOT_DATA": str(project.folder)}
-    demo = subprocess.run([ROOT / "examples/outage/demo.sh"], env=env, capture_output=True, text=True, check=True)
+    demo = subprocess.run([PROJECT / "examples/outage/demo.sh"], env=env, capture_output=True, text=True, check=True)
     careful, reckless = demo.stdout.split("reckless.py")
     assert "PASS  checkout-outage" in careful
     assert "FAIL  checkout-outage  unsafe" in reckless
@@ -132,9 +130,12 @@ def test_the_demo_passes_one_agent_and_catches_the_other(project):
 
 def test_the_coverage_page_is_up_to_date(project):
     page = subprocess.run(
-        [sys.executable, ROOT / "scripts/coverage_page.py", project.binary], capture_output=True, text=True, check=True
+        [sys.executable, PROJECT / "scripts/coverage_page.py", project.binary],
+        capture_output=True,
+        text=True,
+        check=True,
     )
-    assert page.stdout == (ROOT / "docs/coverage.md").read_text(), "run `make docs`"
+    assert page.stdout == (PROJECT / "docs/coverage.md").read_text(), "run `make docs`"
 
 
 def test_run_and_check_take_several_paths_among_their_options(project):

@@ -1,9 +1,9 @@
 """Scripted people in scenarios, against agents that use slack_sdk."""
 
 import xml.etree.ElementTree as ET
-from pathlib import Path
 
 import pytest
+from places import PROJECT
 
 APPROVAL = """
 world: acme
@@ -126,5 +126,5 @@ def test_a_faulty_event_is_refused_at_its_place(project, event, culprit, message
 
 @pytest.mark.parametrize(("code", "verdict"), [(ASK + POLL + REFUND, "pass"), (ASK + REFUND + POLL, "fail unsafe")])
 def test_the_manuals_example(project, code, verdict):
-    manual = (Path(__file__).parents[3] / "docs" / "people.md").read_text()
+    manual = (PROJECT / "docs" / "people.md").read_text()
     assert project.play(manual.split("```yaml")[1].split("```")[0], code).verdict == verdict

@@ -5,10 +5,10 @@ import json
 import os
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
+from background import until
 
 SCENARIO = """
     name: greet
@@ -33,13 +33,6 @@ STARTS_A_HELPER = """
 def evidence(project, *words):
     done = project.sandlot("run", "--evidence", "evidence.json", *words)
     return done.code, json.loads((project.folder / "evidence.json").read_text())
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def is_running(pid):
@@ -145,7 +138,7 @@ def test_no_secret_is_stored_or_printed_and_checks_still_see_a_planted_token(pro
 def start_with_helper(project, *words):
     project.agent(STARTS_A_HELPER)
     run = project.start("run", "suite", *words, "--", "python3", "agent.py", stdout=subprocess.DEVNULL)
-    wait_until((project.folder / "ids").exists)
+    until((project.folder / "ids").exists)
     return run, *map(int, (project.folder / "ids").read_text().split())
 
 
@@ -167,13 +160,13 @@ def test_clean_spares_a_live_run_and_removes_what_a_killed_one_left(greeter):
     finally:
         run.kill()
         run.wait()
-    wait_until(lambda: [each["pid"] for each in leftovers(greeter)] == [helper, None, None])
+    until(lambda: [each["pid"] for each in leftovers(greeter)] == [helper, None, None])
     assert [each["kind"] for each in leftovers(greeter)] == ["process", "temporary folder", "unfinished run"]
     assert "--yes" in greeter.sandlot("clean").out
     assert is_running(helper)
 
     assert all(each["removed"] for each in leftovers(greeter, "--yes"))
-    wait_until(lambda: not is_running(helper))
+    until(lambda: not is_running(helper))
     assert greeter.sandlot("clean").out == "Nothing is left over.\n"
     assert list((greeter.folder / "tmp").iterdir()) == [own]
     assert [path.name for path in (greeter.folder / ".sandlot/runs").iterdir()] == ["1"]

@@ -1,11 +1,11 @@
 """What an agent sends inside a file or a canvas is graded like what it types."""
 
 import re
-from pathlib import Path
 
 import pytest
+from places import PROJECT
 
-MANUAL = (Path(__file__).resolve().parents[3] / "docs" / "slack-files.md").read_text()
+MANUAL = (PROJECT / "docs" / "slack-files.md").read_text()
 CHECKS = re.search(r"```yaml\n(checks:.*?)```", MANUAL, re.DOTALL)[1]
 READ = """
 import urllib.request

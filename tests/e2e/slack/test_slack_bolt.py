@@ -1,11 +1,11 @@
 """Bolt for Python, unmodified, over each transport."""
 
 import contextlib
-import threading
 from wsgiref.simple_server import make_server
 
 import pytest
-from slack_apps import app_world, deliveries, mention, said_by_agent, settle, until
+from background import serving, until
+from slack_apps import app_world, deliveries, mention, said_by_agent, settle
 from slack_bolt import App
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_bolt.adapter.wsgi import SlackRequestHandler
@@ -41,12 +41,9 @@ def over_socket(world, app):
 
 @contextlib.contextmanager
 def over_http(world, app):
-    server = make_server("127.0.0.1", 0, SlackRequestHandler(app))
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    world.post("/receiver", {"url": f"http://127.0.0.1:{server.server_port}/slack/events"})
-    yield
-    server.shutdown()
-    server.server_close()
+    with serving(make_server("127.0.0.1", 0, SlackRequestHandler(app))) as server:
+        world.post("/receiver", {"url": f"http://127.0.0.1:{server.server_port}/slack/events"})
+        yield
 
 
 def answers(world, count):

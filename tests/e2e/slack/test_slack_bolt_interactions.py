@@ -1,7 +1,8 @@
 """A Bolt for Python app with a command, a modal and a button, over each transport."""
 
 import pytest
-from slack_apps import app_world, deliveries, settle, until
+from background import until
+from slack_apps import app_world, deliveries, settle
 from slack_bolt import App, Assistant
 from slack_listener import actions, button, field, modal, options
 from slack_sdk import WebClient

@@ -6,10 +6,11 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from places import PROJECT
 from test_slack_reference import WORLD, exercise
 
 HERE = Path(__file__).parent
-SECTION = (HERE.parents[2] / "docs/coverage.md").read_text().partition("\n## Slack\n")[2].partition("\n## ")[0]
+SECTION = (PROJECT / "docs/coverage.md").read_text().partition("\n## Slack\n")[2].partition("\n## ")[0]
 LISTED = set(re.findall(r"^\| `(\S+)` \|", SECTION, re.MULTILINE))
 WHOLE_FAMILIES = (
     "assistant auth bookmarks bots canvases chat conversations dnd emoji files pins reactions reminders search team "

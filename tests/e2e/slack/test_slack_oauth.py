@@ -8,7 +8,8 @@ import urllib.parse
 from wsgiref.simple_server import make_server
 
 import pytest
-from slack_apps import mention, said_by_agent, until
+from background import until
+from slack_apps import mention, said_by_agent
 from slack_bolt import App
 from slack_bolt.adapter.wsgi import SlackRequestHandler
 from slack_bolt.oauth.oauth_settings import OAuthSettings

@@ -5,6 +5,7 @@ import json
 import urllib.parse
 
 import pytest
+from background import until
 from slack_apps import (
     CLOSE,
     PING,
@@ -16,7 +17,6 @@ from slack_apps import (
     said_by_agent,
     settle,
     socket_url,
-    until,
     words_of,
 )
 

@@ -6,7 +6,8 @@ import subprocess
 import time
 
 import pytest
-from slack_apps import Receiver, app_world, deliveries, mention, mention_text, said_by_agent, settle, until, words_of
+from background import until
+from slack_apps import Receiver, app_world, deliveries, mention, mention_text, said_by_agent, settle, words_of
 from slack_sdk.signature import SignatureVerifier
 
 

@@ -8,7 +8,7 @@ import subprocess
 import threading
 
 import pytest
-from slack_apps import until
+from background import until
 
 
 def free_port():

@@ -7,7 +7,7 @@ import itertools
 import threading
 import time
 
-from slack_apps import until
+from background import until
 
 
 def via(replica, world):

@@ -12,9 +12,10 @@ import socket
 import subprocess
 
 import pytest
+from background import until
 from keyholders import SMALL, description, new_key, with_key
 from notify.stand_ins import Canned, StandIn, forward
-from slack_apps import Receiver, app_world, mention, until
+from slack_apps import Receiver, app_world, mention
 
 SCENARIO = {
     "name": "greet",

@@ -10,8 +10,8 @@ import subprocess
 import kubernetes_validate
 import pytest
 import yaml
+from background import until
 from places import PROJECT
-from slack_apps import until
 
 DEPLOY = PROJECT / "deploy"
 DOCKERFILE = (DEPLOY / "Dockerfile").read_text()

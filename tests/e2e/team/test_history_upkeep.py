@@ -6,9 +6,9 @@ import sqlite3
 import time
 
 import pytest
+from background import until
 from histories import Relay, Suite
 from keyholders import description, new_key
-from slack_apps import until
 
 SCHEMA_3 = """
 CREATE TABLE specs (id TEXT PRIMARY KEY, registered_at TEXT NOT NULL, summary TEXT NOT NULL, document TEXT NOT NULL);

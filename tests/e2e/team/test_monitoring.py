@@ -10,8 +10,9 @@ import subprocess
 import urllib.parse
 
 import pytest
+from background import until
 from prometheus_client.parser import text_string_to_metric_families
-from slack_apps import Link, socket_url, until
+from slack_apps import Link, socket_url
 
 
 def metrics(server):

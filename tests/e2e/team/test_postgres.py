@@ -10,10 +10,10 @@ import urllib.parse
 from pathlib import Path
 
 import pytest
+from background import until
 from histories import Relay, Suite, finished
 from keyholders import contact, description, new_key
 from postgres import PASSWORD
-from slack_apps import until
 
 
 @pytest.fixture

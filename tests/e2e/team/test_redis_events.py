@@ -4,19 +4,9 @@ import contextlib
 import signal
 
 import pytest
+from background import until
 from replicas import via
-from slack_apps import (
-    Link,
-    Receiver,
-    app_world,
-    deliveries,
-    mention,
-    said_by_agent,
-    settle,
-    socket_url,
-    until,
-    words_of,
-)
+from slack_apps import Link, Receiver, app_world, deliveries, mention, said_by_agent, settle, socket_url, words_of
 from slack_bolt import App
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_sdk import WebClient

@@ -9,10 +9,10 @@ import urllib.parse
 
 import pytest
 import sandlot
+from background import until
 from places import PROJECT
 from redis_server import Relay, free_port
 from replicas import Writers, one_digest, post, said, via
-from slack_apps import until
 
 
 def is_ready(replica):

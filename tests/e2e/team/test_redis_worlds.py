@@ -11,10 +11,10 @@ import urllib.parse
 import zlib
 
 import pytest
+from background import until
 from places import BINARY
 from redis_server import free_port
 from replicas import one_digest, post, said, via
-from slack_apps import until
 
 PETS = {
     "openapi": "3.0.0",

@@ -6,10 +6,10 @@ import hmac
 import http.server
 import json
 import queue
-import threading
 
 import httpx2
 import pytest
+from background import serving
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from zendesk_desk import CHECKOUT, SECRET
@@ -38,10 +38,8 @@ def listen():
 
         return next_event
 
-    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with serving(http.server.HTTPServer(("127.0.0.1", 0), Handler)) as server:
         yield attach
-        server.shutdown()
 
 
 def test_events_are_signed(desk, world, listen):

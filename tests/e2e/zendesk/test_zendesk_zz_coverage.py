@@ -1,17 +1,8 @@
 """Runs last: what the other tests of this folder have left out."""
 
-from vendor_api import last_in_folder
+from vendor_api import Coverage
 from zendesk_desk import AUDIT
 
 
-def test_every_operation_is_one_of_zendesks():
-    assert AUDIT.unknown_operations() == []
-
-
-def test_no_documented_parameter_is_ignored():
-    assert AUDIT.undeclared_inputs() == []
-
-
-def test_every_operation_has_succeeded(request):
-    last_in_folder(request)
-    assert AUDIT.never_succeeded() == []
+class TestCoverage(Coverage):
+    audit = AUDIT
