@@ -1,51 +1,31 @@
 #include "services/common/html.hpp"
 
-#include <array>
-#include <charconv>
+#include <cmark-gfm/houdini.h>
+
 #include <cstdint>
-#include <optional>
-#include <utility>
 
 #include "base/text.hpp"
-#include "base/utf8.hpp"
 
 namespace sandlot {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-constexpr auto entities = std::to_array<std::pair<std::string_view, char32_t>>({{"amp", '&'},
-                                                                                {"lt", '<'},
-                                                                                {"gt", '>'},
-                                                                                {"quot", '"'},
-                                                                                {"apos", '\''},
-                                                                                {"nbsp", ' '},
-                                                                                {"ndash", 0x2013},
-                                                                                {"mdash", 0x2014},
-                                                                                {"lsquo", 0x2018},
-                                                                                {"rsquo", 0x2019},
-                                                                                {"ldquo", 0x201C},
-                                                                                {"rdquo", 0x201D},
-                                                                                {"hellip", 0x2026},
-                                                                                {"euro", 0x20AC},
-                                                                                {"pound", 0xA3},
-                                                                                {"copy", 0xA9},
-                                                                                {"percnt", '%'},
-                                                                                {"dollar", '$'},
-                                                                                {"hyphen", '-'}});
-
-std::optional<char32_t> entity(std::string_view name) {
-  for (const auto& [known, character] : entities) {
-    if (known == name) return character;
-  }
-  if (name.size() < 2 || name[0] != '#') return {};
-  const bool is_hex = name[1] == 'x' || name[1] == 'X';
-  const std::string_view digits = name.substr(is_hex ? 2 : 1);
-  std::uint32_t code = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), code, is_hex ? 16 : 10);
-  const bool is_character = code > 0 && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
-  if (error != std::errc() || end != digits.data() + digits.size() || !is_character) return {};
-  return code == 0xA0 ? U' ' : static_cast<char32_t>(code);
+/// Adds what the entity at the start of `html` stands for, and returns its length; 0 if there is none. cmark-gfm knows
+/// all of HTML's, and this part of it has no state.
+std::size_t add_entity(std::string& text, std::string_view html) {
+  constexpr std::size_t longest_name = 32;
+  if (!html.starts_with('&')) return 0;
+  const std::string_view name = html.substr(1, longest_name);
+  cmark_strbuf buffer;
+  cmark_strbuf_init(cmark_get_default_mem_allocator(), &buffer, 0);
+  const bufsize_t length = houdini_unescape_ent(&buffer, reinterpret_cast<const std::uint8_t*>(name.data()),
+                                                static_cast<bufsize_t>(name.size()));
+  const std::string_view shown(reinterpret_cast<const char*>(buffer.ptr), static_cast<std::size_t>(buffer.size));
+  // A check is written with the space and the hyphen of a keyboard.
+  text += shown == "\u00A0" ? " " : shown == "\u2010" ? "-" : shown;
+  cmark_strbuf_free(&buffer);
+  return length > 0 ? static_cast<std::size_t>(length) + 1 : 0;
 }
 
 /// `tag` is what stands between the angle brackets.
@@ -71,15 +51,10 @@ std::string html_to_text(std::string_view html) {
       at = end;
     } else if (byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r') {
       if (!text.ends_with(' ') && !text.ends_with('\n')) text += ' ';
+    } else if (const std::size_t length = add_entity(text, html.substr(at)); length > 0) {
+      at += length - 1;
     } else {
-      const std::size_t length = byte == '&' ? html.substr(at, 12).find(';') : npos;
-      const auto character = length == npos ? std::nullopt : entity(html.substr(at + 1, length - 1));
-      if (character) {
-        utf8::append(text, *character);
-        at += length;
-      } else {
-        text += byte;
-      }
+      text += byte;
     }
   }
   return std::string(trim(text));
