@@ -6,8 +6,8 @@
 #include <chrono>
 #include <utility>
 
-#include "base/encoding.hpp"
-#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "services/common/uuid.hpp"
 
 namespace sandlot {
 namespace {
@@ -36,10 +36,8 @@ Value parse_events(const Node& events, std::span<const std::string> types) {
 }
 
 std::string event_id(const World& world, const Entry& entry, const Change& change) {
-  const std::string hex = to_hex(sha256(
-      fmt::format("{} {} {} {}", world.blueprint().seed, change.collection->name, entry.seq, change.key.text())));
-  return fmt::format("{}-{}-4{}-8{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(12, 3), hex.substr(15, 3),
-                     hex.substr(18, 12));
+  return uuid_of(
+      fmt::format("{} {} {} {}", world.blueprint().seed, change.collection->name, entry.seq, change.key.text()), '8');
 }
 
 std::string effect_name(const Collection& outbox, std::string_view type) {
@@ -72,7 +70,8 @@ void seed_webhook(Transaction& tx, const Collection& outbox, const Node& webhook
 void emit(Transaction& tx, const Collection& outbox, std::string_view type, Value note) {
   if (!is_subscribed(tx.world(), outbox, type)) return;
   const auto is_event = [&](const Change& change) { return change.collection == &outbox; };
-  const auto place = std::ranges::count_if(tx.changes(), is_event);
+  const auto last = std::find_if(tx.changes().rbegin(), tx.changes().rend(), is_event);
+  const std::int64_t place = last == tx.changes().rend() ? 0 : parse_decimal(last->key.text()).value_or(0) + 1;
   // The call's number makes it a change even if the last call said the same.
   tx.put(outbox, std::to_string(place),
          Value::object({{"seq", tx.world().last_seq() + 1}, {"type", type}, {"note", std::move(note)}}),

@@ -95,7 +95,7 @@ def test_the_page_shows_text_as_text_and_grants_nothing(make_world):
     world = make_world(installable(name='<script>"x"</script>') | people)
     status, headers, body = browse(page(world, user_scope="search:read", person="dana", decision="allow"))
     assert (status, headers["Content-Type"]) == (200, "text/html; charset=utf-8")
-    assert all(part in body for part in ("chat:write", "search:read", 'value="omar"', "&#60;script", "&#60;img"))
+    assert all(part in body for part in ("chat:write", "search:read", 'value="omar"', "&lt;script", "&lt;img"))
     assert not any(part in body for part in ("<script", "<img", "http", 'value="priya"'))
     assert world.calls()[-1]["changes"] == []
     assert "<b>" not in browse(page(world, redirect_uri="https://x.test/<b>"))[2]

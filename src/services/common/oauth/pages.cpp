@@ -1,4 +1,5 @@
 #include "services/common/oauth/pages.hpp"
+#include "services/common/html.hpp"
 
 #include <fmt/core.h>
 
@@ -8,15 +9,6 @@ namespace {
 constexpr std::string_view style =
     "body{font:16px/1.5 system-ui,sans-serif;max-width:34rem;margin:3rem auto;padding:0 1rem}"
     "h1{font-size:1.4rem}h2{font-size:1rem}select,button{font:inherit;padding:.3rem .8rem}";
-
-std::string escape(std::string_view text) {
-  std::string html;
-  for (const char c : text) {
-    const bool is_markup = std::string_view("&<>\"'").find(c) != std::string_view::npos;
-    html += is_markup ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
-  }
-  return html;
-}
 
 Reply page(int status, std::string_view title, std::string_view html) {
   Reply reply;
@@ -28,7 +20,7 @@ Reply page(int status, std::string_view title, std::string_view html) {
       "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width\">\n<title>{0}</title>\n<style>{1}</style>\n"
       "<h1>{0}</h1>\n{2}<p><small>This is Sandlot. No real account is involved.</small></p>\n</html>\n",
-      escape(title), style, html);
+      escape_html(title), style, html);
   return reply;
 }
 
@@ -38,14 +30,14 @@ Reply consent_page(const Consent& consent) {
   std::string html;
   for (const auto& [heading, names] : consent.scopes) {
     if (names.size() == 0) continue;
-    html += fmt::format("<h2>{}</h2>\n<ul>\n", escape(heading));
-    for (const Value& name : names.items()) html += fmt::format("<li><code>{}</code></li>\n", escape(name.text()));
+    html += fmt::format("<h2>{}</h2>\n<ul>\n", escape_html(heading));
+    for (const Value& name : names.items()) html += fmt::format("<li><code>{}</code></li>\n", escape_html(name.text()));
     html += "</ul>\n";
   }
   html += "<form method=\"post\">\n<p><label>You are <select name=\"person\">\n";
   for (const Person& person : consent.people) {
-    html += fmt::format("<option value=\"{}\">{} ({})</option>\n", escape(person.handle), escape(person.name),
-                        escape(person.email));
+    html += fmt::format("<option value=\"{}\">{} ({})</option>\n", escape_html(person.handle), escape_html(person.name),
+                        escape_html(person.email));
   }
   html +=
       "</select></label></p>\n<button name=\"decision\" value=\"allow\">Allow</button>\n"
@@ -55,7 +47,7 @@ Reply consent_page(const Consent& consent) {
 
 Reply error_page(int status, std::string_view code, std::string_view detail) {
   Reply reply = page(status, "The app cannot be authorized",
-                     fmt::format("<p><code>{}</code></p>\n<p>{}</p>\n", escape(code), escape(detail)));
+                     fmt::format("<p><code>{}</code></p>\n<p>{}</p>\n", escape_html(code), escape_html(detail)));
   reply.error = code;
   return reply;
 }
