@@ -10,10 +10,12 @@
 #include "services/slack/channels.hpp"
 #include "services/slack/content.hpp"
 #include "services/slack/fields.hpp"
+#include "services/slack/membership.hpp"
 #include "services/slack/messages.hpp"
 #include "services/slack/operations.hpp"
 #include "services/slack/prose.hpp"
 #include "services/slack/records.hpp"
+#include "services/slack/ui/interactions.hpp"
 #include "services/slack/users.hpp"
 
 namespace sandlot::slack {
@@ -38,8 +40,6 @@ std::vector<expr::Field> thread_fields() {
   declare(fields, Shape::record("a context", {{"channel_id", channel_id_shape()}, {"team_id", text}}), {"context"});
   return fields;
 }
-
-Value bot_user(const World& world) { return find_by(world, users(), "handle", agent_handle); }
 
 Value key_of(const Value& channel_id, const Value& thread_ts) { return thread_ts == "" ? channel_id : thread_ts; }
 
@@ -158,9 +158,7 @@ const Collection& assistant_threads() {
 }
 
 Value start_assistant_thread(Transaction& tx, const Value& person, const Value& viewed_channel) {
-  const Value members = pair_of(person["id"], bot_user(tx.world())["id"]);
-  Value dm = find_dm(tx.world(), members);
-  if (dm.is_null()) dm = create_dm(tx, members, Authorship::derived);
+  const Value dm = open_dm(tx, person["id"], bot_user(tx.world())["id"]);
   const Value head = add_message(tx,
                                  {.channel = dm,
                                   .author = person,

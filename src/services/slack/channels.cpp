@@ -11,6 +11,7 @@
 #include "services/common/objects.hpp"
 #include "services/slack/canvases/canvases.hpp"
 #include "services/slack/ids.hpp"
+#include "services/slack/membership.hpp"
 #include "services/slack/prose.hpp"
 #include "services/slack/records.hpp"
 #include "services/slack/users.hpp"
@@ -37,15 +38,31 @@ Value find_destination(Transaction& tx, const Value& user, std::string_view targ
   const Value other = target.starts_with('@') ? find_user_named(world, target.substr(1)) : world.find(users(), target);
   if (other.is_null()) return find_by(world, channels(), "name", target.substr(target.starts_with('#') ? 1 : 0));
   if (other["deleted"].is_true()) throw Refusal("channel_not_found", other["name"].string() + " is deactivated");
-  const Value members = pair_of(user["id"], other["id"]);
-  const Value dm = find_dm(world, members);
-  return dm.is_null() ? create_dm(tx, members, Authorship::derived) : dm;
+  return open_dm(tx, user["id"], other["id"]);
 }
 
 std::vector<std::string> user_names(const World& world, const Value& ids) {
   std::vector<std::string> names;
   for (const Value& id : ids.items()) names.push_back(world.find(users(), id.text())["name"].string());
   return names;
+}
+
+/// An address never changes, so only those who have just joined or left are looked up.
+Value member_emails(const World& world, const Value& channel) {
+  const auto email_of = [&](const Value& id) { return world.find(users(), id.text())["email"]; };
+  const Value stored = world.find(channels(), channel["id"].text());
+  const auto before = stored["members"].items();
+  const auto after = channel["members"].items();
+  const auto [gone, added] = std::ranges::mismatch(before, after);
+  const bool has_grown = gone == before.end();
+  if (!has_grown && std::equal(gone + 1, before.end(), added, after.end()))
+    return without_item(stored["member_emails"], email_of(*gone));
+  std::vector<Value> emails;
+  if (has_grown) std::ranges::copy(stored["member_emails"].items(), std::back_inserter(emails));
+  for (const Value& id : has_grown ? std::span(added, after.end()) : after) {
+    if (Value email = email_of(id); email.is_string()) emails.push_back(std::move(email));
+  }
+  return Value::list(std::move(emails));
 }
 
 Value render_im(const World& world, const Value& channel, const Value& viewer) {
@@ -190,13 +207,9 @@ Value caption(std::string_view text, const Value& creator_id, Time set) {
 }
 
 Value save_channel(Transaction& tx, const Value& channel, Authorship authorship) {
-  std::vector<Value> emails;
-  for (const Value& id : channel["members"].items()) {
-    if (Value email = tx.find(users(), id.text())["email"]; email.is_string()) emails.push_back(std::move(email));
-  }
   const Value prose = Value::list({channel["name"], channel["topic"]["value"], channel["purpose"]["value"]});
   const Value readable = Value::object({{"updated", unix_micros(tx.now()) / 1000},
-                                        {"member_emails", Value::list(std::move(emails))},
+                                        {"member_emails", member_emails(tx.world(), channel)},
                                         {"all_text", read_prose(prose).all_text}});
   return tx.put(channels(), channel["id"], channel.with(readable), authorship);
 }

@@ -1,3 +1,5 @@
+#include "services/slack/membership.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,10 +17,9 @@ namespace {
 
 constexpr std::size_t max_invitees = 100;
 
-Value admit(Transaction& tx, const Value& channel, const Value& user, const Value& inviter = {}) {
-  Value joined = save_channel(tx, channel.with("members", channel["members"].appended(user["id"])));
-  add_notice(tx, joined, user, "channel_join", "has joined the channel", compact({{"inviter", inviter["id"]}}));
-  return joined;
+void remove_member(Transaction& tx, const Value& channel, const Value& user) {
+  const Value left = save_channel(tx, channel.with("members", without_item(channel["members"], user["id"])));
+  add_notice(tx, left, user, "channel_leave", "has left the channel");
 }
 
 Reply join_channel(Context& context) {
@@ -29,14 +30,14 @@ Reply join_channel(Context& context) {
   }
   require_unarchived(channel);
   const bool was_member = is_member(channel, user);
-  if (!was_member) channel = admit(context.tx, channel, user);
+  if (!was_member) channel = add_member(context.tx, channel, user);
   const Value reply = ok({{"channel", render_channel(context.tx.world(), channel, user)}});
   return was_member ? with_warning(reply, "already_in_channel") : reply;
 }
 
 Reply leave(Context& context) {
   const Value user = caller(context);
-  Value channel = visible_channel(context, user, Right::write);
+  const Value channel = visible_channel(context, user, Right::write);
   require_not_dm(channel);
   require_unarchived(channel);
   if (!is_member(channel, user)) return ok({{"not_in_channel", true}});
@@ -44,14 +45,13 @@ Reply leave(Context& context) {
   if (channel["is_private"].is_true() && channel["members"].size() == 1) {
     throw Refusal("last_member", "a private channel cannot be left empty");
   }
-  channel = save_channel(context.tx, channel.with("members", without_item(channel["members"], user["id"])));
-  add_notice(context.tx, channel, user, "channel_leave", "has left the channel");
+  remove_member(context.tx, channel, user);
   return ok();
 }
 
 Reply kick(Context& context) {
   const Value user = caller(context);
-  Value channel = visible_channel(context, user, Right::write);
+  const Value channel = visible_channel(context, user, Right::write);
   require_not_dm(channel);
   require_unarchived(channel);
   const Value member = context.tx.find(users(), context.args["user"].text());
@@ -65,8 +65,7 @@ Reply kick(Context& context) {
     }
   }
   require_member(channel, member);
-  channel = save_channel(context.tx, channel.with("members", without_item(channel["members"], member["id"])));
-  add_notice(context.tx, channel, member, "channel_leave", "has left the channel");
+  remove_member(context.tx, channel, member);
   return ok({{"errors", Value::object()}});
 }
 
@@ -96,7 +95,7 @@ Reply invite(Context& context) {
     if (const std::string_view error = obstacle_to_inviting(invitee, user, before); !error.empty()) {
       errors = errors.appended(Value::object({{"user", id}, {"ok", false}, {"error", error}}));
     } else if (!is_member(channel, invitee)) {
-      channel = admit(tx, channel, invitee, user);
+      channel = add_member(tx, channel, invitee, user);
     }
   }
   if (!errors.is_null() && (!args["force"].is_true() || channel.shares(before))) {
@@ -110,15 +109,32 @@ Reply invite(Context& context) {
 Reply list_members(Context& context) {
   const Value channel = visible_channel(context, caller(context), Right::read);
   if (context.args["limit"].integer() < 0) throw Refusal("invalid_limit", "`limit` cannot be negative");
-  Records ids;
-  for (const Value& id : channel["members"].items()) ids = ids.set(id, id);
-  Page page = read_page(
-      ids, {.keys = {.low = cursor_position(context.args, "member")}, .limit = page_size(context.args, 100, 1000)});
-  return ok(
-      {{"members", Value::list(std::move(page.records))}, {"response_metadata", next_cursor("member", page.next_key)}});
+  const std::string first = cursor_position(context.args, "member");
+  std::vector<std::string_view> ids;
+  for (const Value& id : channel["members"].items()) {
+    if (id.text() >= first) ids.push_back(id.text());
+  }
+  const auto size = static_cast<std::ptrdiff_t>(page_size(context.args, 100, 1000));
+  const auto end = ids.begin() + std::min(size, std::ssize(ids));
+  std::ranges::nth_element(ids, end);
+  std::sort(ids.begin(), end);
+  return ok({{"members", Value::list({ids.begin(), end})},
+             {"response_metadata", next_cursor("member", end == ids.end() ? "" : *end)}});
 }
 
 }  // namespace
+
+Value add_member(Transaction& tx, const Value& channel, const Value& user, const Value& inviter) {
+  Value joined = save_channel(tx, channel.with("members", channel["members"].appended(user["id"])));
+  add_notice(tx, joined, user, "channel_join", "has joined the channel", compact({{"inviter", inviter["id"]}}));
+  return joined;
+}
+
+Value open_dm(Transaction& tx, const Value& user_id, const Value& other_id) {
+  const Value members = pair_of(user_id, other_id);
+  const Value dm = find_dm(tx.world(), members);
+  return dm.is_null() ? create_dm(tx, members, Authorship::derived) : dm;
+}
 
 std::vector<Operation> membership_operations() {
   using namespace parameter;

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
 #include "services/common/paging.hpp"
+#include "services/common/text_lists.hpp"
 #include "services/slack/assistant.hpp"
 #include "services/slack/channels.hpp"
 #include "services/slack/content.hpp"
@@ -35,16 +36,17 @@ const Value& nobody() {
 Value with_item(const Value& list, const Value& item) { return list.contains(item) ? list : list.appended(item); }
 
 Value emails_of(const World& world, const std::vector<std::string>& mentioned) {
-  Value emails = nobody();
+  if (mentioned.empty()) return nobody();
+  std::vector<Value> emails;
   for (const std::string& id : mentioned) {
     Value user = world.find(users(), id);
     if (user.is_null()) user = find_user_named(world, id);
-    if (user["email"].is_string()) emails = with_item(emails, user["email"]);
+    emails.push_back(user["email"]);
     if (const Value group = world.find(usergroups(), id); group["date_delete"] == 0) {
-      for (const Value& email : group["member_emails"].items()) emails = with_item(emails, email);
+      std::ranges::copy(group["member_emails"].items(), std::back_inserter(emails));
     }
   }
-  return emails;
+  return distinct(emails);
 }
 
 bool is_tombstone(const Value& message) { return message["subtype"] == "tombstone"; }
@@ -94,17 +96,20 @@ Value with_reply(const Value& head, const Value& reply) {
 }
 
 void recount_thread(Transaction& tx, std::string_view thread_ts) {
-  const auto replies =
-      read_page(tx.world().index(messages(), "thread"), {.keys = KeyRange::starting_with(key_in(thread_ts, ""))});
+  std::vector<Value> replies = records_under(tx.world().index(messages(), "thread"), key_in(thread_ts, ""));
   Value head = tx.find(messages(), thread_ts);
   if (head.is_null()) head = tx.find(tombstones(), thread_ts);
-  if (replies.records.empty() && is_tombstone(head)) {
+  if (replies.empty() && is_tombstone(head)) {
     tx.erase(tombstones(), thread_ts);
     return;
   }
-  head = head.without("thread_ts").without("reply_count").without("reply_users").without("latest_reply");
-  for (const Value& reply : replies.records) head = with_reply(head, reply);
-  save_head(tx, head);
+  if (replies.empty()) {
+    save_head(tx, head.without("thread_ts").without("reply_count").without("reply_users").without("latest_reply"));
+    return;
+  }
+  head = head.with("reply_count", replies.size()).with("latest_reply", replies.back()["ts"]);
+  for (Value& reply : replies) reply = Value(reply["user"]);
+  save_head(tx, head.with("reply_users", distinct(replies)));
 }
 
 Value tombstone_of(const Value& message) {
@@ -209,7 +214,8 @@ void remove_message(Transaction& tx, const Value& message) {
   tx.erase(pins(), message["ts"].text(), Authorship::derived);
   unshare_files(tx, message);
   if (message["reply_count"].integer() > 0) save_head(tx, tombstone_of(message));
-  if (is_reply(message)) recount_thread(tx, message["thread_ts"].text());
+  // An ephemeral reply is not counted, so its thread may be gone.
+  if (is_reply(message) && !message["is_ephemeral"].is_true()) recount_thread(tx, message["thread_ts"].text());
 }
 
 bool is_notice(const Value& message) { return message["subtype"].text().starts_with("channel_"); }

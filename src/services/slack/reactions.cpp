@@ -18,7 +18,7 @@ namespace sandlot::slack {
 namespace {
 
 constexpr std::size_t max_emoji_per_message = 50;
-constexpr std::ptrdiff_t max_reactions_per_user = 23;
+constexpr std::size_t max_reactions_per_user = 23;
 
 /// A workspace can add emoji of its own, so only the form of a name is certain to be wrong.
 std::string emoji_name(std::string_view sent) {
@@ -39,14 +39,21 @@ std::string reaction_key(const Value& ts, std::string_view name, const Value& us
   return key_in(ts.text(), key_in(name, user_id.text()));
 }
 
-void limit_reactions(const std::vector<Value>& present, const std::string& name, const Value& user) {
-  std::set<std::string> names{name};
-  for (const Value& reaction : present) names.insert(reaction["name"].string());
-  if (names.size() > max_emoji_per_message) {
+/// It steps from emoji to emoji, however many people have used each.
+void limit_reactions(const World& world, const Value& ts, std::string_view name, const Value& user) {
+  std::size_t other_emoji = 0;
+  std::size_t own = 0;
+  PageQuery next{.keys = KeyRange::starting_with(key_in(ts.text(), "")), .limit = 1};
+  for (Page page; !(page = read_page(world.records(reactions()), next)).records.empty();) {
+    const std::string_view used = page.records.front()["name"].text();
+    if (used != name) ++other_emoji;
+    if (!world.find(reactions(), reaction_key(ts, used, user["id"])).is_null()) ++own;
+    next.keys.low = KeyRange::starting_with(reaction_key(ts, used, "")).high;
+  }
+  if (other_emoji >= max_emoji_per_message) {
     throw Refusal("too_many_emoji", fmt::format("a message takes {} different emoji", max_emoji_per_message));
   }
-  const auto is_own = [&](const Value& reaction) { return reaction["user"] == user["id"]; };
-  if (std::ranges::count_if(present, is_own) >= max_reactions_per_user) {
+  if (own >= max_reactions_per_user) {
     throw Refusal("too_many_reactions", fmt::format("a user can react {} times to a message", max_reactions_per_user));
   }
 }
@@ -71,12 +78,13 @@ Reply get(Context& context) { return ok().with(render_item(context.tx.world(), f
 /// The messages that a user has reacted to and the viewer can read, the latest reaction first.
 std::vector<Value> messages_reacted_to(const World& world, const Value& reactor, const Value& viewer) {
   const auto wanted = [&](const Value& reaction) {
-    if (reaction["user"] != reactor["id"]) return false;
     const Value channel = world.find(channels(), reaction["channel"].text());
     return viewer["is_bot"].is_true() ? is_member(channel, viewer) : can_see(channel, viewer);
   };
-  std::vector<Value> found =
-      read_page(world.records(reactions()), {.order = PageQuery::Order::descending, .wanted = wanted}).records;
+  const PageQuery query{.keys = KeyRange::starting_with(key_in(reactor["id"].text(), "")),
+                        .order = PageQuery::Order::descending,
+                        .wanted = wanted};
+  std::vector<Value> found = read_page(world.index(reactions(), "user"), query).records;
   std::ranges::stable_sort(found, std::greater(),
                            [](const Value& reaction) { return reaction["created_seq"].integer(); });
   std::set<std::string> seen;
@@ -128,7 +136,7 @@ void add_reaction(Transaction& tx, const Value& channel, const Value& message, c
   if (!tx.find(reactions(), key).is_null()) {
     throw Refusal("already_reacted", fmt::format("{} has already reacted with {}", user["handle"].text(), name));
   }
-  limit_reactions(reactions_to(tx.world(), message), name, user);
+  limit_reactions(tx.world(), message["ts"], name, user);
   std::vector<Member> record = setting_of(channel, user);
   record.insert(record.end(), {{"name", name}, {"ts", message["ts"]}});
   tx.put(reactions(), key, Value::object(std::move(record)));
@@ -145,12 +153,16 @@ Value render_reactions(const World& world, const Value& message) {
   if (present.empty()) return {};
   std::ranges::stable_sort(present, {}, [](const Value& reaction) { return reaction["created_seq"].integer(); });
   std::vector<Value> groups;
+  std::vector<std::vector<Value>> reactors;
   for (const Value& reaction : present) {
-    const Value& name = reaction["name"];
-    auto group = std::ranges::find_if(groups, [&](const Value& other) { return other["name"] == name; });
-    if (group == groups.end()) group = groups.emplace(group);
-    const Value reactors = (*group)["users"].appended(reaction["user"]);
-    *group = Value::object({{"name", name}, {"users", reactors}, {"count", reactors.size()}});
+    const auto place = static_cast<std::size_t>(std::ranges::find(groups, reaction["name"]) - groups.begin());
+    if (place == groups.size()) groups.push_back(reaction["name"]);
+    reactors.resize(groups.size());
+    reactors[place].push_back(reaction["user"]);
+  }
+  for (std::size_t place = 0; place < groups.size(); ++place) {
+    const Value ids = Value::list(std::move(reactors[place]));
+    groups[place] = Value::object({{"name", groups[place]}, {"users", ids}, {"count", ids.size()}});
   }
   return Value::list(std::move(groups));
 }

@@ -84,6 +84,10 @@ std::string thread_key(const Value& message) {
   return key_in(message["thread_ts"].text(), message["ts"].text());
 }
 
+std::string reactor_key(const Value& reaction) {
+  return key_in(reaction["user"].text(), key_in(reaction["ts"].text(), reaction["name"].text()));
+}
+
 std::string queue_key(const Value& scheduled) {
   return key_in(scheduled["channel"].text(), key_in(scheduled["post_at"].number_text(), scheduled["id"].text()));
 }
@@ -115,8 +119,10 @@ const Collection& messages() {
 }
 
 const Collection& reactions() {
-  static const Collection collection{
-      .name = "slack.reactions", .fields = reaction_fields(), .headline = {"author", "channel_name", "name", "ts"}};
+  static const Collection collection{.name = "slack.reactions",
+                                     .fields = reaction_fields(),
+                                     .indexes = {{"user", reactor_key}},
+                                     .headline = {"author", "channel_name", "name", "ts"}};
   return collection;
 }
 

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/common/text_lists.hpp"
 #include "services/slack/bookmarks.hpp"
 #include "services/slack/channels.hpp"
 #include "services/slack/delivery/delivery.hpp"
@@ -31,18 +33,9 @@ constexpr std::size_t max_dm_members = 9;
 /// When the workspace, its users and its channels came to be.
 Time founding(const Transaction& tx) { return tx.now() - std::chrono::days{365}; }
 
-/// The `id` that `owner` sets, or else one made from `name`. The first of `kinds` is the usual first letter.
-std::string read_id(const Transaction& tx, const Collection& collection, const Node& owner, std::string_view kinds,
-                    std::string_view name) {
-  const Node node = owner["id"];
-  std::string id = node ? node.text() : id_from_name(kinds.front(), name);
-  if (id.size() < 2 || kinds.find(id.front()) == std::string_view::npos ||
-      id.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") != std::string::npos) {
-    node.fail(fmt::format("\"{}\" cannot be the id here", id),
-              fmt::format("use capitals and digits, as in {}", id_from_name(kinds.front(), name)));
-  }
-  if (!tx.find(collection, id).is_null()) node.fail(fmt::format("the id {} is already taken", id));
-  return id;
+std::string read_free_id(const Transaction& tx, const Collection& collection, const Node& owner, std::string_view kinds,
+                         std::string_view name) {
+  return read_id(owner, kinds, name, [&](const std::string& id) { return !tx.find(collection, id).is_null(); });
 }
 
 void seed_team(Transaction& tx, const Node& node) {
@@ -95,7 +88,7 @@ void seed_app(Transaction& tx, const Node& node) {
   if (user_name.empty() || user_name == "slackbot" || tx.world().blueprint().find_person(user_name) != nullptr) {
     node["name"].fail("the app needs a name that no other user has");
   }
-  const std::string id = read_id(tx, users(), node, "UW", agent_handle);
+  const std::string id = read_free_id(tx, users(), node, "UW", agent_handle);
   add_user(tx, Value::object(
                    {{"id", id}, {"handle", agent_handle}, {"name", user_name}, {"real_name", name}, {"is_bot", true}}));
   std::vector<Member> icons;
@@ -117,7 +110,7 @@ void seed_person(Transaction& tx, const Person& person, const Node& extras) {
   extras.allow_keys(
       {"admin", "deactivated", "status", "status_emoji", "id", "presence", "dnd", "phone", "pronouns", "fields"});
   const std::string emoji = replace_all(extras["status_emoji"].text_or(""), ":", "");
-  add_user(tx, Value::object({{"id", read_id(tx, users(), extras, "UW", person.handle)},
+  add_user(tx, Value::object({{"id", read_free_id(tx, users(), extras, "UW", person.handle)},
                               {"handle", person.handle},
                               {"name", person.handle},
                               {"real_name", person.name},
@@ -135,7 +128,10 @@ void seed_people(Transaction& tx, const Node& extras) {
   const auto& people = tx.world().blueprint().people;
   std::vector<std::string> handles;
   std::ranges::transform(people, std::back_inserter(handles), &Person::handle);
-  for (const Node& member : extras.members()) member.key().choice("person", handles);
+  const std::set<std::string_view> known(handles.begin(), handles.end());
+  for (const Node& member : extras.members()) {
+    if (!known.contains(member.key().text())) member.key().choice("person", handles);
+  }
   for (const Person& person : people) seed_person(tx, person, extras[person.handle]);
 }
 
@@ -155,12 +151,9 @@ void seed_user_token(Transaction& tx, const Node& app) {
 
 /// User ids, each once.
 Value read_members(const World& world, const Node& node) {
-  Value ids = Value::list();
-  for (const Node& handle : node.one_or_more()) {
-    const Value id = seeded_user(world, handle)["id"];
-    if (!ids.contains(id)) ids = ids.appended(id);
-  }
-  return ids;
+  std::vector<Value> ids;
+  for (const Node& handle : node.one_or_more()) ids.push_back(seeded_user(world, handle)["id"]);
+  return distinct(ids);
 }
 
 /// Every person is in #general, and so is the agent unless `members` leaves it out. Deactivated people are in none.
@@ -184,7 +177,7 @@ SeededHistory seed_channel(Transaction& tx, const std::string& name, const Node&
     if (is_general && node[key].boolean_or(false)) node[key].fail(fmt::format("#general cannot be {}", key));
   }
   const auto type = node["private"].boolean_or(false) ? ChannelType::private_channel : ChannelType::public_channel;
-  Value channel = new_channel(tx.world(), read_id(tx, channels(), node, "CG", name), type, name,
+  Value channel = new_channel(tx.world(), read_free_id(tx, channels(), node, "CG", name), type, name,
                               channel_members(tx.world(), node["members"], is_general), founding(tx));
   for (const char* key : {"topic", "purpose"}) {
     if (!node[key]) continue;
@@ -214,12 +207,25 @@ SeededHistory seed_dm(Transaction& tx, const Node& node) {
   }
   if (!find_dm(tx.world(), members).is_null()) node["members"].fail("these members already have a direct message");
   const bool is_group = members.size() > 2;
-  const std::string id = read_id(tx, channels(), node, is_group ? "CG" : "D", party_key(members));
+  const std::string id = read_free_id(tx, channels(), node, is_group ? "CG" : "D", party_key(members));
   const ChannelType type = is_group ? ChannelType::mpim : ChannelType::im;
   return {save_channel(tx, new_channel(tx.world(), id, type, "", members, founding(tx))), node["messages"]};
 }
 
 }  // namespace
+
+std::string read_id(const Node& owner, std::string_view kinds, std::string_view name,
+                    const std::function<bool(const std::string& id)>& is_taken) {
+  const Node node = owner["id"];
+  std::string id = node ? node.text() : id_from_name(kinds.front(), name);
+  if (id.size() < 2 || kinds.find(id.front()) == std::string_view::npos ||
+      id.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") != std::string::npos) {
+    node.fail(fmt::format("\"{}\" cannot be the id here", id),
+              fmt::format("use capitals and digits, as in {}", id_from_name(kinds.front(), name)));
+  }
+  if (is_taken(id)) node.fail(fmt::format("the id {} is already taken", id));
+  return id;
+}
 
 Value seeded_user(const World& world, const Node& handle) {
   Value user = find_by(world, users(), "handle", handle.text());

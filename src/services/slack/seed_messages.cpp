@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_map>
 
 #include "base/hash.hpp"
 #include "services/common/objects.hpp"
@@ -11,6 +12,7 @@
 #include "services/slack/messages.hpp"
 #include "services/slack/pins.hpp"
 #include "services/slack/reactions.hpp"
+#include "services/slack/records.hpp"
 #include "services/slack/seed.hpp"
 
 namespace sandlot::slack {
@@ -73,20 +75,38 @@ Value read_seeded_content(const World& world, const Node& node) {
   }
 }
 
-Value read_participant(const World& world, const Value& channel, const Node& handle) {
-  Value user = seeded_user(world, handle);
-  // The members of a channel may have changed since, but those of a direct message never do.
-  if (channel["is_dm"].is_true() && !is_member(channel, user)) {
-    handle.fail(fmt::format("{} is not in this direct message", handle.text()));
-  }
-  return user;
-}
+/// A user in a conversation, for the functions that write records.
+struct Voice {
+  Value channel;  ///< Its `member_emails` are this user's recipients
+  Value user;     ///< Without the `email` that would be taken out of those
+};
 
-void seed_reactions(Transaction& tx, const Value& channel, const Value& message, const Node& node) {
-  for (const Node& emoji : node.members()) {
+/// All that one person has written in a conversation shares one list of recipients, which may have thousands.
+class Voices {
+ public:
+  const Voice& of(const World& world, const Value& channel, const Node& handle) {
+    Voice& voice = known_[key_in(channel["id"].text(), handle.text())];
+    if (!voice.user.is_null()) return voice;
+    const Value user = seeded_user(world, handle);
+    // The members of a channel may have changed since, but those of a direct message never do.
+    if (channel["is_dm"].is_true() && !is_member(channel, user)) {
+      handle.fail(fmt::format("{} is not in this direct message", handle.text()));
+    }
+    voice = {channel.with("member_emails", without_item(channel["member_emails"], user["email"])),
+             user.without("email")};
+    return voice;
+  }
+
+ private:
+  std::unordered_map<std::string, Voice> known_;
+};
+
+void seed_reactions(Transaction& tx, Voices& voices, const Planned& planned, const Value& message) {
+  for (const Node& emoji : planned.node["reactions"].members()) {
     for (const Node& handle : emoji.one_or_more()) {
+      const auto& [channel, user] = voices.of(tx.world(), planned.channel, handle);
       try {
-        add_reaction(tx, channel, message, read_participant(tx.world(), channel, handle), emoji.key().text());
+        add_reaction(tx, channel, message, user, emoji.key().text());
       } catch (const Refusal& refusal) {
         emoji.key().fail("Slack would refuse this reaction: " + refusal.code, refusal.detail);
       }
@@ -94,26 +114,29 @@ void seed_reactions(Transaction& tx, const Value& channel, const Value& message,
   }
 }
 
-void seed_pin(Transaction& tx, const Planned& planned, const Value& message, const Node& handle) {
+void seed_pin(Transaction& tx, Voices& voices, const Planned& planned, const Value& message) {
+  const Node handle = planned.node["pinned_by"];
+  if (!handle) return;
+  const auto& [channel, user] = voices.of(tx.world(), planned.channel, handle);
   try {
-    add_pin(tx, planned.channel, message, read_participant(tx.world(), planned.channel, handle), planned.at);
+    add_pin(tx, channel, message, user, planned.at);
   } catch (const Refusal& refusal) {
     handle.fail("Slack would refuse this pin: " + refusal.code, refusal.detail);
   }
 }
 
-Value post(Transaction& tx, const Planned& planned, const Value& thread_ts) {
+Value post(Transaction& tx, Voices& voices, const Planned& planned, const Value& thread_ts) {
   const Node& node = planned.node;
-  const Value author = read_participant(tx.world(), planned.channel, node.require("as"));
-  const Draft draft{.channel = planned.channel,
+  const auto& [channel, author] = voices.of(tx.world(), planned.channel, node.require("as"));
+  const Draft draft{.channel = channel,
                     .author = author,
                     .content = read_seeded_content(tx.world(), node),
                     .parent = thread_head(tx.world(), planned.channel, thread_ts),
                     .broadcast = node["broadcast"].boolean_or(false),
                     .files = seed_attached_files(tx, node["files"], author, planned.at)};
   const Value message = add_message(tx, draft, with_fraction(planned.at, tx.now()));
-  seed_reactions(tx, planned.channel, message, node["reactions"]);
-  if (node["pinned_by"]) seed_pin(tx, planned, message, node["pinned_by"]);
+  seed_reactions(tx, voices, planned, message);
+  seed_pin(tx, voices, planned, message);
   return message["ts"];
 }
 
@@ -125,9 +148,10 @@ void seed_messages(Transaction& tx, const std::vector<SeededHistory>& histories)
   std::vector<std::size_t> order(plan.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t place) { return plan[place].at; });
+  Voices voices;
   for (const std::size_t place : order) {
     Planned& planned = plan[place];
-    planned.ts = post(tx, planned, planned.parent ? plan[*planned.parent].ts : Value());
+    planned.ts = post(tx, voices, planned, planned.parent ? plan[*planned.parent].ts : Value());
   }
 }
 

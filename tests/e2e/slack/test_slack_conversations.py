@@ -162,3 +162,34 @@ def test_set_topic(bot, world, ids, room, refused):
     assert world.eval("state.slack.channels.filter(c, c.all_text.contains('is down')).map(c, c.name)") == ["room"]
     refused("too_long", bot.conversations_setTopic, channel=room, topic="x" * 251)
     refused("not_in_channel", bot.conversations_setTopic, channel=ids["#random"], topic="x")
+
+
+def test_members_page_in_the_order_of_their_ids(bot, ids):
+    everyone = bot.conversations_members(channel=ids["#general"])["members"]
+    pages = [page["members"] for page in bot.conversations_members(channel=ids["#general"], limit=5)]
+    assert pages == [everyone[:5], everyone[5:10], everyone[10:]]
+    assert everyone == sorted(everyone)
+
+
+def test_the_addresses_of_a_channel_follow_its_members(bot, client, world, ids):
+    channel = bot.conversations_create(name="plans")["channel"]["id"]
+
+    def mailboxes():
+        addresses = world.eval('state.slack.channels.filter(c, c.name == "plans")[0].member_emails')
+        return [address.split("@")[0] for address in addresses]
+
+    bot.conversations_invite(channel=channel, users=[ids["omar"], ids["priya"], ids["ravi"]])
+    assert mailboxes() == ["omar", "priya", "ravi"]
+    for leaving, rest in [(client("priya"), ["omar", "ravi"]), (bot, ["omar", "ravi"]), (client("ravi"), ["omar"])]:
+        leaving.conversations_leave(channel=channel)
+        assert mailboxes() == rest
+
+
+def test_a_message_takes_fifty_different_emoji(bot, client, ids, refused):
+    item = {"channel": ids["#general"], "timestamp": bot.chat_postMessage(channel="#general", text="Vote")["ts"]}
+    voters = [bot, client("omar"), client("priya")]
+    for number in range(50):
+        voters[number % 3].reactions_add(**item, name=f"e{number}")
+    refused("too_many_emoji", bot.reactions_add, **item, name="e50")
+    bot.reactions_add(**item, name="e1")
+    assert [each["count"] for each in bot.reactions_get(**item)["message"]["reactions"]] == [1, 2, *[1] * 48]

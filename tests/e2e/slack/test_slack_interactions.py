@@ -124,6 +124,14 @@ def test_a_response_to_a_click_posts_replaces_and_deletes(world, listener, bot, 
     assert world.eval('calls.filter(c, c.op == "slack.response_url").map(c, c.actor)') == ["agent"] * 4
 
 
+def test_an_ephemeral_reply_can_be_deleted_after_its_thread(world, listener, bot, ids):
+    channel, head = ids["#incidents"], ask(bot, blocks=None)
+    reply = bot.chat_postEphemeral(channel=channel, user=ids["omar"], text="x", blocks=APPROVAL, thread_ts=head)
+    bot.chat_delete(channel=channel, ts=head)
+    assert respond(listener.act("omar", "click", label="Deny"), delete_original=True)[0] == 200
+    assert world.eval("deleted.slack.messages.map(m, m.ts)") == [head, reply["message_ts"]]
+
+
 def test_a_replaced_ephemeral_message_keeps_its_one_viewer(listener, bot, ids, record):
     ts = bot.chat_postEphemeral(channel="#incidents", user=ids["omar"], text="x", blocks=APPROVAL)["message_ts"]
     respond(listener.act("omar", "click", label="Deny"), text="Denied", response_type="in_channel")

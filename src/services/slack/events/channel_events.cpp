@@ -1,4 +1,5 @@
 #include "services/common/objects.hpp"
+#include "services/common/text_lists.hpp"
 #include "services/slack/channels.hpp"
 #include "services/slack/events/audience.hpp"
 #include "services/slack/records.hpp"
@@ -51,12 +52,10 @@ void tell_of_members(Audience& audience, const Value& before, const Value& chann
                          {"team", team(audience.world())["id"]},
                          {"inviter", inviter}});
   };
-  for (const Value& user : channel["members"].items()) {
-    if (!before["members"].contains(user)) tell("member_joined_channel", user, only_if(user != actor, actor));
-  }
-  for (const Value& user : before["members"].items()) {
-    if (!channel["members"].contains(user)) tell("member_left_channel", user, {});
-  }
+  const Value joined = items_not_in(channel["members"], before["members"]);
+  const Value left = items_not_in(before["members"], channel["members"]);
+  for (const Value& user : joined.items()) tell("member_joined_channel", user, only_if(user != actor, actor));
+  for (const Value& user : left.items()) tell("member_left_channel", user, {});
 }
 
 }  // namespace

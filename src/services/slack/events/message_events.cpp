@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "base/encoding.hpp"
-#include "base/hash.hpp"
 #include "services/common/objects.hpp"
+#include "services/common/uuid.hpp"
 #include "services/slack/assistant.hpp"
 #include "services/slack/channels.hpp"
 #include "services/slack/events/audience.hpp"
@@ -20,9 +19,7 @@ namespace {
 /// People's clients name each message that they send. Apps use the name to spot a repeat.
 Value client_msg_id(const Value& message) {
   if (message["bot_id"].is_string() || is_notice(message)) return {};
-  const std::string hex = to_hex(sha256(message["ts"].text()));
-  return fmt::format("{}-{}-4{}-a{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(12, 3), hex.substr(15, 3),
-                     hex.substr(18, 12));
+  return uuid_of(message["ts"].text(), 'a');
 }
 
 Value shown(const World& world, const Value& message) {

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "services/common/objects.hpp"
+#include "services/common/text_lists.hpp"
 #include "services/slack/events/audience.hpp"
 #include "services/slack/people/people.hpp"
 #include "services/slack/records.hpp"
@@ -16,13 +17,6 @@ Value shown_to_bot(const World& world, Value (*render)(const Context&, const Val
   const Actor bot{.handle = std::string(agent_handle), .scopes = app(world)["scopes"]};
   const Value args = Value::object({{"include_count", true}});
   return render(Context{tx, bot, args}, record);
-}
-
-Value missing_from(const Value& others, const Value& ids) {
-  std::vector<Value> missing;
-  std::ranges::remove_copy_if(ids.items(), std::back_inserter(missing),
-                              [&](const Value& id) { return others.contains(id); });
-  return Value::list(std::move(missing));
 }
 
 }  // namespace
@@ -46,8 +40,8 @@ void tell_of_usergroup(Audience& audience, const Change& change) {
   if (group.is_null()) return;
   audience.tell(before.is_null() ? "subteam_created" : "subteam_updated",
                 {{"subteam", shown_to_bot(audience.world(), render_usergroup, group)}});
-  const Value added = missing_from(before["users"], group["users"]);
-  const Value removed = missing_from(group["users"], before["users"]);
+  const Value added = items_not_in(group["users"], before["users"]);
+  const Value removed = items_not_in(before["users"], group["users"]);
   if (added.size() + removed.size() == 0) return;
   audience.tell("subteam_members_changed", {{"subteam_id", group["id"]},
                                             {"team_id", team(audience.world())["id"]},

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
 #include "services/common/paging.hpp"
+#include "services/common/text_lists.hpp"
 #include "services/slack/block_part.hpp"
 #include "services/slack/channels.hpp"
 #include "services/slack/fields.hpp"
@@ -73,40 +75,37 @@ const Collection& collection_of(const Value& file) {
   return is_canvas(file) ? canvases() : is_slack_list(file) ? lists() : files();
 }
 
-void add_once(std::vector<Value>& list, const Value& item) {
-  if (!item.is_null() && std::ranges::find(list, item) == list.end()) list.push_back(item);
-}
-
 /// The readable fields that say who can read the file.
 Value audience_of(const World& world, const Value& file) {
-  std::vector<Value> places;
+  std::vector<Value> holders;
   std::vector<Value> emails;
-  for (const Value& share : file["shares"].items()) add_once(places, share["channel"]);
+  for (const Value& share : file["shares"].items()) holders.push_back(share["channel"]);
   for (const auto& [id, level] : file["access"].members()) {
-    add_once(places, world.find(channels(), id.text())["id"]);
-    add_once(emails, world.find(users(), id.text())["email"]);
+    holders.push_back(world.find(channels(), id.text())["id"]);
+    emails.push_back(world.find(users(), id.text())["email"]);
   }
+  const Value places = distinct(holders);
   std::vector<Value> names;
   bool is_public = false;
   bool is_dm = false;
-  for (const Value& id : places) {
+  for (const Value& id : places.items()) {
     const Value channel = world.find(channels(), id.text());
     is_public = is_public || !channel["is_private"].is_true();
     is_dm = is_dm || channel["is_dm"].is_true();
     if (!channel["is_dm"].is_true()) names.push_back(channel["name"]);
-    for (const Value& email : channel["member_emails"].items()) add_once(emails, email);
+    std::ranges::copy(channel["member_emails"].items(), std::back_inserter(emails));
   }
   const Value owner = world.find(users(), file["user"].text());
   // Others may write in a document, and its owner then reads their words.
   if (is_document(file)) {
-    add_once(emails, owner["email"]);
+    emails.push_back(owner["email"]);
   } else {
     std::erase(emails, owner["email"]);
   }
   return Value::object({{"author", owner["handle"]},
-                        {"channels", Value::list(std::move(places))},
+                        {"channels", places},
                         {"channel_names", Value::list(std::move(names))},
-                        {"recipients", Value::list(std::move(emails))},
+                        {"recipients", distinct(emails)},
                         {"is_public", is_public},
                         {"is_dm", is_dm}});
 }
@@ -115,6 +114,21 @@ FileAccess granted(const Value& file, const Value& id) {
   const Value& level = file["access"][id.text()];
   if (level.is_null()) return FileAccess::none;
   return level == "write" ? FileAccess::write : FileAccess::read;
+}
+
+/// `is_in(channel)` is whether the user is a member.
+FileAccess access_with(const World& world, const Value& file, const Value& user, const auto& is_in) {
+  if (file["user"] == user["id"]) return FileAccess::owner;
+  FileAccess access = granted(file, user["id"]);
+  for (const Value& id : file["channels"].items()) {
+    const Value channel = world.find(channels(), id.text());
+    if (is_in(channel)) {
+      access = std::max({access, FileAccess::read, granted(file, id)});
+    } else if (!user["is_bot"].is_true() && !channel["is_private"].is_true()) {
+      access = std::max(access, FileAccess::read);
+    }
+  }
+  return access;
 }
 
 }  // namespace
@@ -169,21 +183,18 @@ Value visible_file(const World& world, std::string_view id, const Value& user, c
 }
 
 FileAccess access_to(const World& world, const Value& file, const Value& user) {
-  if (file["user"] == user["id"]) return FileAccess::owner;
-  FileAccess access = granted(file, user["id"]);
-  for (const Value& id : file["channels"].items()) {
-    const Value channel = world.find(channels(), id.text());
-    if (is_member(channel, user)) {
-      access = std::max({access, FileAccess::read, granted(file, id)});
-    } else if (!user["is_bot"].is_true() && can_see(channel, user)) {
-      access = std::max(access, FileAccess::read);
-    }
-  }
-  return access;
+  return access_with(world, file, user, [&](const Value& channel) { return is_member(channel, user); });
 }
 
 std::vector<Value> visible_files(const World& world, const Value& user) {
-  const PageQuery query{.wanted = [&](const Value& file) { return can_see_file(world, file, user); }};
+  std::map<std::string, bool> joined;
+  const auto is_in = [&](const Value& channel) {
+    const auto [known, is_new] = joined.try_emplace(channel["id"].string());
+    if (is_new) known->second = is_member(channel, user);
+    return known->second;
+  };
+  const PageQuery query{
+      .wanted = [&](const Value& file) { return access_with(world, file, user, is_in) != FileAccess::none; }};
   std::vector<Value> found;
   for (const Collection* kind : {&files(), &canvases(), &lists()}) {
     std::ranges::move(read_page(world.records(*kind), query).records, std::back_inserter(found));

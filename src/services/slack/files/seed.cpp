@@ -21,18 +21,11 @@ Time read_time(const Transaction& tx, const Node& node) {
 }
 
 /// The `id` that the node sets, or else one made from the name, which other files may have too.
-std::string read_file_id(const World& world, const Node& node, const std::string& name) {
-  const auto is_taken = [&](const std::string& id) { return !find_file(world, id).is_null(); };
-  std::string id = node["id"].text_or(id_from_name('F', name));
-  if (!node["id"]) {
-    for (int repeat = 2; is_taken(id); ++repeat) id = id_from_name('F', fmt::format("{} {}", name, repeat));
-  } else if (id.size() < 2 || id.front() != 'F' ||
-             id.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") != std::string::npos) {
-    node["id"].fail(fmt::format("\"{}\" cannot be the id here", id),
-                    fmt::format("use capitals and digits, as in {}", id_from_name('F', name)));
-  } else if (is_taken(id)) {
-    node["id"].fail(fmt::format("the id {} is already taken", id));
-  }
+std::string read_file_id(Transaction& tx, const Node& node, const std::string& name) {
+  const auto is_taken = [&](const std::string& id) { return !find_file(tx.world(), id).is_null(); };
+  if (node["id"]) return read_id(node, "F", name, is_taken);
+  std::string id = id_from_name('F', name);
+  while (is_taken(id)) id = id_from_name('F', fmt::format("{} {}", name, tx.next("slack.namesake " + name) + 1));
   return id;
 }
 
@@ -55,7 +48,7 @@ Value seed_file(Transaction& tx, const Node& node, const Value& owner, Time at) 
     node.fail("a file needs either `content` or `content_base64`");
   }
   if (!from_base64(node["content_base64"].text_or(""))) node["content_base64"].fail("this is not base64");
-  Value file = new_file(read_file_id(tx.world(), node, name), owner, at);
+  Value file = new_file(read_file_id(tx, node, name), owner, at);
   if (node["comments"]) file = file.with("comments", read_comments(tx.world(), node["comments"], file));
   std::vector<Member> upload{{"filename", name}};
   for (const char* key : {"title", "alt_txt", "content", "content_base64"})
@@ -85,7 +78,7 @@ void seed_canvas(Transaction& tx, const Node& node, const Value& channel) {
   node.allow_keys({"as", "title", "markdown", "access", "ago", "id"});
   const std::string title = node["title"].text_or("");
   const Value owner = seeded_user(tx.world(), node.require("as"));
-  const std::string id = read_file_id(tx.world(), node, title + channel["name"].string());
+  const std::string id = read_file_id(tx, node, title + channel["name"].string());
   Value canvas = new_canvas(id, owner, title, read_time(tx, node));
   if (!channel.is_null()) canvas = tabbed_in(canvas, channel).with("is_channel_space", true);
   canvas = canvas.with("access", canvas["access"].with(read_access(tx.world(), node["access"])));

@@ -9,6 +9,7 @@
 #include "services/slack/channels.hpp"
 #include "services/slack/files/files.hpp"
 #include "services/slack/ids.hpp"
+#include "services/slack/membership.hpp"
 #include "services/slack/records.hpp"
 
 namespace sandlot::slack {
@@ -115,9 +116,7 @@ Value render_message_files(const World& world, const Value& message) {
 
 Value sharing_channel(Transaction& tx, const Value& user, const Value& id) {
   if (const Value other = tx.find(users(), id.text()); !other.is_null() && !other["deleted"].is_true()) {
-    const Value members = pair_of(user["id"], id);
-    const Value dm = find_dm(tx.world(), members);
-    return dm.is_null() ? create_dm(tx, members, Authorship::derived) : dm;
+    return open_dm(tx, user["id"], id);
   }
   Value channel = tx.find(channels(), id.text());
   if (channel.is_null() || !can_see(channel, user)) {

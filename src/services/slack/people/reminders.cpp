@@ -4,9 +4,9 @@
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
-#include "services/slack/channels.hpp"
 #include "services/slack/fields.hpp"
 #include "services/slack/ids.hpp"
+#include "services/slack/membership.hpp"
 #include "services/slack/messages.hpp"
 #include "services/slack/operations.hpp"
 #include "services/slack/people/people.hpp"
@@ -102,9 +102,7 @@ void fire(Context& context) {
   Transaction& tx = context.tx;
   const Value reminder = tx.find(reminders(), context.args["reminder"].text());
   const Value user = tx.find(users(), reminder["user"].text());
-  const Value members = pair_of(user["id"], slackbot_id);
-  Value dm = find_dm(tx.world(), members);
-  if (dm.is_null()) dm = create_dm(tx, members, Authorship::derived);
+  const Value dm = open_dm(tx, user["id"], slackbot_id);
   // Slackbot has no handle, and only repeats what it was told.
   const Value author = context.actor.graded ? Value(agent_handle) : user["handle"];
   add_message(tx,

@@ -5,11 +5,12 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "services/common/objects.hpp"
+#include "services/common/text_lists.hpp"
 #include "services/slack/block_part.hpp"
 #include "services/slack/channels.hpp"
 #include "services/slack/fields.hpp"
 #include "services/slack/ids.hpp"
-#include "services/slack/messages.hpp"
+#include "services/slack/membership.hpp"
 #include "services/slack/operations.hpp"
 #include "services/slack/people/people.hpp"
 #include "services/slack/prose.hpp"
@@ -120,28 +121,25 @@ Value with_handle(const World& world, const Value& group, std::string_view handl
 }
 
 Value read_channels(const Context& context, const Value& user) {
-  Value ids = Value::list();
   if (context.args["channels"].size() > max_channels) throw Refusal("too_many_linked_channels");
   for (const Value& id : context.args["channels"].items()) {
     const Value channel = context.tx.find(channels(), id.text());
     if (channel["is_dm"] != false || !can_see(channel, user) || channel["is_archived"].is_true()) {
       throw Refusal("invalid_channel_provided", fmt::format("\"{}\" is not an open channel's id", id.text()));
     }
-    if (!ids.contains(id)) ids = ids.appended(id);
   }
-  return ids;
+  return distinct(context.args["channels"].items());
 }
 
 /// Members join the default channels when either is new to the group. One who has left since stays out.
 void fill_channels(Transaction& tx, const Value& before, const Value& group) {
+  const Value newcomers = items_not_in(group["users"], before["users"]);
   for (const Value& channel_id : group["channels"].items()) {
-    for (const Value& user_id : group["users"].items()) {
-      if (before["channels"].contains(channel_id) && before["users"].contains(user_id)) continue;
-      Value channel = tx.find(channels(), channel_id.text());
-      if (channel["is_archived"].is_true() || channel["members"].contains(user_id)) continue;
-      channel = save_channel(tx, channel.with("members", channel["members"].appended(user_id)));
-      add_notice(tx, channel, tx.find(users(), user_id.text()), "channel_join", "has joined the channel");
-    }
+    Value channel = tx.find(channels(), channel_id.text());
+    if (channel["is_archived"].is_true()) continue;
+    const Value joining =
+        items_not_in(before["channels"].contains(channel_id) ? newcomers : group["users"], channel["members"]);
+    for (const Value& id : joining.items()) channel = add_member(tx, channel, tx.find(users(), id.text()));
   }
 }
 
@@ -190,15 +188,13 @@ Reply update_users(Context& context) {
   const Value user = editor(context);
   const Value group = named_group(context);
   if (context.args["users"].size() == 0) throw Refusal("no_users_provided", "to empty a group, disable it");
-  Value ids = Value::list();
   for (const Value& id : context.args["users"].items()) {
     const Value member = context.tx.find(users(), id.text());
     if (member["email"].is_null() || member["deleted"].is_true()) {
       throw Refusal("invalid_users", fmt::format("\"{}\" is not the id of an active person", id.text()));
     }
-    if (!ids.contains(id)) ids = ids.appended(id);
   }
-  return store(context, user, group.with("users", ids));
+  return store(context, user, group.with("users", distinct(context.args["users"].items())));
 }
 
 bool is_wanted(const Context& context, const Value& group) {
@@ -223,14 +219,14 @@ Reply list_users(Context& context) {
 void seed_group(Transaction& tx, const Node& node) {
   node.allow_keys({"name", "description", "members", "disabled"});
   const std::string handle = node.key().text();
-  Value ids = Value::list();
+  std::vector<Value> ids;
   for (const Node& item : node["members"].one_or_more()) {
     const Value user = seeded_user(tx.world(), item);
     if (user["is_bot"].is_true()) item.fail("a bot cannot be in a user group");
-    if (!user["deleted"].is_true() && !ids.contains(user["id"])) ids = ids.appended(user["id"]);
+    if (!user["deleted"].is_true()) ids.push_back(user["id"]);
   }
   Value group = new_group(id_from_name('S', handle), slackbot_id, tx.now())
-                    .with("users", ids)
+                    .with("users", distinct(ids))
                     .with("description", node["description"].text_or(""))
                     .with("date_delete", node["disabled"].boolean_or(false) ? unix_seconds(tx.now()) : 0);
   try {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 #include "base/text.hpp"
 #include "services/common/paging.hpp"
@@ -190,10 +191,14 @@ Value highlighted(const Query& query, const Value& text, const Value& args) {
 
 std::vector<Subject> message_subjects(const World& world, const PlaceFilter& is_searched) {
   std::vector<Subject> subjects;
-  for (const Value& message : read_page(world.records(messages()), {}).records) {
-    const Value channel = world.find(channels(), message["channel"].text());
+  std::unordered_map<std::string, Value> places;  // Null for those that are not searched
+  for (const Value& message : records_under(world.records(messages()))) {
+    const auto [place, is_new] = places.try_emplace(message["channel"].string());
+    Value& channel = place->second;
+    if (is_new) channel = world.find(channels(), place->first);
+    if (is_new && !is_searched(channel)) channel = {};
     const bool is_slacks = is_notice(message) || message["subtype"] == "assistant_app_thread";
-    if (is_slacks || message["is_ephemeral"].is_true() || !is_searched(channel)) continue;
+    if (channel.is_null() || is_slacks || message["is_ephemeral"].is_true()) continue;
     subjects.push_back({.record = message,
                         .text = message["all_text"],
                         .user_id = message["user"],

@@ -104,16 +104,17 @@ Target choose(const std::vector<Target>& matches, const Value& args) {
 
 std::pair<Value, Target> find_target(const Context& context, const Value& user) {
   std::vector<std::string> on_offer;
-  for (const Value& surface : surfaces_of(context, user)) {
-    std::vector<Target> matches;
-    for (const Target& target : targets_in(surface)) {
+  std::vector<Target> matches;
+  const Value surface = find_surface(context, user, [&](const Value& each) {
+    for (const Target& target : targets_in(each)) {
       if (is_wanted(target.control, context.args)) matches.push_back(target);
       if (on_offer.size() == max_listed) continue;
       std::string offer = describe(target.control);
       if (std::ranges::find(on_offer, offer) == on_offer.end()) on_offer.push_back(std::move(offer));
     }
-    if (!matches.empty()) return {surface, choose(matches, context.args)};
-  }
+    return !matches.empty();
+  });
+  if (!matches.empty()) return {surface, choose(matches, context.args)};
   throw Refusal("element_not_found", fmt::format("{} sees no such button or menu; {}", user["handle"].text(),
                                                  on_offer.empty() ? "there is nothing to click there"
                                                                   : "on offer: " + join(on_offer, ", ")));

@@ -5,6 +5,7 @@
 #include "services/slack/channels.hpp"
 #include "services/slack/events/envelope.hpp"
 #include "services/slack/markup.hpp"
+#include "services/slack/membership.hpp"
 #include "services/slack/messages.hpp"
 #include "services/slack/operations.hpp"
 #include "services/slack/records.hpp"
@@ -33,11 +34,7 @@ Value require_declared(const World& world, std::string_view kind, std::string_vi
 }
 
 /// The direct message between the user and the app, which is opened if need be.
-Value app_dm(Transaction& tx, const Value& user) {
-  const Value members = pair_of(user["id"], bot_user(tx.world())["id"]);
-  const Value dm = find_dm(tx.world(), members);
-  return dm.is_null() ? create_dm(tx, members, Authorship::derived) : dm;
-}
+Value app_dm(Transaction& tx, const Value& user) { return open_dm(tx, user["id"], bot_user(tx.world())["id"]); }
 
 /// As for a command with "escape" set: "@omar" becomes "<@U…|omar>".
 std::string escaped(const World& world, const Value& typed) {
@@ -95,10 +92,9 @@ Reply run_shortcut(Context& context) {
     send_payload(tx, interaction_payload(tx.world(), "shortcut", user, std::move(own)));
     return ok();
   }
-  auto found = messages_before(context, user);
-  std::erase_if(found, [](const Value& message) { return message["is_ephemeral"].is_true() || is_notice(message); });
-  if (found.empty()) throw Refusal("message_not_found", user["handle"].string() + " sees no such message");
-  const Value& message = found.front();
+  const Value message = find_message(
+      context, user, [](const Value& each) { return !each["is_ephemeral"].is_true() && !is_notice(each); });
+  if (message.is_null()) throw Refusal("message_not_found", user["handle"].string() + " sees no such message");
   const Scene scene{user, tx.find(channels(), message["channel"].text())};
   own.insert(own.end(), {{"channel", payload_channel(scene.channel)},
                          {"message_ts", message["ts"]},

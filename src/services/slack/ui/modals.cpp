@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "services/slack/channels.hpp"
+#include "services/slack/membership.hpp"
 #include "services/slack/operations.hpp"
 #include "services/slack/records.hpp"
 #include "services/slack/ui/dialog.hpp"
@@ -22,9 +23,7 @@ std::vector<Value> require_stack(const World& world, const Value& user) {
 /// The conversation that a menu's value stands for. A user stands for the direct message with them.
 Value chosen_conversation(Transaction& tx, const Value& user, const Value& id) {
   if (Value channel = tx.find(channels(), id.text()); !channel.is_null()) return channel;
-  const Value members = pair_of(user["id"], id);
-  const Value dm = find_dm(tx.world(), members);
-  return dm.is_null() ? create_dm(tx, members, Authorship::derived) : dm;
+  return open_dm(tx, user["id"], id);
 }
 
 Value issue_response_urls(Transaction& tx, const Value& user, const Form& form) {

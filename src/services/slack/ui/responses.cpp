@@ -37,20 +37,14 @@ void post(Transaction& tx, const Scene& scene, const Value& args) {
   add_message(tx, draft, tx.now());
 }
 
-/// A message keeps its audience, whatever the `response_type`.
-void replace(Transaction& tx, const Scene& scene, const Value& args) {
-  const Value edited = edit_message(tx, scene.channel, scene.message, read_response(tx.world(), args));
-  if (!edited["is_ephemeral"].is_true()) return;
-  tx.put(messages(), edited["ts"], edited.with("recipients", scene.message["recipients"]));
-}
-
 void respond_in(Transaction& tx, const Scene& scene, const Value& args) {
   require_unarchived(scene.channel);
   if (args["delete_original"].is_true()) {
     if (!scene.message.is_null()) remove_message(tx, scene.message);
     if (has_content(args)) post(tx, scene, args);
   } else if (!scene.message.is_null() && args["replace_original"] != false) {
-    replace(tx, scene, args);
+    // It keeps its audience, whatever the `response_type`.
+    edit_message(tx, scene.channel, scene.message, read_response(tx.world(), args));
   } else {
     post(tx, scene, args);
   }

@@ -1,9 +1,8 @@
 #include "services/slack/ui/screen.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "base/text.hpp"
-#include "services/slack/block_part.hpp"
 #include "services/slack/channels.hpp"
 #include "services/slack/records.hpp"
 #include "services/slack/ui/views.hpp"
@@ -24,43 +23,51 @@ bool is_shown_to(const World& world, const Value& message, const Value& user) {
 
 }  // namespace
 
-std::vector<Value> messages_before(const Context& context, const Value& user) {
+Value find_message(const Context& context, const Value& user, const Choice& is_chosen) {
   const World& world = context.tx.world();
   const Value& args = context.args;
   const Value channel = args["channel"].is_null() ? Value() : visible_channel(context, user);
-  std::vector<Value> found;
-  world.records(messages()).descend(std::string_view("~"), [&](const Value& ts, const Value& message) {
-    if ((args["ts"].is_null() || args["ts"] == ts) && (channel.is_null() || message["channel"] == channel["id"]) &&
-        is_shown_to(world, message, user) && has_text(message, args)) {
-      found.push_back(message);
+  Value found;
+  const std::string_view newest = args["ts"].is_null() ? "~" : args["ts"].text();
+  world.records(messages()).descend(newest, [&](const Value& ts, const Value& message) {
+    if (!args["ts"].is_null() && args["ts"] != ts) return false;
+    if ((channel.is_null() || message["channel"] == channel["id"]) && is_shown_to(world, message, user) &&
+        has_text(message, args) && is_chosen(message)) {
+      found = message;
     }
-    return true;
+    return found.is_null();
   });
   return found;
 }
 
-std::vector<Value> surfaces_of(const Context& context, const Value& user) {
+Value find_surface(const Context& context, const Value& user, const Choice& is_chosen) {
   const Value& args = context.args;
   const Value& wanted = args["surface"];
   if (!wanted.is_null() && !is_listed(wanted.text(), "message modal home")) {
     throw Refusal("invalid_arguments", "`surface` is message, modal or home");
   }
-  std::vector<Value> surfaces;
-  if (wanted.is_null() || wanted == "message") surfaces = messages_before(context, user);
+
   const auto counts = [&](const Value& view) {
     return !view.is_null() && args["channel"].is_null() && args["ts"].is_null() && has_text(view, args) &&
            (wanted.is_null() || wanted == view["type"]);
   };
-  if (const Value home = home_of(context.tx.world(), user); counts(home)) {
-    const auto is_older = [&](const Value& message) {
-      return message["created_seq"].integer() < home["created_seq"].integer();
-    };
-    surfaces.insert(std::ranges::find_if(surfaces, is_older), home);
-  }
-  if (const auto stack = modal_stack(context.tx.world(), user); !stack.empty() && counts(stack.back())) {
-    surfaces.insert(surfaces.begin(), stack.back());
-  }
-  return surfaces;
+  const auto stack = modal_stack(context.tx.world(), user);
+  if (!stack.empty() && counts(stack.back()) && is_chosen(stack.back())) return stack.back();
+
+  const Value home = home_of(context.tx.world(), user);
+  bool is_home_due = counts(home);
+  const auto chooses_home = [&] { return std::exchange(is_home_due, false) && is_chosen(home); };
+  Value found;
+  const auto try_message = [&](const Value& message) {
+    if (message["created_seq"].integer() < home["created_seq"].integer() && chooses_home()) {
+      found = home;
+    } else if (is_chosen(message)) {
+      found = message;
+    }
+    return !found.is_null();
+  };
+  if (wanted.is_null() || wanted == "message") find_message(context, user, try_message);
+  return found.is_null() && chooses_home() ? home : found;
 }
 
 }  // namespace sandlot::slack

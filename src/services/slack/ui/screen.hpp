@@ -1,17 +1,19 @@
 #pragma once
 
-#include <vector>
+#include <functional>
 
 #include "world/service.hpp"
 
 /// What a person has before them. A step narrows it with `channel`, `ts` and `text`.
 namespace sandlot::slack {
 
-/// The messages that the user can see and act on, newest first.
-std::vector<Value> messages_before(const Context& context, const Value& user);
+using Choice = std::function<bool(const Value& surface)>;
 
-/// Their modal, which covers all else; then those messages and their Home tab, newest first. A step may also ask for
-/// one `surface`.
-std::vector<Value> surfaces_of(const Context& context, const Value& user);
+/// The newest that is chosen, of the messages that the user can see and act on. Null if there is none.
+Value find_message(const Context& context, const Value& user, const Choice& is_chosen);
+
+/// The same of their modal, which covers all else, and then of those messages and their Home tab, newest first. A step
+/// may also ask for one `surface`.
+Value find_surface(const Context& context, const Value& user, const Choice& is_chosen);
 
 }  // namespace sandlot::slack

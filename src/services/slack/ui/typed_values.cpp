@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "services/slack/channels.hpp"
+#include "services/slack/content.hpp"
 #include "services/slack/records.hpp"
 #include "services/slack/ui/inputs.hpp"
 #include "services/slack/users.hpp"
@@ -26,7 +27,7 @@ class Typist {
     if (given.is_list() || given.is_object()) refuse("takes a single value");
     const std::string text = given.is_string() ? given.string() : to_json(given);
     if (type == "plain_text_input") return plain_text(text);
-    if (type == "rich_text_input") return rich_text(text);
+    if (type == "rich_text_input") return rich_text_block(text);
     if (type == "number_input") return number(text);
     if (type == "email_text_input") return checked(text, glob_matches("?*@?*.?*", text), "an email address");
     if (type == "url_text_input") return checked(text, glob_matches("http*://?*", text), "a URL");
@@ -69,13 +70,6 @@ class Typist {
     const auto length = static_cast<std::int64_t>(utf8::length(text));
     if (length < least || length > most) refuse(fmt::format("takes {} to {} characters, not {}", least, most, length));
     return checked(text, element["multiline"].is_true() || text.find('\n') == std::string::npos, "one line");
-  }
-
-  static Value rich_text(const std::string& text) {
-    const auto holding = [](std::string_view type, const Value& part) {
-      return Value::object({{"type", type}, {"elements", Value::list({part})}});
-    };
-    return holding("rich_text", holding("rich_text_section", Value::object({{"type", "text"}, {"text", text}})));
   }
 
   static Value number_in(std::string_view text) {
