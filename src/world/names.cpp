@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_set>
 
 #include "base/text.hpp"
 #include "world/deliveries.hpp"
@@ -107,14 +108,30 @@ void refuse_folded_comments(const Node& node, std::size_t start, const expr::Exp
   }
 }
 
-void gather_words(const expr::Shape& shape, const Value& value, std::map<std::string, std::set<std::string>>& found) {
-  if (!shape.vocabulary().empty()) {
-    auto& words = found[shape.vocabulary()];
-    if (!value.text().empty()) words.insert(value.string());
+/// Views of a world's records, by vocabulary.
+struct Glossary {
+  std::map<std::string, std::unordered_set<std::string_view>> found;
+  /// Thousands of records may share one long list, as a channel's messages do their recipients.
+  std::set<std::pair<const Value*, const void*>> long_lists;
+
+  void gather(const expr::Shape& shape, const Value& value) {
+    constexpr std::size_t long_list = 16;
+    if (!shape.vocabulary().empty()) {
+      auto& words = found[shape.vocabulary()];
+      if (!value.text().empty()) words.insert(value.text());
+    }
+    if (value.items().size() >= long_list && !shape.element().vocabulary().empty()) {
+      auto& words = found[shape.element().vocabulary()];
+      if (!long_lists.emplace(value.items().data(), &words).second) return;
+      for (const Value& item : value.items()) {
+        if (!item.text().empty()) words.insert(item.text());
+      }
+      return;
+    }
+    for (const Value& item : value.items()) gather(shape.element(), item);
+    for (const expr::Field& field : shape.fields()) gather(field.shape, value[field.name]);
   }
-  for (const Value& item : value.items()) gather_words(shape.element(), item, found);
-  for (const expr::Field& field : shape.fields()) gather_words(field.shape, value[field.name], found);
-}
+};
 
 bool has_vocabulary(const Service& service, std::string_view name) {
   return std::ranges::any_of(service.collections, [&](const Collection* collection) {
@@ -164,13 +181,17 @@ Diagnostic locate(const Node& node, const expr::Problem& problem) {
 
 NameChecker::NameChecker(const World& world) {
   const Blueprint& blueprint = world.blueprint();
-  std::map<std::string, std::set<std::string>> found{{vocabulary::email, {}}};
-  for (const Person& person : blueprint.people) found[vocabulary::email].insert(person.email);
+  Glossary gathered;
+  auto& emails = gathered.found[vocabulary::email];
+  for (const Person& person : blueprint.people) emails.insert(person.email);
   for (const Collection* collection : blueprint.visible_collections()) {
     const expr::Shape shape = record_shape(*collection);
-    world.records(*collection).for_each([&](const Value&, const Value& record) { gather_words(shape, record, found); });
+    world.records(*collection).for_each([&](const Value&, const Value& record) { gathered.gather(shape, record); });
   }
-  for (const auto& [name, words] : found) vocabularies_[name] = {{words.begin(), words.end()}};
+  for (const auto& [name, words] : gathered.found) {
+    vocabularies_[name] = {{words.begin(), words.end()}};
+    std::ranges::sort(vocabularies_[name].words);
+  }
 
   auto operations = blueprint.vendor_operation_names();
   operations.insert(operations.end(),
