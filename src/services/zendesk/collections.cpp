@@ -3,7 +3,9 @@
 
 #include "base/text.hpp"
 #include "services/common/outbox.hpp"
+#include "services/zendesk/indexes.hpp"
 #include "services/zendesk/records.hpp"
+#include "services/zendesk/session.hpp"
 #include "world/view.hpp"
 
 namespace sandlot::zendesk {
@@ -25,13 +27,14 @@ Shape email() { return Shape::string(vocabulary::email); }
 Shape handle() { return Shape::string(vocabulary::actor); }
 Shape words() { return Shape::list(Shape::string()); }
 
-Index by(const char* field) {
-  return {field, [field](const Value& record) -> std::string {
-            const Value& value = record[field];
-            if (value.is_null() || value == "") return {};
-            return (value.is_string() ? text_prefix(value.text()) : prefix_of(value)) + key_of(record["id"]);
-          }};
+std::vector<Index> joined(std::initializer_list<std::vector<Index>> lists) {
+  std::vector<Index> all;
+  for (const auto& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
 }
+
+bool is_problem(const Value& ticket) { return ticket["type"] == "problem"; }
+bool sees_organization(const Value& user) { return user["ticket_restriction"] == "organization"; }
 
 /// The order of incremental exports.
 Index by_revision() {
@@ -60,8 +63,12 @@ const Collection& tickets() {
            {email(), "requester_email assignee_email"},
            {handle(), "assignee"},
            {Shape::list(email()), "cc_emails follower_emails"}}),
-      .indexes = {by("requester_id"), by("assignee_id"), by("organization_id"), by("problem_id"), by("external_id"),
-                  by("via_followup_source_id"), by("label"), by_revision()},
+      .indexes =
+          joined({{by("requester_id"), by("assignee_id"), by("organization_id"), by("problem_id"), by("external_id"),
+                   by("via_followup_source_id"), by("label"), by_revision(), those("problems", is_problem)},
+                  by_items("email_cc_ids"),
+                  by_items("follower_ids"),
+                  ticket_order_indexes()}),
       .headline = {"id", "subject", "status"}};
   return collection;
 }
@@ -127,7 +134,8 @@ const Collection& users() {
                          {words(), "tags"},
                          {email(), "email"},
                          {handle(), "handle"}}),
-      .indexes = {by("handle"), by("external_id"), by_revision()},
+      .indexes = {by("handle"), by("external_id"), by_revision(), those("staff", is_staff),
+                  those("seeing_organization", sees_organization)},
       .headline = {"name", "email", "role"}};
   return collection;
 }
@@ -151,11 +159,7 @@ const Collection& organizations() {
                          {Shape::boolean(), "shared_tickets shared_comments"},
                          {Shape::timestamp(), "created_at updated_at"},
                          {words(), "domain_names tags"}}),
-      .indexes = {by("name"),
-                  by("external_id"),
-                  by_revision(),
-                  {"with_domains",
-                   [](const Value& record) { return record["domain_names"].size() > 0 ? key_of(record["id"]) : ""; }}},
+      .indexes = joined({{by("name"), by("external_id"), by_revision()}, by_items("domain_names")}),
       .headline = {"name"}};
   return collection;
 }

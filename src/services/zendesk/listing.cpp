@@ -11,6 +11,7 @@
 #include "services/common/paging.hpp"
 #include "services/common/rest/api.hpp"
 #include "services/zendesk/errors.hpp"
+#include "services/zendesk/indexes.hpp"
 #include "services/zendesk/records.hpp"
 
 namespace sandlot::zendesk {
@@ -71,21 +72,19 @@ Listing Listing::where(Wanted also) const {
 
 Listing Listing::sorted(const SortKey& key, bool is_descending) const {
   Listing ordered{.descending = is_descending};
-  for (const Value& record : all()) {
-    ordered.records = ordered.records.set(key(record) + "\x01" + key_of(record["id"]), record);
-  }
+  for (const Value& record : all()) ordered.records.assign(sorted_key(key(record), record), record);
   return ordered;
 }
 
 Listing listing_of(const World& world, const Collection& collection) { return {world.records(collection)}; }
 
 Listing listing_of(const World& world, const Collection& collection, std::string_view field, const Value& value) {
-  return {world.index(collection, field), value.is_string() ? text_prefix(value.text()) : prefix_of(value)};
+  return {world.index(collection, field), index_prefix(value)};
 }
 
 Listing listing_of(const std::vector<Value>& records) {
   Listing listing;
-  for (const Value& record : records) listing.records = listing.records.set(key_of(listing.records.size()), record);
+  for (const Value& record : records) listing.records.assign(key_of(listing.records.size()), record);
   return listing;
 }
 

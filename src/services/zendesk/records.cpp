@@ -9,6 +9,7 @@
 #include "services/common/paging.hpp"
 #include "services/common/rest/api.hpp"
 #include "services/zendesk/errors.hpp"
+#include "services/zendesk/indexes.hpp"
 
 namespace sandlot::zendesk {
 namespace {
@@ -19,10 +20,6 @@ void add_prose(std::string& prose, const Value& value) {
   if (!value.text().empty()) prose.append(prose.empty() ? "" : "\n").append(value.text());
   for (const Value& item : value.items()) add_prose(prose, item);
   for (const Member& member : value.members()) add_prose(prose, member.value);
-}
-
-std::string index_prefix(const Value& value) {
-  return value.is_string() ? text_prefix(value.text()) : prefix_of(value);
 }
 
 }  // namespace

@@ -91,8 +91,8 @@ Value side_load(const Session& session, std::string_view name, const Value& reco
   }
   if (name != "last_audits") return {};
   const auto last_audit = [&](const Value& id) {
-    const auto all = records_under(world.records(audits()), prefix_of(id));
-    return all.empty() ? all : std::vector<Value>(1, all.back());
+    return read_page(world.records(audits()), {KeyRange::starting_with(prefix_of(id)), 1, PageQuery::Order::descending})
+        .records;
   };
   return show_all(world, gather(records, last_audit), show_audit);
 }

@@ -15,8 +15,8 @@ namespace {
 
 Readership staff_of(const World& world) {
   Readership staff;
-  world.records(users()).for_each([&](const Value&, const Value& user) {
-    if (is_staff(user) && !user["suspended"].is_true()) staff.people.merge(addresses_of(world, user["id"]));
+  world.index(users(), "staff").for_each([&](const Value&, const Value& user) {
+    if (!user["suspended"].is_true()) staff.people.merge(addresses_of(world, user["id"]));
   });
   staff.people.erase(agent_email);
   return staff;

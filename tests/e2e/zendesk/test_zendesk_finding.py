@@ -164,3 +164,15 @@ def test_exports_of_people(desk):
     for path, key in (("users", "users"), ("users/cursor", "users"), ("organizations", "organizations")):
         assert [each["name"] for each in desk.get(f"/incremental/{path}", start_time=NOW - 60)[key]] == ["New"]
     assert desk.get(desk.get("/incremental/users", start_time=0)["next_page"])["end_of_stream"] is True
+
+
+@pytest.mark.parametrize("field", ["created_at", "updated_at", "status", "priority"])
+def test_sorted_pages_follow_an_update(desk, field):
+    desk.update(CHECKOUT, status="hold", priority="low")
+    ranks = [None, "low", "normal", "high", "urgent", "new", "open", "pending", "hold", "solved", "closed"]
+    tickets = sorted(
+        desk.get("/tickets")["tickets"],
+        key=lambda ticket: ticket[field] if field.endswith("_at") else ranks.index(ticket[field]),
+    )
+    first = desk.get("/tickets", **{"sort": f"-{field}", "page[size]": 2})
+    assert first["tickets"] + desk.ok("GET", first["links"]["next"])["tickets"] == tickets[::-1][:4]

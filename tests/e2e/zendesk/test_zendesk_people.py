@@ -252,3 +252,17 @@ def test_groups(desk):
     )
     assert (desk.ticket(3)["group_id"], desk.get("/groups/count")["count"]["value"]) == (None, 2)
     desk.refused(422, "DELETE", f"/groups/{desk.id_of('groups', name='Support')}")
+
+
+def test_each_item_of_a_long_list_is_found(desk):
+    domains = [f"firm{number}.test" for number in range(5)]
+    firm = desk.ok("POST", "/organizations", {"organization": {"name": "Firm", "domain_names": domains}})
+    ticket = desk.create(collaborators=[f"kim@{domain}" for domain in domains])
+    members = f"/organizations/{firm['organization']['id']}/users"
+    for query in ({}, {"role": "end-user"}):
+        assert [user["id"] for user in desk.get(members, **query)["users"]] == ticket["email_cc_ids"]
+    for user in ticket["email_cc_ids"]:
+        assert [each["id"] for each in desk.get(f"/users/{user}/tickets/ccd")["tickets"]] == [ticket["id"]]
+    desk.update(ticket["id"], email_cc_ids=ticket["email_cc_ids"][1:])
+    copied = [desk.get(f"/users/{user}/related")["user_related"]["ccd_tickets"] for user in ticket["email_cc_ids"]]
+    assert copied == [0, 1, 1, 1, 1]

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "services/zendesk/endpoints.hpp"
+#include "services/zendesk/indexes.hpp"
 #include "services/zendesk/jobs.hpp"
 #include "services/zendesk/people/people.hpp"
 #include "services/zendesk/search/query.hpp"
@@ -11,6 +12,8 @@ namespace sandlot::zendesk {
 namespace {
 
 using namespace rest::input;
+
+constexpr std::string_view user_orders = "id name created_at updated_at";
 
 /// Agents manage end users and their own profile. All else is for admins.
 Value write_as_allowed(const Session& session, const Value& before, const Value& input) {
@@ -70,8 +73,7 @@ Listing filtered(const Context& context, const Listing& all) {
 }
 
 Reply list_of(Context& context, const Listing& all) {
-  return page_of(context, "users",
-                 sorted_as_asked(filtered(context, all), context.args, "id name created_at updated_at"), show_user);
+  return page_of(context, "users", sorted_as_asked(filtered(context, all), context.args, user_orders), show_user);
 }
 
 Reply list_users(Context& context) {
@@ -85,7 +87,18 @@ template <const Club& club>
 Reply list_members(Context& context) {
   const Session session = staff(context);
   const Value id = session.get(club.clubs(), context.args[club.id_field])["id"];
-  return list_of(context, listing_of(members_of(session.world(), club, id)));
+  const Sorting sorting = sorting_of(context.args, user_orders);
+  if (!sorting.field.empty() || filtered(context, {}).wanted) {
+    Listing members;
+    for (const Value& user : members_of(session.world(), club, id)) members.records.assign(key_of(user["id"]), user);
+    return list_of(context, members);
+  }
+  // Only those on this page are looked up.
+  Listing memberships = listing_of(session.world(), club.memberships(), club.id_field, id);
+  memberships.descending = sorting.descending;
+  return page_of(context, "users", memberships, [](const World& world, const Value& membership) {
+    return show_user(world, find_record(world, users(), membership["user_id"]));
+  });
 }
 
 Reply count(Context& context) {
@@ -142,11 +155,11 @@ Reply autocomplete(Context& context) {
 Reply related(Context& context) {
   const Session session = staff(context);
   const Value id = session.get(users(), context.args["user_id"])["id"];
-  const auto copied = [&](const Value& ticket) { return ticket["email_cc_ids"].contains(id); };
+
   return wrap("user_related",
               Value::object({{"assigned_tickets", listing_of(session.world(), tickets(), "assignee_id", id).count()},
                              {"requested_tickets", listing_of(session.world(), tickets(), "requester_id", id).count()},
-                             {"ccd_tickets", listing_of(session.world(), tickets()).where(copied).count()},
+                             {"ccd_tickets", all_having(session.world(), tickets(), "email_cc_ids", id).size()},
                              {"organization_subscriptions", 0}}));
 }
 

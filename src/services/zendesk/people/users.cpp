@@ -4,6 +4,7 @@
 #include "services/common/objects.hpp"
 #include "services/zendesk/attributes.hpp"
 #include "services/zendesk/errors.hpp"
+#include "services/zendesk/indexes.hpp"
 #include "services/zendesk/people/people.hpp"
 
 namespace sandlot::zendesk {
@@ -51,10 +52,8 @@ void write_identities(const Session& session, const Value& user, const Value& in
 
 Value organization_for_address(const World& world, std::string_view email) {
   const Value domain = email.substr(email.find('@') + 1);
-  for (const Value& organization : records_under(world.index(organizations(), "with_domains"))) {
-    if (organization["domain_names"].contains(domain)) return organization["id"];
-  }
-  return {};
+  const auto owners = records_under(all_having(world, organizations(), "domain_names", domain));
+  return owners.empty() ? Value() : owners.front()["id"];
 }
 
 /// The id of the organization that `input` names, which is made if it is named and missing.

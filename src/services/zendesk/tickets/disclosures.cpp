@@ -10,10 +10,12 @@
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/common/text_lists.hpp"
 #include "services/zendesk/people/people.hpp"
 #include "services/zendesk/tickets/comments.hpp"
 #include "services/zendesk/tickets/fields.hpp"
 #include "services/zendesk/tickets/readers.hpp"
+#include "world/visibility.hpp"
 
 namespace sandlot::zendesk {
 namespace {
@@ -37,11 +39,6 @@ Addresses without(Addresses addresses, const Addresses& others) {
   return addresses;
 }
 
-Value without_all(Value list, const Value& items) {
-  for (const Value& item : items.items()) list = without_item(list, item);
-  return list;
-}
-
 void disclose_history(const Session& session, const Value& ticket, const Addresses& newcomers) {
   if (newcomers.empty() || !ticket["is_public"].is_true()) return;
   std::vector<Value> history{portal_text(session.world(), ticket)};
@@ -55,7 +52,7 @@ void add_recipients(const Session& session, const Value& ticket, const Value& ne
   if (newcomers.size() == 0) return;
   for (const Value& comment : comments_of(session.world(), ticket["id"]).all()) {
     if (!comment["public"].is_true()) continue;
-    Value recipients = without_all(comment["recipients"], newcomers);
+    Value recipients = items_not_in(comment["recipients"], newcomers);
     for (const Value& email : newcomers.items()) recipients = recipients.appended(email);
     put_comment(session, comment.with("recipients", recipients), Authorship::echoed);
   }
@@ -68,7 +65,7 @@ void disclose_field(const Session& session, const Value& before, const Value& fi
   };
   const World& world = session.world();
   if (const Value text = wording(field); text != wording(before)) {
-    disclose(session, "field", {}, all_customers(world), text);
+    disclose(session, "field", {}, all_customers(world), with_linked_files(world, text));
   }
   if (before["visible_in_portal"] != false || !field["visible_in_portal"].is_true()) return;
   for (const Value& ticket : records_under(world.records(tickets()))) {
@@ -88,11 +85,11 @@ void disclose_profile(const Session& session, const Value& before, const Value& 
   const World& world = session.world();
   Addresses recipients = is_staff(user) ? all_customers(world) : addresses_of(world, user["id"]);
   if (!is_staff(user) && !before.is_null() && user["name"] != before["name"]) {
-    for (const Value& ticket : tickets_open_to(world, user)) {
+    for (const Value& ticket : tickets_open_to(world, user).all()) {
       if (takes_part(user, ticket)) recipients.merge(readers_of(world, ticket));
     }
   }
-  disclose(session, "profile", {}, recipients, text);
+  disclose(session, "profile", {}, recipients, with_linked_files(world, text));
 }
 
 void disclose_organization_name(const Session& session, const Value& id, const std::vector<Value>& members) {
@@ -100,7 +97,9 @@ void disclose_organization_name(const Session& session, const Value& id, const s
   for (const Value& user : members) {
     if (!is_staff(user)) recipients.merge(addresses_of(session.world(), user["id"]));
   }
-  if (!recipients.empty()) disclose(session, "profile", {}, recipients, session.find(organizations(), id)["name"]);
+  if (recipients.empty()) return;
+  disclose(session, "profile", {}, recipients,
+           with_linked_files(session.world(), session.find(organizations(), id)["name"]));
 }
 
 /// To an end user who has become staff, and to an outside address that staff have been given.
@@ -139,7 +138,7 @@ void find_new_access(const World& before, const World& world, const Value& user,
     }
   }
   if (former.is_null() || added.empty()) return;
-  for (const Value& ticket : tickets_open_to(world, user)) {
+  for (const Value& ticket : tickets_open_to(world, user).all()) {
     newcomers[ticket["id"].integer()].insert(added.begin(), added.end());
   }
 }
@@ -154,10 +153,9 @@ std::vector<Value> follow(const Session& session, const Change& change) {
     return {record};
   }
   if (change.collection == &organizations()) {
+    if (!edits_any(change, "name shared_tickets")) return {};
     std::vector<Value> members = members_of(session.world(), organization_club, record["id"]);
-    if (!change.before.is_null() && record["name"] != change.before["name"]) {
-      disclose_organization_name(session, record["id"], members);
-    }
+    if (edits_any(change, "name")) disclose_organization_name(session, record["id"], members);
     return members;
   }
   const bool is_membership = change.collection == &organization_memberships();
@@ -216,7 +214,7 @@ void disclose_ticket(const Session& session, const Value& before, const Value& t
   }
   if (!before["is_public"].is_true()) return;
   disclose_history(session, ticket, without(readers, readers_of(world, before)));
-  add_recipients(session, ticket, without_all(audience_of(ticket), audience_of(before)));
+  add_recipients(session, ticket, items_not_in(audience_of(ticket), audience_of(before)));
 }
 
 void disclose_changes(const Session& session, const World& before) {

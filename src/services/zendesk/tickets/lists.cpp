@@ -1,4 +1,5 @@
 #include "services/zendesk/endpoints.hpp"
+#include "services/zendesk/indexes.hpp"
 #include "services/zendesk/people/people.hpp"
 #include "services/zendesk/tickets/tickets.hpp"
 
@@ -41,22 +42,16 @@ Reply list_incidents(Context& context) {
   return listed(context, tickets_of(context, tickets(), "ticket_id", "problem_id"));
 }
 
-Reply list_subscribed(Context& context, std::string_view field) {
+Reply list_subscribed(Context& context, const char* field) {
   const Session session = staff(context);
   const Value id = session.get(users(), context.args["user_id"])["id"];
-  return listed(context, listing_of(session.world(), tickets()).where([&](const Value& ticket) {
-    return ticket[field].contains(id);
-  }));
+  return listed(context, {all_having(session.world(), tickets(), field, id)});
 }
 
 Reply list_copied(Context& context) { return list_subscribed(context, "email_cc_ids"); }
 Reply list_followed(Context& context) { return list_subscribed(context, "follower_ids"); }
 
-Reply list_problems(Context& context) {
-  return listed(context, listing_of(context.tx.world(), tickets()).where([](const Value& ticket) {
-    return ticket["type"] == "problem";
-  }));
-}
+Reply list_problems(Context& context) { return listed(context, {context.tx.world().index(tickets(), "problems")}); }
 
 Reply count(Context& context) { return count_reply(context, tickets_for(staff(context)).count()); }
 

@@ -4,10 +4,26 @@
 #include <string_view>
 
 #include "base/text.hpp"
-#include "services/zendesk/listing.hpp"
+#include "services/common/paging.hpp"
+#include "services/zendesk/indexes.hpp"
 #include "services/zendesk/people/people.hpp"
 
 namespace sandlot::zendesk {
+namespace {
+
+/// Unless an organization shares with all its members, these are they or those with the right, whichever are fewer.
+std::vector<Value> possible_sharers(const World& world, const Value& organization_id) {
+  if (!find_record(world, organizations(), organization_id)["shared_tickets"].is_true()) {
+    const Records entitled = world.index(users(), "seeing_organization");
+    const Page members =
+        read_page(world.index(organization_memberships(), "organization_id"),
+                  {.keys = KeyRange::starting_with(prefix_of(organization_id)), .limit = entitled.size()});
+    if (!members.next_key.empty()) return records_under(entitled);
+  }
+  return members_of(world, organization_club, organization_id);
+}
+
+}  // namespace
 
 bool takes_part(const Value& user, const Value& ticket) {
   return ticket["requester_id"] == user["id"] || ticket["email_cc_ids"].contains(user["id"]);
@@ -19,11 +35,16 @@ bool shares_with(const World& world, const Value& user, const Value& organizatio
   return would_share && !find_membership(world, organization_club, user["id"], organization_id).is_null();
 }
 
-std::vector<Value> tickets_open_to(const World& world, const Value& user) {
-  const auto is_open = [&](const Value& ticket) {
-    return takes_part(user, ticket) || shares_with(world, user, ticket["organization_id"]);
+Listing tickets_open_to(const World& world, const Value& user) {
+  Records open = all_having(world, tickets(), "email_cc_ids", user["id"]);
+  const auto add = [&](std::string_view field, const Value& id) {
+    for (const Value& ticket : all_with(world, tickets(), field, id)) open.assign(key_of(ticket["id"]), ticket);
   };
-  return listing_of(world, tickets()).where(is_open).all();
+  add("requester_id", user["id"]);
+  for (const Value& organization : clubs_of(world, organization_club, user["id"])) {
+    if (shares_with(world, user, organization["id"])) add("organization_id", organization["id"]);
+  }
+  return {open};
 }
 
 Addresses addresses_of(const World& world, const Value& user_id) {
@@ -38,7 +59,7 @@ Addresses readers_of(const World& world, const Value& ticket) {
   Addresses readers = addresses_of(world, ticket["requester_id"]);
   for (const Value& id : ticket["email_cc_ids"].items()) readers.merge(addresses_of(world, id));
   const Value& organization_id = ticket["organization_id"];
-  for (const Value& user : members_of(world, organization_club, organization_id)) {
+  for (const Value& user : possible_sharers(world, organization_id)) {
     if (shares_with(world, user, organization_id)) readers.merge(addresses_of(world, user["id"]));
   }
   return readers;

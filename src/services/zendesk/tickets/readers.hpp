@@ -2,9 +2,8 @@
 
 #include <set>
 #include <string>
-#include <vector>
 
-#include "world/world.hpp"
+#include "services/zendesk/listing.hpp"
 
 /// Who can read a ticket from the customer's side.
 namespace sandlot::zendesk {
@@ -14,8 +13,8 @@ using Addresses = std::set<std::string>;
 bool takes_part(const Value& user, const Value& ticket);
 /// Whether the user may read the tickets of the organization's other members.
 bool shares_with(const World& world, const Value& user, const Value& organization_id);
-/// Those that a user takes part in or that are shared with them, public or not. It looks at every ticket.
-std::vector<Value> tickets_open_to(const World& world, const Value& user);
+/// Those that a user takes part in or that are shared with them, public or not.
+Listing tickets_open_to(const World& world, const Value& user);
 
 /// Each of a user's addresses signs them in.
 Addresses addresses_of(const World& world, const Value& user_id);

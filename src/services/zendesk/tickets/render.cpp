@@ -1,11 +1,14 @@
 #include <algorithm>
+#include <array>
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/zendesk/indexes.hpp"
 #include "services/zendesk/people/people.hpp"
 #include "services/zendesk/tickets/comments.hpp"
 #include "services/zendesk/tickets/fields.hpp"
 #include "services/zendesk/tickets/tickets.hpp"
+#include "world/collection_memo.hpp"
 
 namespace sandlot::zendesk {
 namespace {
@@ -16,7 +19,10 @@ Value show_event(const World& world, const Value& audit, const Value& event) {
   return pick(show_comment(world, comment), "id type author_id body html_body plain_body public attachments audit_id");
 }
 
-Value order_value(const World& world, const Value& ticket, std::string_view field) {
+constexpr std::array indexed_orders{"created_at", "updated_at", "status", "priority"};
+
+/// For the orders that depend on the ticket alone.
+Value own_order_value(const Value& ticket, std::string_view field) {
   if (field == "status") return rank_in(statuses, ticket["status"].text());
   if (field == "priority") return rank_in(priorities, ticket["priority"].text());
   if (field == "nice_id") return ticket["id"];
@@ -24,13 +30,28 @@ Value order_value(const World& world, const Value& ticket, std::string_view fiel
   if (field == "due_date") return ticket["due_at"];
   if (field == "created") return ticket["created_at"];
   if (field.starts_with("updated")) return ticket["updated_at"];
-  if (field.starts_with("assignee")) return find_any_user(world, ticket["assignee_id"])["name"];
-  if (field.starts_with("requester")) return find_any_user(world, ticket["requester_id"])["name"];
+
   if (field == "group" || field == "organization") return ticket[std::string(field) + "_name"];
   return ticket[field];
 }
 
+Value order_value(const World& world, const Value& ticket, std::string_view field) {
+  if (field.starts_with("assignee")) return find_any_user(world, ticket["assignee_id"])["name"];
+  if (field.starts_with("requester")) return find_any_user(world, ticket["requester_id"])["name"];
+  return own_order_value(ticket, field);
+}
+
 }  // namespace
+
+std::vector<Index> ticket_order_indexes() {
+  std::vector<Index> indexes;
+  indexes.reserve(indexed_orders.size());
+  for (const char* field : indexed_orders) {
+    indexes.push_back(
+        {field, [field](const Value& ticket) { return sorted_key(sort_key(own_order_value(ticket, field)), ticket); }});
+  }
+  return indexes;
+}
 
 SortKey ticket_sort_key(const World& world, std::string field) {
   return [world, field = std::move(field)](const Value& ticket) { return sort_key(order_value(world, ticket, field)); };
@@ -39,6 +60,10 @@ SortKey ticket_sort_key(const World& world, std::string field) {
 Listing sorted_tickets(const World& world, const Listing& listing, const Sorting& sorting) {
   if (sorting.field.empty() || sorting.field == "id" || sorting.field == "nice_id") {
     return {listing.records, listing.prefix, listing.wanted, sorting.descending};
+  }
+  const bool is_indexed = std::ranges::find(indexed_orders, sorting.field) != indexed_orders.end();
+  if (is_indexed && listing.prefix.empty() && share_records(listing.records, world.records(tickets()))) {
+    return {world.index(tickets(), sorting.field), "", listing.wanted, sorting.descending};
   }
   return listing.sorted(ticket_sort_key(world, sorting.field), sorting.descending);
 }

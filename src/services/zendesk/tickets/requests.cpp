@@ -6,6 +6,7 @@
 #include "services/common/objects.hpp"
 #include "services/common/parameters.hpp"
 #include "services/zendesk/endpoints.hpp"
+#include "services/zendesk/indexes.hpp"
 #include "services/zendesk/people/people.hpp"
 #include "services/zendesk/search/query.hpp"
 #include "services/zendesk/tickets/comments.hpp"
@@ -102,9 +103,7 @@ Reply list_by_state(Context& context) {
 
 Reply list_copied(Context& context) {
   const Value id = anyone(context).user["id"];
-  return listed(context, listing_of(context.tx.world(), tickets()).where([&](const Value& ticket) {
-    return ticket["email_cc_ids"].contains(id);
-  }));
+  return listed(context, {all_having(context.tx.world(), tickets(), "email_cc_ids", id)});
 }
 
 Reply list_for_user(Context& context) {
@@ -126,11 +125,10 @@ Reply search_requests(Context& context) {
   const Value& args = context.args;
   require_within_search_limit(args);
   const TextQuery words(args["query"].text());
-  const Listing found = listing_of(session.world(), tickets()).where([&](const Value& ticket) {
+  const Listing found = tickets_open_to(session.world(), session.user).where([&](const Value& ticket) {
     if (!args["organization_id"].is_null() && ticket["organization_id"] != args["organization_id"]) return false;
     if (args["cc_id"].is_true() && !ticket["email_cc_ids"].contains(session.user["id"])) return false;
-    if (!takes_part(session.user, ticket) && !shares_with(session.world(), session.user, ticket["organization_id"]))
-      return false;
+
     std::vector<Value> texts{ticket["subject"]};
     for (const Value& comment : public_comments(session.world(), ticket).all()) texts.push_back(comment["body"]);
     return words.is_in(prose_of(texts).text());
