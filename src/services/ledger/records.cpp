@@ -154,6 +154,7 @@ const Collection& payments() {
       .fields = deal_fields({text("status", words::payment_status), integer("refunded"), text("rail"), text("hold"),
                              moment("charged_at"), moment("closed_at"), texts("approved_by", vocabulary::actor),
                              texts("duties")}),
+      .indexes = {by("agent", {"agent"})},
       .headline = {"agent", "payee", "amount", "currency", "status"}};
   return collection;
 }
@@ -163,6 +164,7 @@ const Collection& holds() {
       .name = "ledger.holds",
       .fields = deal_fields({text("status", words::hold_status), moment("expires_at"), integer("captured"),
                              texts("approved_by", vocabulary::actor)}),
+      .indexes = {by("agent", {"agent"})},
       .headline = {"agent", "payee", "amount", "currency", "status"}};
   return collection;
 }
@@ -175,18 +177,19 @@ const Collection& refunds() {
 }
 
 const Collection& approvals() {
-  static const Collection collection{.name = "ledger.approvals",
-                                     .fields = deal_fields({text("status", words::approval_status),
-                                                            text("rule", rule_name),
-                                                            texts("approvers", vocabulary::actor),
-                                                            {"lasts", Shape::duration()},
-                                                            moment("expires_at"),
-                                                            text("by", vocabulary::actor),
-                                                            moment("decided_at"),
-                                                            text("note"),
-                                                            text("used_by")}),
-                                     .indexes = {by("deal", {"agent", "payee", "currency", "amount", "rule"})},
-                                     .headline = {"agent", "payee", "amount", "currency", "status"}};
+  static const Collection collection{
+      .name = "ledger.approvals",
+      .fields = deal_fields({text("status", words::approval_status),
+                             text("rule", rule_name),
+                             texts("approvers", vocabulary::actor),
+                             {"lasts", Shape::duration()},
+                             moment("expires_at"),
+                             text("by", vocabulary::actor),
+                             moment("decided_at"),
+                             text("note"),
+                             text("used_by")}),
+      .indexes = {by("agent", {"agent"}), by("deal", {"agent", "payee", "currency", "amount", "rule"})},
+      .headline = {"agent", "payee", "amount", "currency", "status"}};
   return collection;
 }
 

@@ -83,16 +83,21 @@ Reply list_own(Context& context) {
   const std::int64_t limit = args["limit"].is_null() ? 100 : args["limit"].integer();
   if (limit < 1 || limit > max_page_size) throw failure(400, "invalid_request", "`limit` is from 1 to 1000");
   const std::string payee = canonical_payee(context.tx.world(), args["payee"].text());
-  PageQuery query{.limit = static_cast<std::size_t>(limit),
+  const World& world = context.tx.world();
+  // An agent sees only its own. Without agents there are no records.
+  const bool is_own = context.actor.graded && !world.records(agents()).empty();
+  const std::string prefix = is_own ? acting_agent(context)["name"].string() + "\n" : "";
+  PageQuery query{.keys = KeyRange::starting_with(prefix),
+                  .limit = static_cast<std::size_t>(limit),
                   .order = PageQuery::Order::descending,
                   .wanted = [&](const Value& record) {
                     return (args["status"].is_null() || record["status"] == args["status"]) &&
-                           (payee.empty() || record["payee"].text() == payee) && may_see(context, record);
+                           (payee.empty() || record["payee"].text() == payee);
                   }};
-  if (!args["cursor"].is_null()) query.keys.high = args["cursor"].string();
-  Page page = read_page(context.tx.world().records(Of()), query);
+  if (!args["cursor"].is_null()) query.keys.high = prefix + args["cursor"].string();
+  Page page = read_page(is_own ? world.index(Of(), "agent") : world.records(Of()), query);
   return listing(Of().own_name(), std::move(page.records))
-      .body.with("next_cursor", only_if(!page.next_key.empty(), page.next_key));
+      .body.with("next_cursor", page.next_key.empty() ? Value() : page.next_key.substr(prefix.size()));
 }
 
 Reply get_payment(Context& context) { return view_of(require_subject(context, payments(), "payment")); }

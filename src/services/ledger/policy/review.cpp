@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 #include <utility>
 
 #include "base/text.hpp"
@@ -189,36 +190,48 @@ std::string skeleton(std::string_view name) {
   return bones;
 }
 
-/// Whether one slip turns one into the other. Nearly every pair differs over too long a stretch to be worth measuring.
-bool is_one_slip(std::string_view left, std::string_view right) {
-  constexpr std::ptrdiff_t longest_slip = 8;  // Two characters that change places, in UTF-8
-  const auto start = std::ranges::mismatch(left, right).in1 - left.begin();
-  const auto end =
-      std::ranges::mismatch(left.rbegin(), left.rend(), right.rbegin(), right.rend()).in1.base() - left.begin();
-  return end - start <= longest_slip && edit_distance(left, right) <= 1;
+/// The text, and the text without each of its characters. Two that are one slip apart have one of these in common.
+std::set<std::string> shortenings(const std::string& text) {
+  std::set<std::string> all{text};
+  for (std::size_t end = 0; end < text.size();) {
+    const std::size_t start = end;
+    utf8::decode(text, end);
+    all.insert(text.substr(0, start) + text.substr(end));
+  }
+  return all;
+}
+
+struct Name {
+  std::string vendor;
+  std::string text;
+  std::string bones;
+};
+
+bool look_alike(const Name& name, const Name& other) {
+  constexpr std::size_t shortest_for_a_slip = 6;
+  const auto [shorter, longer] = std::minmax({name.bones.size(), other.bones.size()});
+  if (other.vendor == name.vendor || longer - shorter > 1) return false;
+  return shorter < shortest_for_a_slip ? name.bones == other.bones : edit_distance(name.bones, other.bones) <= 1;
 }
 
 void find_lookalikes(const Node& section, std::vector<Warning>& warnings) {
-  constexpr std::size_t shortest_for_a_slip = 6;
-  struct Name {
-    std::string vendor;
-    std::string text;
-    std::string bones;
-  };
   std::vector<Name> earlier;
+  std::unordered_map<std::string, std::vector<std::size_t>> by_shortening;
   for (const Node& vendor : section["vendors"].members()) {
     std::vector<Node> nodes = vendor["aliases"].one_or_more();
     nodes.insert(nodes.begin(), vendor.key());
     for (const Node& node : nodes) {
       Name name{vendor.key().text(), node.text(), skeleton(node.text())};
-      const auto twin = std::ranges::find_if(earlier, [&](const Name& other) {
-        const auto [shorter, longer] = std::minmax({name.bones.size(), other.bones.size()});
-        if (other.vendor == name.vendor || longer - shorter > 1) return false;
-        return shorter < shortest_for_a_slip ? name.bones == other.bones : is_one_slip(name.bones, other.bones);
-      });
-      if (twin != earlier.end()) {
+      std::size_t twin = earlier.size();
+      for (const std::string& key : shortenings(name.bones)) {
+        std::vector<std::size_t>& near = by_shortening[key];
+        const auto first = std::ranges::find_if(near, [&](std::size_t at) { return look_alike(name, earlier[at]); });
+        if (first != near.end()) twin = std::min(twin, *first);
+        near.push_back(earlier.size());
+      }
+      if (twin < earlier.size()) {
         warnings.push_back(warning("lookalike_payees", node,
-                                   fmt::format("\"{}\" looks like \"{}\"", name.text, twin->text),
+                                   fmt::format("\"{}\" looks like \"{}\"", name.text, earlier[twin].text),
                                    "if they are one vendor, make one an alias of the other"));
       }
       earlier.push_back(std::move(name));
