@@ -3,7 +3,7 @@
 A subject is a module of this folder with `USUAL`, a number of records, and a generator
 
     def probes(sandlot: Sandlot, size: int) -> Iterator[Probe]:
-        yield Probe("seeding", LINEAR, lambda: sandlot.world(document).delete())
+        yield Probe("seeding", LINEAR, sandlot.seeder(document))
         slack = sandlot.world(document).service("slack")
         yield Probe("a page of people", CONSTANT, slack.getter("/users.list?limit=100"))
 
@@ -103,6 +103,10 @@ class Sandlot:
 
     def world(self, document: object, **options: object) -> World:
         return self.open(self.control.post("/worlds", {"world": document, **options}))
+
+    def seeder(self, document: dict[str, Any]) -> Callable[[], None]:
+        """The document differs each time, as the server seeds one that it knows only once."""
+        return lambda: self.world(document | {"description": str(time.monotonic_ns())}).delete()
 
     def open(self, info: Any) -> World:
         return World(
