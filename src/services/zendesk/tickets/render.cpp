@@ -62,7 +62,8 @@ Listing sorted_tickets(const World& world, const Listing& listing, const Sorting
     return {listing.records, listing.prefix, listing.wanted, sorting.descending};
   }
   const bool is_indexed = std::ranges::find(indexed_orders, sorting.field) != indexed_orders.end();
-  if (is_indexed && listing.prefix.empty() && share_records(listing.records, world.records(tickets()))) {
+  if (is_indexed && listing.prefix.empty() &&
+      records_match(listing.records, world.records(tickets()), &Value::shares)) {
     return {world.index(tickets(), sorting.field), "", listing.wanted, sorting.descending};
   }
   return listing.sorted(ticket_sort_key(world, sorting.field), sorting.descending);
