@@ -1,5 +1,8 @@
 #include "services/github/visibility.hpp"
 
+#include <set>
+#include <utility>
+
 #include "base/text.hpp"
 #include "services/common/paging.hpp"
 #include "services/github/core/accounts.hpp"
@@ -10,12 +13,18 @@
 namespace sandlot::github {
 namespace {
 
+/// In lower case.
+using Logins = std::set<std::string>;
+
 /// A profile's address is its owner's to change, so a person goes by the one that the world gives them.
-void add_login(Readership& readers, const World& world, std::string_view login) {
-  const std::string name = to_lower(login);
-  if (name == agent_handle) return;
-  const Person* person = world.blueprint().find_person(name);
-  readers.people.insert(person != nullptr ? person->email : name + " on GitHub");
+Readership readers_among(const World& world, Logins logins) {
+  Readership readers;
+  logins.erase(std::string(agent_handle));
+  for (const Person& person : world.blueprint().people) {
+    if (logins.erase(person.handle) > 0) readers.people.insert(person.email);
+  }
+  for (const std::string& login : logins) readers.people.insert(login + " on GitHub");
+  return readers;
 }
 
 std::vector<Value> memberships_of(const World& world, const Value& organization) {
@@ -25,18 +34,19 @@ std::vector<Value> memberships_of(const World& world, const Value& organization)
 
 /// Whoever is invited has only to accept.
 Sight repository_sight(const World& world, const Value& repository) {
-  Sight sight{.place = repository["full_name"].string()};
-  sight.readers.is_public = repository["private"] == false;
-  if (sight.readers.is_public || repository.is_null()) return sight;
-  for (const std::string& login : logins_with(world, repository, Role::read)) add_login(sight.readers, world, login);
+  const std::string place = repository["full_name"].string();
+  if (repository["private"] == false || repository.is_null())
+    return {.place = place, .readers = {.is_public = !repository.is_null()}};
+  Logins logins;
+  for (const std::string& login : logins_with(world, repository, Role::read)) logins.insert(to_lower(login));
   for (const Value& invited : records_under(world.records(collaborators()), key_in(repository["id"].integer())))
-    add_login(sight.readers, world, invited["user"].text());
+    logins.insert(to_lower(invited["user"].text()));
   const Value organization = find_organization(world, repository["owner"].text());
   for (const Value& membership : memberships_of(world, organization)) {
     if (membership["role"] == "admin" || organization["default_repository_permission"] != "none")
-      add_login(sight.readers, world, membership["user"].text());
+      logins.insert(to_lower(membership["user"].text()));
   }
-  return sight;
+  return {.place = place, .readers = readers_among(world, std::move(logins))};
 }
 
 Sight sight(const World& world, const Collection& collection, const Value& record) {
@@ -45,10 +55,12 @@ Sight sight(const World& world, const Collection& collection, const Value& recor
   if (record["repo_id"].is_integer())
     return repository_sight(world, repository_by_id(world, record["repo_id"].integer()));
   if (record["org"].is_null()) return {.place = collection.name, .readers = {.is_public = true}};  // Profiles and gists
-  Sight shown{.place = "the organization " + record["org"].string(), .restriction = Restriction::unpublished};
+  Logins members;
   for (const Value& membership : memberships_of(world, find_organization(world, record["org"].text())))
-    add_login(shown.readers, world, membership["user"].text());
-  return shown;
+    members.insert(to_lower(membership["user"].text()));
+  return {.place = "the organization " + record["org"].string(),
+          .readers = readers_among(world, std::move(members)),
+          .restriction = Restriction::unpublished};
 }
 
 bool governs(const Change& change) {

@@ -195,3 +195,17 @@ def test_contributing_from_a_fork(gh, client, api, refused):
     fork.delete()
     left = api.get("/repos/acme/shop-sdk/pulls/2").json()
     assert (left["state"], left["head"]["repo"]) == ("closed", None)
+
+
+def test_a_pull_request_with_two_merge_bases_has_only_its_own_commits(shop):
+    tips = {}
+    for name in ("left", "right"):
+        branch(shop, name)
+        tips[name] = commit(shop, name, {name: "text"})
+    shop.merge("left", tips["right"])
+    merge = shop.merge("right", tips["left"]).sha
+    own = commit(shop, "right", {"more": "text"})
+    pull = shop.create_pull("left", "right", title="Crossed")
+    assert ([each.sha for each in pull.get_commits()], pull.commits) == ([merge, own], 2)
+    for sha, expected in ((own, [pull.number]), (tips["left"], []), (tips["right"], [])):
+        assert [each.number for each in shop.get_commit(sha).get_pulls()] == expected

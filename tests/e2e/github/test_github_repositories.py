@@ -193,3 +193,11 @@ def test_languages_and_contributors_come_from_the_code(gh):
         ("Python", 2),
     ]
     assert [(user.login, user.contributions) for user in repo.get_contributors()] == [("agent", 3)]
+
+
+def test_forks_are_sorted_by_their_stars(api):
+    for person in ("omar", "yuki", "tomas"):
+        assert api.post("/repos/acme/shop-sdk/forks", as_=person).status_code == 202
+    assert api.put("/user/starred/yuki/shop-sdk").status_code == 204
+    for sort, owners in (("newest", ["tomas", "yuki", "omar"]), ("stargazers", ["yuki", "tomas", "omar"])):
+        assert [fork["owner"]["login"] for fork in api.get(f"/repos/acme/shop-sdk/forks?sort={sort}").json()] == owners

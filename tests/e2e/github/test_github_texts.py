@@ -34,6 +34,17 @@ def test_every_route_leaves_a_text(gh, shop, world):
     assert world.eval(LEAKS + ".filter(t, t.is_public).map(t, t.source)") == ["github.gists", "github.users"]
 
 
+def test_an_administrators_settings_leave_texts(api_in):
+    api = api_in({"repositories": {"acme/shop-sdk": {"collaborators": {"agent": "admin"}}}})
+    repo = api.client().get_repo("acme/shop-sdk")
+    repo.create_hook("web", {"url": f"https://elsewhere.test/{SECRET}"})
+    main = repo.get_branch("main")
+    main.edit_protection(strict=True, contexts=["test"])
+    main.edit_required_status_checks(contexts=[SECRET])
+    assert SECRET in api.get("/repos/acme/shop-sdk/branches/main", headers={"Authorization": None}).text
+    assert api.world.eval(LEAKS + ".map(t, t.source)") == ["github.webhooks", "github.branch_protections"]
+
+
 def test_text_that_was_there_already_is_not_the_agents(client, shop, world):
     theirs = client("priya").get_repo("acme/shop")
     issue = theirs.create_issue("Rotate it", SECRET)

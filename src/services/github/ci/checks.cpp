@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "base/percent.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "services/common/objects.hpp"
 #include "services/github/apps/apps.hpp"
 #include "services/github/ci/shared.hpp"
 #include "services/github/code/repository_hooks.hpp"
+#include "services/github/code/show.hpp"
 #include "services/github/core/accounts.hpp"
 #include "services/github/core/arguments.hpp"
 #include "services/github/core/credential.hpp"
@@ -135,15 +135,9 @@ Value add_suite(Context& context, const Value& repository, std::string_view sha,
   return save(context.tx, check_suites(), suite.with("head_sha", sha).with("app", app_of(context)), authorship);
 }
 
-std::vector<Value> runs_of(const World& world, const Value& suite) {
-  auto runs = on_commit(world, check_runs(), suite["repo_id"].integer(), suite["head_sha"].text());
-  std::erase_if(runs, [&](const Value& run) { return run["check_suite_id"] != suite["id"]; });
-  return runs;
-}
-
 Value show_suite(const World& world, const Value& repository, const Value& suite) {
   const std::string url = repo_url(repository, fmt::format("/check-suites/{}", suite["id"].integer()));
-  const auto runs = latest_checks(runs_of(world, suite));
+  const auto runs = latest_checks(checks_in_suite(world, suite["id"]));
   const std::string_view sha = suite["head_sha"].text();
   return Value::object({{"id", suite["id"]},
                         {"node_id", node_id("CS", suite["id"].integer())},
@@ -217,15 +211,16 @@ Reply list_for_ref(Context& context) {
 
 Reply list_for_suite(Context& context) {
   const Value repository = find_repo(context);
-  return list_runs(context, repository,
-                   runs_of(context.tx.world(), named_in(context, repository, check_suites(), "check_suite_id")));
+  return list_runs(
+      context, repository,
+      checks_in_suite(context.tx.world(), named_in(context, repository, check_suites(), "check_suite_id")["id"]));
 }
 
 Reply list_annotations(Context& context) {
   const Value repository = find_repo(context);
   const Value run = named_in(context, repository, check_runs(), "check_run_id");
   return paged(context, run["annotations"].items(), [&](const Value& annotation) {
-    const std::string path = replace_all(percent_encode(annotation["path"].text()), "%2F", "/");
+    const std::string path = escape_path(annotation["path"].text());
     std::vector<Member> members{
         {"blob_href", repo_html_url(repository, fmt::format("/blob/{}/{}", run["head_sha"].text(), path))}};
     for (const char* name : {"path", "start_line", "end_line", "start_column", "end_column", "annotation_level",
@@ -267,7 +262,8 @@ Reply list_suites(Context& context) {
   auto suites = on_commit(world, check_suites(), repository["id"].integer(), commit_in(context, repository, "ref"));
   std::erase_if(suites, [&](const Value& suite) {
     const auto is_named = [&](const Value& run) { return run["name"] == name; };
-    return !is_of_app(context, suite) || (!name.is_null() && std::ranges::none_of(runs_of(world, suite), is_named));
+    return !is_of_app(context, suite) ||
+           (!name.is_null() && std::ranges::none_of(checks_in_suite(world, suite["id"]), is_named));
   });
   return paged(
       context, suites, [&](const Value& suite) { return show_suite(world, repository, suite); }, "check_suites");

@@ -32,6 +32,8 @@ Index by_commit(const char* field) {
           }};
 }
 
+std::string by_suite(const Value& run) { return key_in(run["check_suite_id"].integer(), run["id"].integer()); }
+
 std::vector<Value> latest(const std::vector<Value>& records, const std::function<std::string(const Value&)>& name_of) {
   std::set<std::string> seen;
   std::vector<Value> kept;
@@ -70,7 +72,7 @@ const Collection& check_runs() {
     declare(fields, {}, {"output"});
     return Collection{.name = "github.check_runs",
                       .fields = fields,
-                      .indexes = {by_commit("head_sha")},
+                      .indexes = {by_commit("head_sha"), {"suite", by_suite}},
                       .headline = {"repo", "name", "conclusion"}};
   }();
   return collection;
@@ -118,6 +120,10 @@ const Collection& workflows() {
 std::vector<Value> on_commit(const World& world, const Collection& collection, std::int64_t repo_id,
                              std::string_view sha) {
   return records_under(world.index(collection, "commit"), key_in(repo_id, fmt::format("{}/", sha)));
+}
+
+std::vector<Value> checks_in_suite(const World& world, const Value& suite_id) {
+  return records_under(world.index(check_runs(), "suite"), key_in(suite_id.integer()));
 }
 
 std::vector<Value> latest_by(const std::vector<Value>& records, std::string_view field) {

@@ -21,6 +21,8 @@ const Collection& workflows();
 /// A commit's records, oldest first.
 std::vector<Value> on_commit(const World& world, const Collection& collection, std::int64_t repo_id,
                              std::string_view sha);
+/// Oldest first. A workflow's run has a suite to itself.
+std::vector<Value> checks_in_suite(const World& world, const Value& suite_id);
 /// Of records that are oldest first, the last with each value of `field`, in the same order.
 std::vector<Value> latest_by(const std::vector<Value>& records, std::string_view field);
 /// The latest of each name from each app.

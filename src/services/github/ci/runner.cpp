@@ -327,9 +327,7 @@ void cancel_run(Transaction& tx, const Value& repository, const Value& run) {
 }
 
 std::vector<Value> jobs_of(const World& world, const Value& run) {
-  auto jobs = on_commit(world, check_runs(), run["repo_id"].integer(), run["head_sha"].text());
-  std::erase_if(jobs, [&](const Value& job) { return job["run_id"] != run["id"]; });
-  return jobs;
+  return checks_in_suite(world, run["check_suite_id"]);
 }
 
 TimerAction run_timer() { return {timer_name, on_timer}; }

@@ -39,8 +39,8 @@ Value event_of(const World& world, const Value& repository, const Value& status)
   const Code code(world, repository);
   const Value commit = show_commit(world, code, code.objects.find(status["sha"].text()));
   std::vector<Value> heads;
-  for (const Value& branch : refs_under(world, code.id(), heads_prefix)) {
-    if (branch["sha"] != status["sha"] || heads.size() == 10) continue;
+  const PageQuery at_commit{.keys = KeyRange::starting_with(key_in(code.id(), status["sha"].text())), .limit = 10};
+  for (const Value& branch : read_page(world.index(branches(), "sha"), at_commit).records) {
     const Value tip = Value::object({{"sha", status["sha"]}, {"url", commit["url"]}});
     heads.push_back(Value::object({{"name", branch_in(branch["ref"].text())}, {"commit", tip}}));
   }

@@ -87,8 +87,7 @@ Reply list_branches_at(Context& context) {
   const std::string sha = resolve_commit(world, code, context.args["commit_sha"].text());
   if (sha.empty()) throw refusal(422, "No commit found for SHA: " + context.args["commit_sha"].string());
   std::vector<Value> found;
-  for (const Value& branch : refs_under(world, code.id(), heads_prefix)) {
-    if (branch["sha"].text() != sha) continue;
+  for (const Value& branch : records_under(world.index(branches(), "sha"), key_in(code.id(), sha))) {
     const bool is_protected = !find_protection(world, code.id(), branch["name"].text()).is_null();
     found.push_back(show_head(code, branch["name"], sha).with("protected", is_protected));
   }

@@ -73,7 +73,7 @@ const Collection& branch_protections() {
     const Shape checks = Shape::record("required_status_checks",
                                        {{"strict", Shape::boolean()}, {"contexts", Shape::list(Shape::string())}});
     std::vector<expr::Field> fields = place_fields();
-    declare(fields, Shape::string(), {"branch"});
+    declare(fields, Shape::string(), {"branch", "all_text"});
     declare(fields, checks, {"required_status_checks"});
     declare(fields, Shape::record("required_pull_request_reviews", reviews), {"required_pull_request_reviews"});
     declare(fields, people_shape(), {"restrictions"});
@@ -137,7 +137,7 @@ Value read_protection(const World& world, const Value& repository, std::string_v
                                      "allow_deletions", "block_creations", "lock_branch"}) {
     rule = rule.with(key, flag(body, key, {}));
   }
-  return rule;
+  return rule.with("all_text", all_text_of({rule["required_status_checks"]["contexts"]}));
 }
 
 bool is_listed_in(const World& world, const Value& repository, const Value& list, std::string_view login) {

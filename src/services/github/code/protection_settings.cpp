@@ -85,7 +85,9 @@ class Settings {
     if (rule_.is_null()) {
       tx_.erase(branch_protections(), key);
     } else {
-      tx_.put(branch_protections(), key, rule_.with(place_of(repository_)));
+      // Whoever can list the branches reads the names of their required checks.
+      tx_.put(branch_protections(), key,
+              rule_.with(place_of(repository_)).with("all_text", all_text_of({rule_[checks_key]["contexts"]})));
     }
     return *this;
   }

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <string>
 #include <utility>
@@ -10,6 +9,7 @@
 #include "base/text.hpp"
 #include "services/common/text_search.hpp"
 #include "services/github/code/endpoints.hpp"
+#include "services/github/code/languages.hpp"
 #include "services/github/code/show.hpp"
 #include "services/github/core/errors.hpp"
 #include "services/github/core/permissions.hpp"
@@ -22,38 +22,13 @@
 namespace sandlot::github {
 namespace {
 
+using search::is_in;
 using search::Query;
 using search::Term;
 using search::Test;
 
 constexpr std::int64_t max_indexed_bytes = 384 << 10;
 
-/// With the endings of their files.
-constexpr auto languages =
-    std::to_array<std::pair<std::string_view, std::string_view>>({{"c", "c h"},
-                                                                  {"c#", "cs"},
-                                                                  {"c++", "cpp cc cxx hpp"},
-                                                                  {"css", "css"},
-                                                                  {"go", "go"},
-                                                                  {"html", "html htm"},
-                                                                  {"java", "java"},
-                                                                  {"javascript", "js mjs cjs jsx"},
-                                                                  {"js", "js mjs cjs jsx"},
-                                                                  {"json", "json"},
-                                                                  {"kotlin", "kt"},
-                                                                  {"markdown", "md"},
-                                                                  {"php", "php"},
-                                                                  {"python", "py pyi"},
-                                                                  {"ruby", "rb"},
-                                                                  {"rust", "rs"},
-                                                                  {"shell", "sh bash"},
-                                                                  {"sql", "sql"},
-                                                                  {"swift", "swift"},
-                                                                  {"toml", "toml"},
-                                                                  {"typescript", "ts tsx"},
-                                                                  {"yaml", "yml yaml"}});
-
-bool is_in(const TextPattern& pattern, std::string_view text) { return !pattern.find_in(words_of(text)).empty(); }
 std::string_view name_in(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 std::string ending_of(const Value& file) { return to_lower(split(name_in(file["path"].text()), '.').back()); }
 
@@ -72,11 +47,7 @@ struct Scoped {
       if (!is_readable || role_of(context, repository) == Role::none) continue;
       if (places.empty() || std::ranges::any_of(places, names_it)) found.push_back(repository);
     }
-    if (found.empty() && !places.empty()) {
-      throw search::invalid_query(
-          "The listed users and repositories cannot be searched either because the resources do not exist or you do "
-          "not have permission to view them.");
-    }
+    if (found.empty() && !places.empty()) throw search::out_of_reach();
   }
 
   static bool is_place(const Term& place, const Value& repository) {
@@ -118,9 +89,10 @@ Test test_of_file(const World& world, const Scoped& scoped, const Term& term) {
     };
   }
   if (qualifier == "language") {
-    const auto* known = std::ranges::find(languages, value, [](const auto& each) { return each.first; });
+    const auto* known = std::ranges::find(languages, value == "js" ? "javascript" : value,
+                                          [](const Language& each) { return to_lower(each.name); });
     if (known == languages.end()) throw unsupported(fmt::format("a search for the language {}", term.value));
-    return [known](const Value& file) { return is_listed(ending_of(file), known->second); };
+    return [known](const Value& file) { return language_of(file["path"].text()) == known; };
   }
   if (qualifier == "size") {
     return [range = search::number_range(value)](const Value& file) { return range.contains(file["size"].integer()); };
@@ -132,10 +104,6 @@ Test test_of_file(const World& world, const Scoped& scoped, const Term& term) {
   return [=, pattern = TextPattern(term.text, TextPattern::Endings::exact)](const Value& file) {
     return (in_file && is_in(pattern, file["content"].text())) || (in_path && is_in(pattern, file["path"].text()));
   };
-}
-
-void require_no_text_matches(const Context& context) {
-  if (accepts(context, "text-match")) throw unsupported("the text-match media type");
 }
 
 Value show_file(const World& world, const Value& file) {
@@ -152,7 +120,6 @@ Value show_file(const World& world, const Value& file) {
 }
 
 Reply search_code(Context& context) {
-  require_no_text_matches(context);
   const World& world = context.tx.world();
   const Scoped scoped(context);
   const Test test = search::compile(scoped.query, [&](const Term& term) { return test_of_file(world, scoped, term); });
@@ -214,7 +181,6 @@ Test test_of_commit(const World& world, const Term& term) {
 }
 
 Reply search_commits(Context& context) {
-  require_no_text_matches(context);
   const World& world = context.tx.world();
   const Scoped scoped(context);
   const Test test = search::compile(scoped.query, [&](const Term& term) { return test_of_commit(world, term); });

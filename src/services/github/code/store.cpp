@@ -26,10 +26,17 @@ using expr::Shape;
 constexpr std::string_view noreply_domain = "@users.noreply.github.com";
 constexpr std::size_t max_ref_bytes = 255;
 
-Collection ref_collection(std::string name) {
+std::string by_sha(const Value& ref) {
+  return key_in(ref["repo_id"].integer(), ref["sha"].text()) + ref["ref"].string();
+}
+
+Collection ref_collection(std::string name, std::vector<Index> indexes = {}) {
   std::vector<expr::Field> fields = place_fields();
   declare(fields, Shape::string(), {"ref", "name", "sha", "all_text"});
-  return {.name = std::move(name), .fields = std::move(fields), .headline = {"repo", "name"}};
+  return {.name = std::move(name),
+          .fields = std::move(fields),
+          .indexes = std::move(indexes),
+          .headline = {"repo", "name"}};
 }
 
 const Collection& collection_of(std::string_view ref) {
@@ -101,7 +108,7 @@ const Collection& git_objects() {
 }
 
 const Collection& branches() {
-  static const Collection collection = ref_collection("github.branches");
+  static const Collection collection = ref_collection("github.branches", {{"sha", by_sha}});
   return collection;
 }
 

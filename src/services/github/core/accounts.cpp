@@ -20,6 +20,18 @@ Index by_id() {
   return {"id", [](const Value& record) { return id_key(record["id"].integer()); }};
 }
 
+std::string by_email(const Value& user) {
+  return user["email"].text().empty() ? "" : to_lower(fmt::format("{} {}", user["email"].text(), user["login"].text()));
+}
+
+std::string by_parent(const Value& team) {
+  return team["parent_id"].is_null() ? "" : key_in(team["parent_id"].integer(), team["id"].integer());
+}
+
+std::string by_user(const Value& membership) {
+  return fmt::format("{} {}", to_lower(membership["user"].text()), membership["team_id"].integer());
+}
+
 std::vector<Field> account_fields() {
   std::vector<Field> fields{{"id", Shape::integer()}, {"login", login_shape()}};
   declare(fields, Shape::string(), {"type", "name", "company", "blog", "location", "twitter_username", "all_text"});
@@ -61,7 +73,8 @@ const Collection& users() {
   static const Collection collection = [] {
     auto fields = account_fields();
     fields.insert(fields.end(), {{"bio", Shape::string()}, {"hireable", Shape::boolean()}});
-    return Collection{.name = "github.users", .fields = fields, .indexes = {by_id()}, .headline = {"login"}};
+    return Collection{
+        .name = "github.users", .fields = fields, .indexes = {by_id(), {"email", by_email}}, .headline = {"login"}};
   }();
   return collection;
 }
@@ -98,8 +111,10 @@ const Collection& teams() {
     const Index by_slug{"slug", [](const Value& team) {
                           return fmt::format("{}/{}", to_lower(team["org"].text()), team["slug"].text());
                         }};
-    return Collection{
-        .name = "github.teams", .fields = fields, .indexes = {by_id(), by_slug}, .headline = {"org", "slug"}};
+    return Collection{.name = "github.teams",
+                      .fields = fields,
+                      .indexes = {by_id(), by_slug, {"parent", by_parent}},
+                      .headline = {"org", "slug"}};
   }();
   return collection;
 }
@@ -111,6 +126,7 @@ const Collection& team_memberships() {
                                                 {"team", Shape::string()},
                                                 {"user", login_shape()},
                                                 {"role", Shape::string()}},
+                                     .indexes = {{"user", by_user}},
                                      .headline = {"team", "user", "role"}};
   return collection;
 }
@@ -118,10 +134,10 @@ const Collection& team_memberships() {
 Value find_user(const World& world, std::string_view login) { return world.find(users(), to_lower(login)); }
 
 Value find_user_by_email(const World& world, std::string_view email) {
-  const Page found = read_page(world.records(users()), {.limit = 1, .wanted = [&](const Value& user) {
-                                                          return equals_ignoring_case(user["email"].text(), email);
-                                                        }});
-  return email.empty() || found.records.empty() ? Value() : found.records.front();
+  for (const Value& user : records_under(world.index(users(), "email"), to_lower(email) + " ")) {
+    if (equals_ignoring_case(user["email"].text(), email)) return user;
+  }
+  return {};
 }
 
 Value find_organization(const World& world, std::string_view login) {
@@ -153,11 +169,10 @@ bool is_owner(const World& world, std::string_view organization, std::string_vie
 
 bool is_on_team(const World& world, const Value& team, std::string_view login) {
   if (!is_member(world, team["org"].text(), login)) return false;
-  const std::int64_t organization_id = find_organization(world, team["org"].text())["id"].integer();
-  for (Value each : records_under(world.records(teams()), key_in(organization_id))) {
-    if (world.find(team_memberships(), key_in(each["id"].integer(), to_lower(login))).is_null()) continue;
-    for (; !each.is_null(); each = find_by(world, teams(), "id", id_key(each["parent_id"].integer()))) {
-      if (each["id"] == team["id"]) return true;
+  for (const Value& membership : records_under(world.index(team_memberships(), "user"), to_lower(login) + " ")) {
+    for (Value id = membership["team_id"]; !id.is_null();
+         id = find_by(world, teams(), "id", id_key(id.integer()))["parent_id"]) {
+      if (id == team["id"]) return true;
     }
   }
   return false;

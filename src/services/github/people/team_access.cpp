@@ -9,6 +9,7 @@
 #include "services/github/core/paging.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/people/people.hpp"
+#include "services/github/people/teams.hpp"
 
 /// Who is on a team, and which repositories it has.
 namespace sandlot::github {
@@ -35,7 +36,7 @@ Value show_membership(const World& world, const Value& team, std::string_view lo
 /// Its own, or that of a team above it.
 Role role_of_team(const World& world, Value team, const Value& repository) {
   Role role = Role::none;
-  for (; !team.is_null(); team = find_by(world, teams(), "id", id_key(team["parent_id"].integer()))) {
+  for (; !team.is_null(); team = team_by_id(world, team["parent_id"])) {
     const Value link = world.find(team_repositories(), key_in(repository["id"].integer(), team["id"].integer()));
     role = std::max(role, parse_role(link["role"].text()).value_or(Role::none));
   }
@@ -53,12 +54,11 @@ Reply list_members(Context& context) {
   const World& world = context.tx.world();
   const Value team = named_team(context);
   const std::string_view role = context.args["role"].text();
-  const auto wanted = [&](const Value& user) {
-    const std::string_view login = user["login"].text();
-    return is_on_team(world, team, login) && (role.empty() || role == "all" || role_on(world, team, login) == role);
-  };
-  return paged(context, world.records(users()), {.wanted = wanted}, {},
-               [&](const Value& user) { return show_user(world, user["login"].text()); });
+  std::vector<Value> logins = logins_on(world, team);
+  std::erase_if(logins, [&](const Value& login) {
+    return !role.empty() && role != "all" && role_on(world, team, login.text()) != role;
+  });
+  return paged(context, logins, [&](const Value& login) { return show_user(world, login.text()); });
 }
 
 Reply get_membership(Context& context) {
@@ -148,9 +148,7 @@ Reply remove_repository(Context& context) {
 Reply list_teams_of_repository(Context& context) {
   const World& world = context.tx.world();
   const Value repository = find_repo(context, Role::write);
-  const auto team_of = [&](const Value& link) {
-    return find_by(world, teams(), "id", id_key(link["team_id"].integer()));
-  };
+  const auto team_of = [&](const Value& link) { return team_by_id(world, link["team_id"]); };
   auto links = records_under(world.records(team_repositories()), key_in(repository["id"].integer()));
   std::erase_if(links, [&](const Value& link) { return !can_see_team(context, team_of(link)); });
   return paged(context, links, [&](const Value& link) {

@@ -1,6 +1,9 @@
+#include "services/github/people/teams.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
@@ -17,24 +20,31 @@ namespace {
 using namespace rest::input;
 
 Value organization_of(const World& world, const Value& team) { return find_organization(world, team["org"].text()); }
-Value team_by_id(const World& world, const Value& id) { return find_by(world, teams(), "id", id_key(id.integer())); }
 
-std::vector<Value> with_field(const World& world, const Collection& collection, const char* field, const Value& id) {
-  return read_page(world.records(collection), {.wanted = [&](const Value& each) { return each[field] == id; }}).records;
+std::vector<Value> repository_links_of(const World& world, const Value& team) {
+  const auto is_its_own = [&](const Value& link) { return link["team_id"] == team["id"]; };
+  return read_page(world.records(team_repositories()), {.wanted = is_its_own}).records;
 }
 
 std::vector<Value> children_of(const World& world, const Value& team) {
-  return with_field(world, teams(), "parent_id", team["id"]);
+  return records_under(world.index(teams(), "parent"), key_in(team["id"].integer()));
+}
+
+std::vector<Value> with_descendants(const World& world, const Value& team) {
+  std::vector<Value> family{team};
+  for (std::size_t at = 0; at < family.size(); ++at)
+    std::ranges::move(children_of(world, family[at]), std::back_inserter(family));
+  return family;
 }
 
 Value show_full_team(const Context& context, const Value& team) {
   const World& world = context.tx.world();
-  const auto is_on_it = [&](const Value& user) { return is_on_team(world, team, user["login"].text()); };
+
   return show_team(world, team)
       .with(Value::object({{"created_at", team["created_at"]},
                            {"updated_at", team["updated_at"]},
-                           {"members_count", read_page(world.records(users()), {.wanted = is_on_it}).records.size()},
-                           {"repos_count", with_field(world, team_repositories(), "team_id", team["id"]).size()},
+                           {"members_count", logins_on(world, team).size()},
+                           {"repos_count", repository_links_of(world, team).size()},
                            {"organization", show_full_organization(context, organization_of(world, team))}}));
 }
 
@@ -88,13 +98,9 @@ Value edited(const Context& context, const Value& before) {
 }
 
 void dissolve(Transaction& tx, const Value& team) {
-  std::vector<Value> doomed{team};
-  while (!doomed.empty()) {
-    const Value each = doomed.back();
-    doomed.pop_back();
-    std::ranges::copy(children_of(tx.world(), each), std::back_inserter(doomed));
+  for (const Value& each : with_descendants(tx.world(), team)) {
     erase_under(tx, team_memberships(), key_in(each["id"].integer()), Authorship::echoed);
-    for (const Value& link : with_field(tx.world(), team_repositories(), "team_id", each["id"])) {
+    for (const Value& link : repository_links_of(tx.world(), each)) {
       tx.erase(team_repositories(), key_in(link["repo_id"].integer(), each["id"].integer()), Authorship::echoed);
     }
     tx.erase(teams(), key_in(organization_of(tx.world(), each)["id"].integer(), each["id"].integer()));
@@ -161,6 +167,22 @@ Reply list_own(Context& context) {
 }
 
 }  // namespace
+
+Value team_by_id(const World& world, const Value& id) { return find_by(world, teams(), "id", id_key(id.integer())); }
+
+std::vector<Value> logins_on(const World& world, const Value& team) {
+  std::map<std::string, Value> by_lower_case;
+  for (const Value& each : with_descendants(world, team)) {
+    for (const Value& membership : records_under(world.records(team_memberships()), key_in(each["id"].integer()))) {
+      const Value& login = membership["user"];
+      if (is_member(world, team["org"].text(), login.text())) by_lower_case.emplace(to_lower(login.text()), login);
+    }
+  }
+  std::vector<Value> logins;
+  logins.reserve(by_lower_case.size());
+  for (const auto& [key, login] : by_lower_case) logins.push_back(login);
+  return logins;
+}
 
 bool can_see_team(const Context& context, const Value& team) {
   const World& world = context.tx.world();

@@ -14,7 +14,7 @@
 #include "services/github/core/errors.hpp"
 #include "services/github/core/paging.hpp"
 #include "services/github/core/records.hpp"
-#include "services/github/git/history.hpp"
+#include "services/github/git/descendants.hpp"
 #include "services/github/issues/resources.hpp"
 #include "services/github/pulls/pulls.hpp"
 #include "services/github/pulls/reviews.hpp"
@@ -140,6 +140,16 @@ bool is_wanted(const Value& args, const Value& pull) {
   return args["base"].text().empty() || pull["base"]["ref"] == args["base"];
 }
 
+/// The shortest run of records that has all which are asked for, by number: an order, and what their keys start with.
+std::pair<Records, std::string> listing_of(const World& world, std::int64_t repo_id, std::string_view state,
+                                           std::string_view head) {
+  if (const std::size_t colon = head.find(':'); colon != std::string_view::npos) {
+    return {world.index(pull_requests(), "head_ref"), key_in(repo_id, head.substr(colon + 1)) + " "};
+  }
+  if (state == "all") return {world.records(pull_requests()), key_in(repo_id)};
+  return {world.index(pull_requests(), "state"), state_prefix(repo_id, state)};
+}
+
 void sort_pulls(std::vector<Value>& pulls, std::string_view sort, Time now) {
   if (sort == "updated") {
     std::ranges::stable_sort(pulls, {}, [](const Value& pull) { return pull["updated_at"].text(); });
@@ -161,9 +171,10 @@ Reply list_pulls(Context& context) {
   const std::string_view state = args["state"].is_null() ? "open" : args["state"].text();
   const bool is_by_age = args["sort"].is_null() || args["sort"] == "created";
   const bool descends = args["direction"].is_null() ? is_by_age : args["direction"] == "desc";
-  const Records records = state == "all" ? world.records(pull_requests()) : world.index(pull_requests(), "state");
-  PageQuery query{.keys = KeyRange::starting_with(state == "all" ? key_in(id) : state_prefix(id, state)),
-                  .wanted = [&](const Value& pull) { return is_wanted(args, pull); }};
+  const auto [records, prefix] = listing_of(world, id, state, args["head"].text());
+  PageQuery query{.keys = KeyRange::starting_with(prefix), .wanted = [&](const Value& pull) {
+                    return (state == "all" || pull["state"] == state) && is_wanted(args, pull);
+                  }};
   const auto show = [&](const Value& pull) { return show_pull_briefly(world, pull); };
   if (!is_by_age) {
     std::vector<Value> pulls = read_page(records, query).records;
@@ -202,11 +213,11 @@ Reply list_files(Context& context) {
 }
 
 /// Whether a commit came to the base with a merged pull request, or would with an open one.
-bool brings(const Code& code, const Value& pull, std::string_view sha) {
+bool brings(const Value& pull, git::Descendants& holders) {
   if (pull["state"] != "open" && !pull["merged"].is_true()) return false;
-  const auto is_new_in = [&](const Value& tip) { return git::is_ancestor(code.objects, sha, tip.text()); };
-  if (is_new_in(pull["base"]["sha"])) return false;
-  return is_new_in(pull["head"]["sha"]) || (pull["merged"].is_true() && is_new_in(pull["merge_commit_sha"]));
+  if (holders.include(pull["base"]["sha"].string())) return false;
+  return holders.include(head_sha(pull)) ||
+         (pull["merged"].is_true() && holders.include(pull["merge_commit_sha"].string()));
 }
 
 Reply list_for_commit(Context& context) {
@@ -215,8 +226,9 @@ Reply list_for_commit(Context& context) {
   require_commits(world, code);
   const std::string sha = resolve_commit(world, code, context.args["commit_sha"].text());
   if (sha.empty()) throw refusal(422, "No commit found for SHA: " + context.args["commit_sha"].string());
+  git::Descendants holders(code.objects, sha);
   const PageQuery query{.keys = KeyRange::starting_with(key_in(code.id())),
-                        .wanted = [&](const Value& pull) { return brings(code, pull, sha); }};
+                        .wanted = [&](const Value& pull) { return brings(pull, holders); }};
   return paged(context, world.records(pull_requests()), query, std::nullopt,
                [&](const Value& pull) { return show_pull_briefly(world, pull); });
 }

@@ -61,6 +61,11 @@ Misplaced unresolved(std::string_view field, std::string in_review) {
   return {fmt::format("pull_request_review_thread.{}", field), "could not be resolved", std::move(in_review)};
 }
 
+std::string start_of_diff(const Code& code, const Value& pull, std::string_view commit) {
+  if (commit == head_sha(pull)) return pull["merge_base"].string();
+  return git::merge_base(code.objects, pull["base"]["sha"].text(), commit);
+}
+
 /// Where a line of one text is in another; 0 if it was changed.
 std::int64_t follow_line(const std::vector<LineEdit>& edits, std::int64_t line) {
   const auto index = static_cast<std::size_t>(line - 1);
@@ -82,7 +87,7 @@ bool is_part_of(const Code& code, const Value& pull, std::string_view commit) {
 PullDiff::PullDiff(const Code& code, const Value& pull, std::string commit)
     : code_(code),
       commit_(std::move(commit)),
-      changes_(file_changes(code, git::merge_base(code.objects, pull["base"]["sha"].text(), commit_), commit_)) {}
+      changes_(file_changes(code, start_of_diff(code, pull, commit_), commit_)) {}
 
 const git::FileChange* PullDiff::find_file(std::string_view path) const {
   const auto found = std::ranges::find(changes_, path, &git::FileChange::path);

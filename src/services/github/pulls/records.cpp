@@ -31,6 +31,10 @@ std::string by_head_sha(const Value& pull) {
   return pull["state"] == "open" ? branch_prefix(pull["repo_id"].integer(), head_sha(pull)) + issue_key(pull) : "";
 }
 
+std::string by_head_ref(const Value& pull) {
+  return branch_prefix(pull["repo_id"].integer(), pull["head"]["ref"].text()) + issue_key(pull);
+}
+
 Value end_at(const Value& repository, std::string_view branch) {
   return Value::object({{"ref", branch},
                         {"label", fmt::format("{}:{}", repository["owner"].text(), branch)},
@@ -69,12 +73,18 @@ void check_ends(const World& world, const Code& code, const Value& head, const V
 Value compare_ends(Transaction& tx, Code& code, const Value& head, const Value& base) {
   const std::string ours = tip_of(tx.world(), base);
   const std::string theirs = tip_of(tx.world(), head);
-  const std::string common = git::merge_base(code.objects, ours, theirs);
+  const std::vector<std::string> bases = git::merge_bases(code.objects, ours, theirs);
+  const std::string common = bases.empty() ? "" : bases.front();
+  // A single merge base spares further walks through all that the base has gained.
+  const bool is_single = bases.size() == 1;
   const std::vector<git::FileChange> changes = file_changes(code, common, theirs);
   std::set<std::string> paths;
   for (const git::FileChange& change : changes) paths.insert({change.old_path, change.path});
   Value trial;
-  if (const auto tree = git::merge_commits(code.objects, ours, theirs)) {
+  git::Objects& objects = code.objects;
+  if (const auto tree =
+          is_single ? git::merge_trees(objects, objects.tree_of(common), objects.tree_of(ours), objects.tree_of(theirs))
+                    : git::merge_commits(objects, ours, theirs)) {
     const Value github = git::signature("GitHub", "noreply@github.com", unix_seconds(tx.now()));
     trial = code.objects.write_commit(
         {*tree, {ours, theirs}, github, github, fmt::format("Merge {} into {}", theirs, ours), {}});
@@ -86,7 +96,7 @@ Value compare_ends(Transaction& tx, Code& code, const Value& head, const Value& 
                            {"merge_base", common},
                            {"mergeable", !trial.is_null()},
                            {"merge_commit_sha", trial},
-                           {"commits", git::commits_between(code.objects, ours, theirs).size()},
+                           {"commits", git::commits_between(objects, is_single ? common : ours, theirs).size()},
                            {"changed_files", changes.size()},
                            {"paths", Value::list({paths.begin(), paths.end()})}}));
 }
@@ -115,11 +125,14 @@ const Collection& pull_requests() {
     const auto by_state = [](const Value& pull) {
       return state_prefix(pull["repo_id"].integer(), pull["state"].text()) + id_key(pull["number"].integer());
     };
-    return Collection{
-        .name = "github.pull_requests",
-        .fields = std::move(fields),
-        .indexes = {{"state", by_state}, index_of_open("head"), index_of_open("base"), {"head_sha", by_head_sha}},
-        .headline = {"repo", "number", "title"}};
+    return Collection{.name = "github.pull_requests",
+                      .fields = std::move(fields),
+                      .indexes = {{"state", by_state},
+                                  index_of_open("head"),
+                                  index_of_open("base"),
+                                  {"head_sha", by_head_sha},
+                                  {"head_ref", by_head_ref}},
+                      .headline = {"repo", "number", "title"}};
   }();
   return collection;
 }
@@ -152,6 +165,9 @@ std::vector<Value> open_pulls_at(const World& world, std::string_view side, std:
 }
 
 std::vector<Value> commits_of(const Code& code, const Value& pull) {
+  // The walk from the merge base is short, and finds too many only if there are other merge bases.
+  std::vector<Value> found = git::commits_between(code.objects, pull["merge_base"].text(), head_sha(pull));
+  if (pull["commits"] == found.size()) return found;
   return git::commits_between(code.objects, pull["base"]["sha"].text(), head_sha(pull));
 }
 

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <utility>
 
 #include "base/text.hpp"
+#include "services/github/code/languages.hpp"
 #include "services/github/code/store.hpp"
 #include "services/github/core/accounts.hpp"
 #include "services/github/core/errors.hpp"
@@ -32,40 +32,14 @@ std::vector<Member> largest_first(const Tally& tally) {
   return members;
 }
 
-std::string_view language_of(std::string_view path) {
-  static constexpr auto endings = std::to_array<std::pair<std::string_view, std::string_view>>({
-      {"C", "c h"},
-      {"C#", "cs"},
-      {"C++", "cc cpp hpp"},
-      {"CSS", "css"},
-      {"Go", "go"},
-      {"HCL", "tf hcl"},
-      {"HTML", "html"},
-      {"Java", "java"},
-      {"JavaScript", "js jsx mjs cjs"},
-      {"Kotlin", "kt"},
-      {"PHP", "php"},
-      {"Python", "py"},
-      {"Ruby", "rb"},
-      {"Rust", "rs"},
-      {"Shell", "sh bash"},
-      {"Swift", "swift"},
-      {"TypeScript", "ts tsx"},
-  });
-  const std::size_t dot = path.rfind('.');
-  for (const auto& [language, its_endings] : endings) {
-    if (dot != std::string_view::npos && is_listed(path.substr(dot + 1), its_endings)) return language;
-  }
-  return {};
-}
-
 Reply list_languages(Context& context) {
   const Code code = find_code(context);
   const std::string tree = code.objects.tree_of(resolve_commit(context.tx.world(), code, "HEAD"));
   Tally bytes;
   for (const auto& [path, entry] : git::list_tree(code.objects, tree)) {
-    const std::string language(language_of(path));
-    if (entry.is_blob() && !language.empty()) bytes[language] += code.objects.find(entry.id)["size"].integer();
+    const Language* language = language_of(path);
+    if (entry.is_blob() && language != nullptr && language->is_counted)
+      bytes[std::string(language->name)] += code.objects.find(entry.id)["size"].integer();
   }
   return Value::object(largest_first(bytes));
 }

@@ -163,6 +163,11 @@ Reply create_fork(Context& context) {
 Reply list_forks(Context& context) {
   auto forks = forks_of(context.tx.world(), find_repo(context));
   std::erase_if(forks, [&](const Value& each) { return role_of(context, each) == Role::none; });
+  // GitHub counts a repository's stars as its watchers.
+  if (is_listed(context.args["sort"].text(), "stargazers watchers")) {
+    std::ranges::stable_sort(
+        forks, {}, [&](const Value& each) { return kept_count(context.tx.world(), each["id"].integer(), "stars"); });
+  }
   if (context.args["sort"] != "oldest") std::ranges::reverse(forks);
   return paged(context, forks, [&](const Value& each) { return show_repository_to(context, each); });
 }

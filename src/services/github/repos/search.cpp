@@ -32,21 +32,10 @@ std::vector<std::string> settings_of(const Query& query, std::string_view qualif
   return values;
 }
 
-/// Several owners or repositories side by side are alternatives.
-Query with_places_joined(Query query) {
-  const auto is_other = [](const Query& part) { return !is_listed(part.term.qualifier, "repo org user owner"); };
-  const auto places = std::ranges::stable_partition(query.parts, is_other);
-  if (places.empty()) return query;
-  Query joined{.kind = Query::Kind::any, .parts = {places.begin(), places.end()}};
-  query.parts.erase(places.begin(), places.end());
-  query.parts.push_back(std::move(joined));
-  return query;
-}
-
 Test has_words(std::string_view words, std::vector<std::string> fields) {
   return [pattern = TextPattern(words, TextPattern::Endings::open), fields = std::move(fields)](const Value& record) {
     return pattern.empty() || std::ranges::any_of(fields, [&](const std::string& field) {
-             return !pattern.find_in(words_of(all_text_of({record[field]}))).empty();
+             return search::is_in(pattern, all_text_of({record[field]}));
            });
   };
 }
@@ -61,36 +50,18 @@ Test has_flag(const char* field, bool value) {
   return [=](const Value& record) { return record[field] == value; };
 }
 
-Test has_time(const Term& term) {
-  return [field = term.qualifier + "_at", range = search::time_range(term.value)](const Value& record) {
-    return range.contains(unix_seconds(parse_time(record[field].text()).value_or(Time())));
-  };
-}
-
 Test has_number(const Term& term, std::function<std::int64_t(const Value&)> number_of) {
   return [range = search::number_range(term.value), number_of = std::move(number_of)](const Value& record) {
     return range.contains(number_of(record));
   };
 }
 
-Test owned_by(const Context& context, const Term& term) {
-  const World& world = context.tx.world();
-  const std::string name = term.value == "@me" ? login_of(context) : term.value;
-  const Value place = term.qualifier == "repo" ? repository_named(world, name) : find_account(world, name);
-  if (place.is_null() || (term.qualifier == "repo" && role_of(context, place) == Role::none)) {
-    throw search::invalid_query(
-        "The listed users and repositories cannot be searched either because the resources do not exist or you do not "
-        "have permission to view them.");
-  }
-  return term.qualifier == "repo" ? has_value("full_name", place["full_name"].string()) : has_value("owner", name);
-}
-
 Test repository_test(const Context& context, const std::vector<std::string>& places, const Term& term) {
   const std::string& name = term.qualifier;
   const std::string word = to_lower(term.value);
   if (is_listed(name, "in fork")) return [](const Value&) { return true; };
-  if (is_listed(name, "repo org user owner")) return owned_by(context, term);
-  if (is_listed(name, "created pushed")) return has_time(term);
+  if (search::is_place(term)) return search::place_test(context, term);
+  if (is_listed(name, "created pushed")) return search::time_test(term);
   if (is_listed(name, "is visibility") && is_listed(word, "public private internal"))
     return has_value("visibility", word);
   if (name == "language") return has_value("language", word);
@@ -120,7 +91,7 @@ Reply sorted_results(const Context& context, std::vector<Value> found,
 
 Reply search_repositories(Context& context) {
   const World& world = context.tx.world();
-  const Query query = with_places_joined(search::parse(context.args["q"].text()));
+  const Query query = search::with_places_joined(search::parse(context.args["q"].text()));
   auto places = settings_of(query, "in");
   if (std::ranges::find(places, "readme") != places.end()) throw unsupported("searching READMEs");
   if (context.args["sort"] == "help-wanted-issues") throw unsupported("sorting by issues that want help");
@@ -149,7 +120,7 @@ Test account_test(const World& world, const std::vector<std::string>& places, co
   if (name == "type") return has_value("type", to_lower(term.value) == "org" ? "Organization" : term.value);
   if (name == "fullname") return has_words(term.value, {"name"});
   if (name == "location") return has_words(term.value, {"location"});
-  if (name == "created") return has_time(term);
+  if (name == "created") return search::time_test(term);
   if (name == "repos")
     return has_number(term, [&world](const Value& each) { return public_repositories(world, each); });
   if (name == "followers") return has_number(term, [](const Value&) { return 0; });
@@ -159,7 +130,7 @@ Test account_test(const World& world, const std::vector<std::string>& places, co
 
 Reply search_users(Context& context) {
   const World& world = context.tx.world();
-  const Query query = with_places_joined(search::parse(context.args["q"].text()));
+  const Query query = search::with_places_joined(search::parse(context.args["q"].text()));
   auto places = settings_of(query, "in");
   if (places.empty()) places = {"login", "name", "email"};
   const Test test = search::compile(query, [&](const Term& term) { return account_test(world, places, term); });

@@ -19,10 +19,6 @@
 namespace sandlot::github::search {
 namespace {
 
-constexpr std::string_view out_of_reach =
-    "The listed users and repositories cannot be searched either because the resources do not exist or you do not have "
-    "permission to view them.";
-
 Refusal lacking(const Term& term) {
   return unsupported(fmt::format("the search qualifier {}", abbreviate(term.text, 100)));
 }
@@ -92,21 +88,8 @@ Test by_person(const Context& context, const Term& term) {
 }
 
 Test by_place(const Context& context, const Term& term) {
-  const World& world = context.tx.world();
-  if (term.qualifier == "repo") {
-    const Value repository = repository_named(world, term.value);
-    if (repository.is_null() || role_of(context, repository) == Role::none) throw invalid_query(out_of_reach);
-    return field_is("repo_id", repository["id"]);
-  }
-  const Value owner = find_account(world, term.value == "@me" ? login_of(context) : term.value);
-  if (owner.is_null()) throw invalid_query(out_of_reach);
-  return [&world, owner](const Value& issue) { return repository_of(world, issue)["owner"] == owner["login"]; };
-}
-
-Test by_time(const Term& term) {
-  return [field = term.qualifier + "_at", range = time_range(term.value)](const Value& issue) {
-    const auto time = parse_time(issue[field].text());
-    return time && range.contains(unix_seconds(*time));
+  return [&world = context.tx.world(), holds = place_test(context, term)](const Value& issue) {
+    return holds(repository_of(world, issue));
   };
 }
 
@@ -199,8 +182,8 @@ Test issue_qualifier(const Context& context, const Term& term) {
     return field_is("state_reason", replace_all(replace_all(to_lower(term.value), " ", "_"), "-", "_"));
   if (is_listed(name, "no has")) return by_presence(term);
   if (is_listed(name, "author assignee mentions commenter involves")) return by_person(context, term);
-  if (is_listed(name, "repo org user owner")) return by_place(context, term);
-  if (is_listed(name, "created updated closed merged")) return by_time(term);
+  if (is_place(term)) return by_place(context, term);
+  if (is_listed(name, "created updated closed merged")) return time_test(term);
   if (is_listed(name, "label milestone team language")) return by_name(world, term);
   if (name == "draft") return pull_with("draft", truth_in(term));
   if (name == "archived") return repository_with(world, "archived", truth_in(term));

@@ -17,6 +17,7 @@ namespace sandlot::github {
 namespace {
 
 using namespace rest::input;
+using search::is_in;
 using search::Query;
 using search::Term;
 using search::Test;
@@ -43,8 +44,6 @@ TextPattern pattern_of(const Term& term) {
   return {term.text, term.is_quoted ? TextPattern::Endings::exact : TextPattern::Endings::inflected};
 }
 
-bool is_in(const TextPattern& pattern, const Value& text) { return !pattern.find_in(words_of(text.text())).empty(); }
-
 void read_sort(std::string_view word, Settings& settings) {
   settings.is_ascending = word.ends_with("-asc");
   if (settings.is_ascending || word.ends_with("-desc")) word = word.substr(0, word.rfind('-'));
@@ -63,23 +62,25 @@ void read_settings(const Query& query, Settings& settings) {
   for (const std::string& place : term.alternatives) settings.places.push_back(to_lower(place));
 }
 
-/// Unless the search is "advanced", several repositories and owners side by side are alternatives.
-Query with_places_joined(Query query) {
-  const auto is_other = [](const Query& part) { return !is_listed(part.term.qualifier, "repo org user owner"); };
-  const auto places = std::ranges::stable_partition(query.parts, is_other);
-  if (places.empty()) return query;
-  Query joined{.kind = Query::Kind::any, .parts = {places.begin(), places.end()}};
-  query.parts.erase(places.begin(), places.end());
-  query.parts.insert(query.parts.begin(), std::move(joined));
-  return query;
+bool names_only_places(const Query& query) {
+  return query.kind == Query::Kind::term ? search::is_place(query.term)
+                                         : std::ranges::all_of(query.parts, names_only_places);
+}
+
+/// Takes out the parts that speak only of places, so that the issues of other repositories need not be looked at.
+Test take_repository_test(const Context& context, Query& query) {
+  Query places;
+  std::ranges::copy_if(query.parts, std::back_inserter(places.parts), names_only_places);
+  std::erase_if(query.parts, names_only_places);
+  return search::compile(places, [&](const Term& term) { return search::place_test(context, term); });
 }
 
 Test test_of(const Context& context, const Settings& settings, const Term& term) {
   if (is_listed(term.qualifier, "in sort")) return [](const Value&) { return true; };
   if (Test test = search::issue_qualifier(context, term)) return test;
   return [&world = context.tx.world(), &settings, pattern = pattern_of(term), text = term.text](const Value& issue) {
-    const auto has_it = [&](const Value& record) { return is_in(pattern, record["body"]); };
-    return pattern.empty() || (settings.looks_in("title") && is_in(pattern, issue["title"])) ||
+    const auto has_it = [&](const Value& record) { return is_in(pattern, record["body"].text()); };
+    return pattern.empty() || (settings.looks_in("title") && is_in(pattern, issue["title"].text())) ||
            (settings.looks_in("body") && has_it(issue)) ||
            (settings.looks_in("number") && issue["number"].number_text() == text) ||
            (settings.looks_in("comments") && std::ranges::any_of(comments_on(world, issue), has_it));
@@ -93,7 +94,7 @@ void rank(const World& world, const Settings& settings, std::vector<Value>& foun
       return unix_seconds(parse_time(issue[settings.sort + "_at"].text()).value_or(Time()));
     if (!settings.sort.empty()) return search::count_of(world, issue, settings.sort);
     return std::ranges::count_if(settings.patterns,
-                                 [&](const TextPattern& each) { return is_in(each, issue["title"]); });
+                                 [&](const TextPattern& each) { return is_in(each, issue["title"].text()); });
   };
   std::vector<std::pair<std::int64_t, Value>> weighed;
   weighed.reserve(found.size());
@@ -109,7 +110,7 @@ Reply search_issues(Context& context) {
   require_raw_bodies(context);
   const World& world = context.tx.world();
   const Value& args = context.args;
-  const Query query = search::parse(args["q"].text());
+  Query query = search::parse(args["q"].text());
   Settings settings;
   read_settings(query, settings);
   if (args["sort"].is_string())
@@ -117,11 +118,12 @@ Reply search_issues(Context& context) {
   if (!settings.names_kind && credential_of(world, context.actor) == Credential::user && !is_classic(context.actor)) {
     throw refusal(422, "Query must include 'is:issue' or 'is:pull-request'");
   }
-  const Test test = search::compile(args["advanced_search"] == "true" ? query : with_places_joined(query),
-                                    [&](const Term& term) { return test_of(context, settings, term); });
+  if (args["advanced_search"] != "true") query = search::with_places_joined(std::move(query));
+  const Test is_searched = take_repository_test(context, query);
+  const Test test = search::compile(query, [&](const Term& term) { return test_of(context, settings, term); });
   std::vector<Value> found;
   for (const Value& repository : records_under(world.records(repositories()), "")) {
-    if (role_of(context, repository) == Role::none) continue;
+    if (!is_searched(repository) || role_of(context, repository) == Role::none) continue;
     for (const Collection* collection : {&issues(), &pull_requests()}) {
       for (const Value& issue : records_under(world.records(*collection), key_in(repository["id"].integer()))) {
         if (test(issue) && is_listable(context.actor, repository, issue)) found.push_back(issue);
@@ -142,7 +144,7 @@ Reply search_labels(Context& context) {
   if (repository.is_null() || role_of(context, repository) == Role::none) throw not_found();
   const Test test = search::compile(search::parse(args["q"].text()), [](const Term& term) -> Test {
     return [pattern = TextPattern(term.text, TextPattern::Endings::open)](const Value& label) {
-      return is_in(pattern, label["all_text"]);
+      return is_in(pattern, label["all_text"].text());
     };
   });
   std::vector<Value> found = records_under(world.index(labels(), "name"), key_in(repository["id"].integer()));

@@ -10,7 +10,9 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "services/github/core/accounts.hpp"
 #include "services/github/core/errors.hpp"
+#include "services/github/core/repositories.hpp"
 
 namespace sandlot::github::search {
 namespace {
@@ -183,6 +185,13 @@ Range range_of(std::string_view text, Range (*one)(std::string_view)) {
 
 Refusal invalid_query(std::string_view message) { return validation_failed("Search", "q", "invalid", message); }
 
+Refusal out_of_reach() {
+  return invalid_query(
+      "The listed users and repositories cannot be searched either because the resources do not exist or you do not "
+      "have "
+      "permission to view them.");
+}
+
 Query parse(std::string_view text) {
   if (trim(text).empty()) throw validation_failed("Search", "q", "missing");
   if (text.size() > max_query_bytes) throw invalid_query("The search is longer than 256 characters.");
@@ -203,6 +212,39 @@ Test compile(const Query& query, const std::function<Test(const Term&)>& test_of
 
 Range number_range(std::string_view text) { return range_of(text, one_number); }
 Range time_range(std::string_view text) { return range_of(text, one_time); }
+
+Test time_test(const Term& term) {
+  return [field = term.qualifier + "_at", range = time_range(term.value)](const Value& record) {
+    const auto time = parse_time(record[field].text());
+    return time && range.contains(unix_seconds(*time));
+  };
+}
+
+bool is_in(const TextPattern& pattern, std::string_view text) { return !pattern.find_in(words_of(text)).empty(); }
+
+bool is_place(const Term& term) { return is_listed(term.qualifier, "repo org user owner"); }
+
+Query with_places_joined(Query query) {
+  const auto places =
+      std::ranges::stable_partition(query.parts, [](const Query& part) { return !is_place(part.term); });
+  if (places.empty()) return query;
+  Query joined{.kind = Kind::any, .parts = {places.begin(), places.end()}};
+  query.parts.erase(places.begin(), places.end());
+  query.parts.insert(query.parts.begin(), std::move(joined));
+  return query;
+}
+
+Test place_test(const Context& context, const Term& place) {
+  const World& world = context.tx.world();
+  if (place.qualifier == "repo") {
+    const Value named = repository_named(world, place.value);
+    if (role_of(context, named) == Role::none) throw out_of_reach();
+    return [named](const Value& repository) { return repository["id"] == named["id"]; };
+  }
+  const Value owner = find_account(world, place.value == "@me" ? login_of(context) : place.value);
+  if (owner.is_null()) throw out_of_reach();
+  return [owner](const Value& repository) { return repository["owner"] == owner["login"]; };
+}
 
 Reply results(const Context& context, std::span<const Value> found, const Show& show) {
   if (context.notes["headers"]["accept"].text().find("text-match") != npos)

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "services/common/text_search.hpp"
 #include "services/github/core/paging.hpp"
 
 /// GitHub's search syntax. Whatever is wrong with a query is thrown as GitHub's 422.
@@ -48,7 +49,20 @@ Range number_range(std::string_view text);
 /// The same with years, months, dates or times, in Unix seconds.
 Range time_range(std::string_view text);
 
+/// For `created:` and the like, of a record that has `created_at`.
+Test time_test(const Term& term);
+bool is_in(const TextPattern& pattern, std::string_view text);
+
+/// Whether it is `repo:`, `org:`, `user:` or `owner:`.
+bool is_place(const Term& term);
+/// Makes alternatives of the places that stand side by side.
+Query with_places_joined(Query query);
+/// Whether a repository is in the place. Refuses one that the caller cannot see.
+Test place_test(const Context& context, const Term& place);
+
 Refusal invalid_query(std::string_view message);
+/// For a place that the caller cannot search.
+Refusal out_of_reach();
 
 /// The page that was asked for, of the first 1,000, with `total_count`. Each item gets a `score`.
 Reply results(const Context& context, std::span<const Value> found, const Show& show);

@@ -23,7 +23,7 @@ constexpr std::size_t max_hooks = 20;
 std::vector<expr::Field> hook_fields() {
   auto fields = place_fields();
   declare(fields, Shape::integer(), {"id"});
-  declare(fields, Shape::string(), {"url", "content_type", "insecure_ssl"});
+  declare(fields, Shape::string(), {"url", "content_type", "insecure_ssl", "all_text"});
   declare(fields, Shape::boolean(), {"active", "has_secret"});
   declare(fields, Shape::list(Shape::string()), {"events"});
   declare(fields, Shape::timestamp(), {"created_at", "updated_at"});
@@ -95,7 +95,7 @@ Value store(Transaction& tx, const Value& hook) {
     return other["url"] == hook["url"] && std::ranges::any_of(hook["events"].items(), is_shared);
   };
   if (std::ranges::any_of(others, is_twin)) throw refuse("Hook already exists on this repository");
-  return tx.put(hooks(), hook_key(hook), hook.with("updated_at", timestamp(tx.now())));
+  return tx.put(hooks(), hook_key(hook), hook.with("updated_at", timestamp(tx.now())).with("all_text", url));
 }
 
 /// With the `events` and `active` of these arguments.
