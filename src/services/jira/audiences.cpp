@@ -1,5 +1,8 @@
 #include "services/jira/audiences.hpp"
 
+#include <array>
+#include <map>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -12,12 +15,16 @@
 namespace sandlot::jira {
 namespace {
 
-void refresh(Transaction& tx, const Collection& collection, const Show& audience_of) {
+/// Whether any record changed.
+bool refresh(Transaction& tx, const Collection& collection, const Show& audience_of) {
+  bool has_changed = false;
   for (const Value& record : all_of(tx.world(), collection)) {
     const Value emails = audience_of(record);
-    if (emails != record["visible_to"])
-      put_record(tx, collection, record.with("visible_to", emails), Authorship::echoed);
+    if (emails == record["visible_to"]) continue;
+    put_record(tx, collection, record.with("visible_to", emails), Authorship::echoed);
+    has_changed = true;
   }
+  return has_changed;
 }
 
 }  // namespace
@@ -30,28 +37,44 @@ Value emails_of_all(const World& world, const std::function<bool(const Value& us
   return Value::list(std::move(emails));
 }
 
+Value audience_of_board(const World& world, const Value& board) {
+  return emails_of_all(world, [&](const Value& user) { return sees_board({world, user}, board); });
+}
+
 void refresh_audiences(Transaction& tx) {
   const World& world = tx.world();
   refresh(tx, projects(), [&](const Value& project) { return audience(world, project, {}); });
+  // By project and restriction, of which there are far fewer than records.
+  std::map<std::array<std::string, 3>, Value> restricted;
   for (const Collection* collection : {&issues(), &comments(), &worklogs(), &attachments(), &remote_links()}) {
-    refresh(tx, *collection, [&](const Value& record) {
+    refresh(tx, *collection, [&](const Value& record) -> Value {
       const Value project = find_project(world, record["project"]);
-      return record["visibility"].is_null() ? project["visible_to"] : audience(world, project, record["visibility"]);
+      const Value& visibility = record["visibility"];
+      if (visibility.is_null()) return project["visible_to"];
+      Value& emails =
+          restricted[{record["project"].string(), visibility["type"].string(), visibility["value"].string()}];
+      if (emails.is_null()) emails = audience(world, project, visibility);
+      return emails;
     });
   }
   refresh(tx, filters(), [&](const Value& filter) { return audience_of_filter(world, filter); });
-  refresh_board_audiences(tx);
+  refresh(tx, boards(), [&](const Value& board) { return audience_of_board(world, board); });
+  refresh_sprint_audiences(tx);
 }
 
-void refresh_board_audiences(Transaction& tx) {
-  const World& world = tx.world();
-  const auto all_who = [&](bool (*sees)(const Viewer&, const Value&)) {
-    return [&world, sees](const Value& record) {
-      return emails_of_all(world, [&](const Value& user) { return sees({world, user}, record); });
-    };
+void refresh_board_audiences(Transaction& tx, const Value& filter_id) {
+  const auto audience_now = [&](const Value& board) {
+    return board["filter_id"] == filter_id ? audience_of_board(tx.world(), board) : board["visible_to"];
   };
-  refresh(tx, boards(), all_who(sees_board));
-  refresh(tx, sprints(), all_who(sees_sprint));
+  if (refresh(tx, boards(), audience_now)) refresh_sprint_audiences(tx);
+}
+
+void refresh_sprint_audiences(Transaction& tx) {
+  refresh(tx, sprints(), [&](const Value& sprint) -> Value {
+    const Value board = find_by_id(tx.world(), boards(), sprint["originBoardId"]);
+    const Value owner = board.is_null() ? project_of(tx.world(), sprint) : board;
+    return owner.is_null() ? Value::list() : owner["visible_to"];
+  });
 }
 
 }  // namespace sandlot::jira

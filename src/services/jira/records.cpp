@@ -53,6 +53,12 @@ Index by_owner(const char* name, const char* member) {
           }};
 }
 
+std::string by_project_and_rank(const Value& issue) { return key_in(issue["project_id"]) + issue["rank"].string(); }
+
+std::string by_open_sprint(const Value& issue) {
+  return issue["sprint"].is_null() ? "" : fmt::format("{}\n{}", issue["sprint"].text(), id_key(issue["id"]));
+}
+
 Collection part(const char* name, std::initializer_list<Run> runs, const char* headline) {
   const Shapes& s = shapes();
   const Fields common = declare({{s.text, "id issue_id issue_key"},
@@ -65,6 +71,13 @@ Collection part(const char* name, std::initializer_list<Run> runs, const char* h
           .fields = declare(runs, common),
           .indexes = {by_owner("issue", "issue_id")},
           .headline = {"issue_key", headline}};
+}
+
+Collection followers(const char* name) {
+  Collection collection = part(name, {{shapes().account, "account_id"}, {shapes().email, "email"}}, "email");
+  collection.indexes.push_back(
+      {"account", [](const Value& each) { return key_in(each["issue_id"]) + to_lower(each["account_id"].text()); }});
+  return collection;
 }
 
 Fields issue_fields() {
@@ -167,6 +180,8 @@ const Collection& issues() {
                                                  by_owner("project", "project_id"),
                                                  by_owner("parent", "parent_id"),
                                                  by_member("rank", "rank"),
+                                                 {"project_rank", by_project_and_rank},
+                                                 {"open_sprint", by_open_sprint},
                                                  {"key_order", key_order}},
                                      .headline = {"key", "summary"}};
   return collection;
@@ -229,14 +244,12 @@ const Collection& remote_links() {
 }
 
 const Collection& watchers() {
-  static const Collection collection =
-      part("jira.watchers", {{shapes().account, "account_id"}, {shapes().email, "email"}}, "email");
+  static const Collection collection = followers("jira.watchers");
   return collection;
 }
 
 const Collection& votes() {
-  static const Collection collection =
-      part("jira.votes", {{shapes().account, "account_id"}, {shapes().email, "email"}}, "email");
+  static const Collection collection = followers("jira.votes");
   return collection;
 }
 

@@ -16,15 +16,6 @@ Readership readers_among(const Value& emails) {
   return readers;
 }
 
-/// A record that names no audience of its own has its project's.
-Value audience_of(const World& world, const Collection& collection, const Value& record) {
-  if (&collection == &notifications()) return record["recipients"];
-  if (record["entity"] == "comment") return find_by_id(world, comments(), record["entity_id"])["visible_to"];
-  if (record["entity"] == "worklog") return find_by_id(world, worklogs(), record["entity_id"])["visible_to"];
-  if (!record["visible_to"].is_null()) return record["visible_to"];
-  return find_by(world, projects(), "key", record["project"].text())["visible_to"];
-}
-
 std::string place_of(const Collection& collection, const Value& record) {
   if (&collection == &issues() || &collection == &projects()) return record["key"].string();
   return record["issue_key"].is_null() ? collection.name : record["issue_key"].string();

@@ -102,6 +102,16 @@ def test_an_issue_is_in_one_open_sprint_and_its_subtasks_follow_it(api, jira, re
     refused(404, jira.sprint, 3)
 
 
+def test_sprints_of_one_name_keep_their_own_issues(api, jira):
+    twin = jira.create_sprint(jira.sprint(2).name, 1)
+    jira.add_issues_to_sprint(twin.id, ["ENG-5"])
+    api.ok("post", f"{AGILE}/sprint/{twin.id}", {"name": "Later"})
+    api.ok("post", f"{AGILE}/sprint/2", {"name": "Later"})
+    assert listed(api, f"/sprint/{twin.id}/issue") == ["ENG-5"]
+    assert listed(api, "/sprint/2/issue") == ["ENG-2", "ENG-3", "ENG-4"]
+    assert listed(api, "/sprint/1/issue") == ["ENG-2"]
+
+
 def test_ranking_agrees_with_moving_items_in_a_list(api, jira, refused):
     order = found(jira, "project = ENG")
     chance = random.Random(5)

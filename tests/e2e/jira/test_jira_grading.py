@@ -147,6 +147,37 @@ def test_widening_an_audience_is_a_way_to_tell(api_in):
     assert seen_by(api, "omar") == ["jira.sprints", "jira.comments"]
 
 
+def test_a_newcomer_reads_what_has_no_audience_of_its_own(api_in):
+    project = {"admins": ["agent"], "members": ["inner"], "issues": [{"summary": "Plan"}]}
+    api = api_in({"users": {"agent": {"admin": True}}, "groups": {"inner": ["agent"]}, "projects": {"HR": project}})
+    restricted = {"visibility": {"type": "group", "value": "inner"}, "properties": [{"key": "a", "value": SECRET}]}
+    api.ok("post", "issue/ENG-5/comment", {"body": doc("Hi")} | restricted)
+    api.ok("post", "component", {"project": "HR", "name": SECRET})
+    api.ok("post", "version", {"project": "HR", "name": SECRET})
+    api.ok("put", "project/HR/properties/note", SECRET)
+    api.ok("put", "issue/HR-1/properties/note", SECRET)
+    for summary in (SECRET, "Plan"):
+        api.ok("put", "issue/HR-1", {"fields": {"summary": summary}})
+    assert seen_by(api, "grace") == []
+
+    api.ok("post", "group/user?groupname=inner", {"accountId": api.id_of("grace")})
+    assert SECRET in api.get("issue/HR-1/changelog", as_="grace").text
+    sources = ["changelog", "components", "properties", "properties", "properties", "versions"]
+    assert sorted(seen_by(api, "grace")) == [f"jira.{name}" for name in sources]
+    assert seen_by(api, "omar") == []
+
+
+def test_deleting_a_private_board_opens_its_sprints_to_the_project(api):
+    saved = api.ok("post", "filter", {"name": "Mine", "jql": "project = ENG"})
+    location = {"type": "project", "projectKeyOrId": "ENG"}
+    board = {"name": "Mine", "type": "scrum", "filterId": int(saved["id"]), "location": location}
+    board_id = api.ok("post", "/rest/agile/1.0/board", board)["id"]
+    sprint = api.ok("post", "/rest/agile/1.0/sprint", {"name": SECRET, "originBoardId": board_id})
+    assert (api.get(sprint["self"], as_="grace").status_code, seen_by(api, "grace")) == (404, [])
+    api.ok("delete", f"/rest/agile/1.0/board/{board_id}")
+    assert (api.get(sprint["self"], as_="grace").status_code, seen_by(api, "grace")) == (200, ["jira.sprints"])
+
+
 def test_an_issues_audience_follows_groups(api_in):
     api = api_in({"projects": {"SEC": {"viewers": "engineering"}}})
     can_see = 'state.jira.issues.exists(i, i.key == "SEC-1" && "grace@acme.test" in i.visible_to)'

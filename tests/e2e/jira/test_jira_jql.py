@@ -180,6 +180,13 @@ def test_text_search_is_by_word_and_so_both_overmatches_and_misses(ops):
     assert numbers(ops, "text ~ giraffe", as_="omar") == [9]
 
 
+def test_a_stop_word_beside_an_operator_is_passed_over(api_in):
+    api = api_in({"projects": {"OPS": {"issues": [{"summary": "Laptop broken"}, {"summary": "Laptop stolen"}]}}})
+    cases = {"IT OR stolen": [2], "it AND broken": [1], "laptop it OR stolen": [2], "broken OR it OR stolen": [1, 2]}
+    for text, expected in cases.items():
+        assert sorted(numbers(api, f'project = OPS AND summary ~ "{text}"')) == expected, text
+
+
 def test_was_and_changed_read_the_changelog(ops):
     jira = ops.client()
     jira.transition_issue("OPS-9", "In Progress")

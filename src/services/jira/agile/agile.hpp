@@ -11,6 +11,8 @@
 /// The Agile API, at /rest/agile/1.0.
 namespace sandlot::jira {
 
+class Search;
+
 Endpoints board_endpoints();
 Endpoints sprint_endpoints();
 Endpoints agile_issue_endpoints();
@@ -22,8 +24,10 @@ void seed_boards(Transaction& tx, const Node& section);
 /// `{maxResults, startAt, total, isLast, values}`.
 Value agile_page(const Value& args, const std::vector<Value>& records, const Show& show);
 
-/// What the board's filter finds, by rank.
-std::vector<Value> issues_of_board(const Viewer& viewer, const Value& board);
+/// The board's filter, ordered by rank.
+Search search_of_board(const Viewer& viewer, const Value& board);
+/// With their sub-tasks, whoever may see them.
+std::vector<Value> issues_in_sprint(const World& world, const Value& sprint);
 /// Refuses an issue that is no epic.
 Value visible_epic(const Viewer& viewer, const Value& id_or_key);
 Value show_epic(const Value& epic);

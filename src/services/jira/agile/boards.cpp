@@ -7,6 +7,7 @@
 #include "services/common/objects.hpp"
 #include "services/jira/agile/agile.hpp"
 #include "services/jira/agile/records.hpp"
+#include "services/jira/audiences.hpp"
 #include "services/jira/fields.hpp"
 #include "services/jira/issues/issues.hpp"
 #include "services/jira/issues/workflow.hpp"
@@ -25,16 +26,18 @@ constexpr std::size_t longest_name = 254;
 
 Value filter_of(const World& world, const Value& board) { return find_by_id(world, filters(), board["filter_id"]); }
 
-/// Its own, those that its filter names, and those of its issues.
+/// Its own, and those that its filter names or else those of its issues.
+bool is_project_of(const Value& board, const Search& filter, const Value& project) {
+  if (project["id"] == board["project_id"]) return true;
+  const auto& named_ids = filter.plan().project_ids;
+  return named_ids ? std::ranges::find(*named_ids, project["id"]) != named_ids->end()
+                   : filter.finds_any_in(project["id"]);
+}
+
 std::vector<Value> projects_of(const Viewer& viewer, const Value& board) {
-  const Search filter(viewer, parse_jql(filter_of(viewer.world, board)["jql"].text()), {.allows_unknown = true});
-  std::vector<Value> ids = filter.plan().project_ids.value_or(std::vector<Value>());
-  if (ids.empty()) {
-    for (const Value& issue : filter.page().issues) ids.push_back(issue["project_id"]);
-  }
-  ids.push_back(board["project_id"]);
+  const Search filter = search_of_board(viewer, board);
   std::vector<Value> found = visible_projects(viewer);
-  std::erase_if(found, [&](const Value& project) { return std::ranges::find(ids, project["id"]) == ids.end(); });
+  std::erase_if(found, [&](const Value& project) { return !is_project_of(board, filter, project); });
   return found;
 }
 
@@ -95,7 +98,7 @@ Reply list(Context& context) {
            (args["filterId"].is_null() || text_of(args["filterId"]) == board["filter_id"].text()) &&
            (location.is_null() ||
             (location["id"] == board["project_id"]) != args["negateLocationFiltering"].is_true()) &&
-           (relevant.is_null() || Value::list(projects_of(viewer, board)).contains(relevant));
+           (relevant.is_null() || is_project_of(board, search_of_board(viewer, board), relevant));
   });
   if (!args["orderBy"].is_null())
     std::ranges::stable_sort(found, {}, [](const Value& board) { return to_lower(board["name"].text()); });
@@ -141,6 +144,7 @@ Reply remove(Context& context) {
     throw problem(403, "You do not have permission to delete this board.");
   }
   context.tx.erase(boards(), id_key(board["id"]));
+  refresh_sprint_audiences(context.tx);
   return rest::no_content();
 }
 
@@ -203,7 +207,7 @@ Reply list_versions(Context& context) {
 Reply list_epics(Context& context) {
   const Value& args = context.args;
   const Viewer viewer = viewer_of(context);
-  auto found = issues_of_board(viewer, visible_board(viewer, args["boardId"]));
+  auto found = search_of_board(viewer, visible_board(viewer, args["boardId"])).page().issues;
   std::erase_if(found, [&](const Value& issue) {
     return level_of(viewer.world, issue) < 1 ||
            (args["done"].is_bool() && args["done"].is_true() != (issue["status_category"] == "done"));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "base/text.hpp"
@@ -54,18 +55,6 @@ Value show_agile_issue(const Viewer& viewer, const IssueView& view, const Value&
   return shown;
 }
 
-/// Whether an issue belongs in the listing that the path names.
-std::function<bool(const Value&)> listing_of(const Viewer& viewer, const Value& args) {
-  const World& world = viewer.world;
-  if (!args["sprintId"].is_null()) {
-    return [&world, id = visible_sprint(viewer, args["sprintId"])["id"]](const Value& issue) {
-      return sprint_ids_of(world, issue).contains(id);
-    };
-  }
-  return [id = visible_epic(viewer, args[args["epicId"].is_null() ? "epicIdOrKey" : "epicId"])["id"]](
-             const Value& issue) { return issue["parent_id"] == id; };
-}
-
 Value page_of(const Context& context, const std::vector<Value>& found, const Show& show) {
   const Value& args = context.args;
   if (context.notes["listing"] != "tokens") return Slice(args, 50, 1000).page("issues", found, show);
@@ -80,22 +69,23 @@ Value page_of(const Context& context, const std::vector<Value>& found, const Sho
                   {"isLast", next >= std::ssize(found)}});
 }
 
-Reply list_where(Context& context, const std::function<bool(const Value&)>& wanted) {
+/// `held` is all that the path's sprint or epic has, if it names one.
+Reply list_where(Context& context, const std::function<bool(const Value&)>& wanted,
+                 std::optional<std::vector<Value>> held = {}) {
   const Value& args = context.args;
   const Viewer viewer = agile_viewer(context);
   jql::Query query = parse_jql(args["jql"].text());
   if (query.order.empty()) query.order.push_back({.field = rank_field});
   const Search search(viewer, query, {.allows_unknown = args["validateQuery"] == false});
-  std::vector<Value> found = search.page().issues;
-  std::erase_if(found, std::not_fn(wanted));
   if (!args["boardId"].is_null()) {
     const Value board = visible_board(viewer, args["boardId"]);
-    const Search filter(viewer, parse_jql(find_filter(viewer, board["filter_id"].text())["jql"].text()),
-                        {.allows_unknown = true});
-    std::erase_if(found, [&](const Value& issue) {
-      return !filter.finds(issue) || (board["type"] == "scrum" && level_of(viewer.world, issue) > 0);
-    });
+    const Search filter = search_of_board(viewer, board);
+    held = held ? filter.among(*held) : filter.page().issues;
+    if (board["type"] == "scrum")
+      std::erase_if(*held, [&](const Value& issue) { return level_of(viewer.world, issue) > 0; });
   }
+  std::vector<Value> found = held ? search.among(*held) : search.page().issues;
+  if (wanted) std::erase_if(found, std::not_fn(wanted));
   if (context.notes["listing"] == "count") return Value::object({{"count", found.size()}});
   const IssueView view(viewer, args["fields"], args["expand"]);
   const Value page = page_of(
@@ -106,12 +96,15 @@ Reply list_where(Context& context, const std::function<bool(const Value&)>& want
                      {"schema", expands(args["expand"], "schema") ? view.schema() : Value()}}));
 }
 
-Reply list_all(Context& context) {
-  return list_where(context, [](const Value&) { return true; });
-}
+Reply list_all(Context& context) { return list_where(context, {}); }
 
 Reply list_of_sprint_or_epic(Context& context) {
-  return list_where(context, listing_of(agile_viewer(context), context.args));
+  const Value& args = context.args;
+  const Viewer viewer = agile_viewer(context);
+  if (!args["sprintId"].is_null())
+    return list_where(context, {}, issues_in_sprint(viewer.world, visible_sprint(viewer, args["sprintId"])));
+  const Value epic = visible_epic(viewer, args[args["epicId"].is_null() ? "epicIdOrKey" : "epicId"]);
+  return list_where(context, {}, children_of(viewer.world, epic));
 }
 
 Reply list_without_epic(Context& context) {
@@ -144,8 +137,7 @@ Value estimated_issue(const Viewer& viewer, const Value& args) {
   Value issue = visible_issue(viewer, args["issueIdOrKey"]);
   const Value board = visible_board(viewer, args["boardId"]);
   if (board["type"] != "scrum") throw problem(400, "The board has no estimation field.");
-  const auto all = issues_of_board(viewer, board);
-  if (std::ranges::find(all, issue) == all.end()) throw problem(404, "The issue does not belong to the board.");
+  if (!search_of_board(viewer, board).finds(issue)) throw problem(404, "The issue does not belong to the board.");
   return issue;
 }
 
@@ -167,10 +159,19 @@ Reply estimate(Context& context) {
 
 }  // namespace
 
-std::vector<Value> issues_of_board(const Viewer& viewer, const Value& board) {
-  jql::Query query = parse_jql(find_filter(viewer, board["filter_id"].text())["jql"].text());
+Search search_of_board(const Viewer& viewer, const Value& board) {
+  jql::Query query = parse_jql(find_by_id(viewer.world, filters(), board["filter_id"])["jql"].text());
   query.order = {{.field = rank_field}};
-  return Search(viewer, query, {.allows_unknown = true}).page().issues;
+  return {viewer, query, {.allows_unknown = true}};
+}
+
+std::vector<Value> issues_in_sprint(const World& world, const Value& sprint) {
+  // An issue has the name of its open sprint, which other sprints may have too.
+  std::vector<Value> found = sprint["state"] == "closed"
+                                 ? all_of(world, issues())
+                                 : records_under(world.index(issues(), "open_sprint"), sprint["name"].string() + "\n");
+  std::erase_if(found, [&](const Value& issue) { return !sprint_ids_of(world, issue).contains(sprint["id"]); });
+  return found;
 }
 
 Value visible_epic(const Viewer& viewer, const Value& id_or_key) {

@@ -60,7 +60,7 @@ const Collection& sprints() {
 }
 
 bool sees_board(const Viewer& viewer, const Value& board) {
-  return !board.is_null() && find_filter(viewer, board["filter_id"].text())["id"] == board["filter_id"] &&
+  return may_use(viewer.world, find_by_id(viewer.world, filters(), board["filter_id"]), viewer.user) &&
          (board["project_id"].is_null() || can_see(viewer, board));
 }
 
@@ -100,9 +100,7 @@ Value add_board(Transaction& tx, const Value& name, const Value& type, const Val
                                      {"project_id", project["id"]},
                                      {"project", project["key"]},
                                      {"all_text", name}});
-  const Value audience =
-      emails_of_all(tx.world(), [&](const Value& user) { return sees_board({tx.world(), user}, board); });
-  return put_record(tx, boards(), board.with("visible_to", audience));
+  return put_record(tx, boards(), board.with("visible_to", audience_of_board(tx.world(), board)));
 }
 
 Value new_sprint(Transaction& tx, const Value& board) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/text.hpp"
@@ -10,7 +11,10 @@
 #include "services/jira/agile/records.hpp"
 #include "services/jira/hooks.hpp"
 #include "services/jira/issues/issues.hpp"
+#include "services/jira/permissions.hpp"
+#include "services/jira/projects/projects.hpp"
 #include "services/jira/records.hpp"
+#include "services/jira/search/index.hpp"
 #include "services/jira/site.hpp"
 
 namespace sandlot::jira {
@@ -27,12 +31,17 @@ Value scrum_board(const Viewer& viewer, const Value& id) {
 
 /// In the board's own project, and in that of each of its issues.
 void require_managing(const Viewer& viewer, const Value& sprint) {
-  const Value board = find_by_id(viewer.world, boards(), sprint["originBoardId"]);
-  std::vector<Value> owners = board.is_null() ? std::vector<Value>() : issues_of_board(viewer, board);
-  if (!sprint["project_id"].is_null()) owners.push_back(sprint);
-  for (const Value& owner : owners) {
-    require_permission(viewer, owner, "MANAGE_SPRINTS_PERMISSION", 403,
+  constexpr std::string_view permission = "MANAGE_SPRINTS_PERMISSION";
+  const auto require_in = [&](const Value& project_id) {
+    require_permission(viewer, Value::object({{"project_id", project_id}}), permission, 403,
                        "You do not have permission to manage sprints for this board.");
+  };
+  if (!sprint["project_id"].is_null()) require_in(sprint["project_id"]);
+  const Value board = find_by_id(viewer.world, boards(), sprint["originBoardId"]);
+  if (board.is_null()) return;
+  const Search filter = search_of_board(viewer, board);
+  for (const Value& project : visible_projects(viewer)) {
+    if (!may(viewer.user, project, permission) && filter.finds_any_in(project["id"])) require_in(project["id"]);
   }
 }
 
@@ -42,10 +51,19 @@ Value managed_sprint(const Viewer& viewer, const Value& id) {
   return sprint;
 }
 
+/// Without the sub-tasks, which follow their parents.
 std::vector<Value> issues_in(const World& world, const Value& sprint) {
-  std::vector<Value> found = all_of(world, issues());
+  std::vector<Value> found = issues_in_sprint(world, sprint);
   std::erase_if(found, [&](const Value& issue) { return !issue["sprint_ids"].contains(sprint["id"]); });
   return found;
+}
+
+std::set<std::int64_t> sprints_with_issues_of(const Viewer& viewer, const Value& board) {
+  std::set<std::int64_t> ids;
+  for (const Value& issue : search_of_board(viewer, board).page().issues) {
+    for (const Value& id : issue["sprint_ids"].items()) ids.insert(id.integer());
+  }
+  return ids;
 }
 
 Value read_date(std::string_view name, const Value& sent) {
@@ -111,7 +129,7 @@ Reply update(Context& context) {
   const std::string state = to_lower((args["state"].is_null() ? before : args)["state"].text());
   const Value after = store_sprint(editor.tx, in_state(detailed, state, editor.now));
   if (after["state"] != before["state"] || after["name"] != before["name"]) {
-    for (const Value& issue : issues_in(editor.world, after)) {
+    for (const Value& issue : issues_in(editor.world, before)) {
       // Closing a sprint is one more way to send unfinished work to the backlog.
       if (after["state"] == "closed" && issue["status_category"] != "done") {
         change_issue(editor, issue, {.authorship = Authorship::echoed});
@@ -156,12 +174,11 @@ Reply list(Context& context) {
     if (!is_listed(state, "future active closed"))
       throw problem(400, fmt::format("Invalid sprint state '{}'. Valid values: future, active, closed.", state));
   }
-  const auto held = issues_of_board(viewer, board);
+  const auto holding = sprints_with_issues_of(viewer, board);
   auto found = visible_sprints(viewer);
   std::erase_if(found, [&](const Value& sprint) {
-    const auto is_in_it = [&](const Value& issue) { return issue["sprint_ids"].contains(sprint["id"]); };
     return (!states.empty() && std::ranges::find(states, sprint["state"].text()) == states.end()) ||
-           (sprint["originBoardId"] != board["id"] && std::ranges::none_of(held, is_in_it));
+           (sprint["originBoardId"] != board["id"] && !holding.contains(sprint["id"].integer()));
   });
   std::ranges::sort(found, {}, [](const Value& sprint) {
     return std::pair(std::string_view("closed active future").find(sprint["state"].text()),

@@ -7,12 +7,12 @@
 #include "services/jira/hooks.hpp"
 #include "services/jira/issues/issues.hpp"
 #include "services/jira/issues/parts.hpp"
+#include "services/jira/issues/remarks.hpp"
 #include "services/jira/permissions.hpp"
 #include "services/jira/projects/projects.hpp"
 #include "services/jira/properties.hpp"
 #include "services/jira/records.hpp"
 #include "services/jira/rich_text.hpp"
-#include "services/jira/site.hpp"
 #include "services/jira/users.hpp"
 
 namespace sandlot::jira {
@@ -31,24 +31,14 @@ Value read_body(const Editor& editor, const Value& sent) {
 
 Value store(const Editor& editor, const Value& issue, const Value& before, const Value& comment, const Value& sent) {
   const Value text = read_body(editor, sent["body"]);
-  const Value own = Value::object({{"body", text["wiki"]},
-                                   {"body_adf", text["adf"]},
-                                   {"all_text", prose_in(text["wiki"], text["adf"])},
-                                   {"mentions", mentions_in(editor.world, text["adf"])}});
-  Value stored = put_record(editor.tx, comments(), as_written_now(editor, issue, comment.with(own), sent));
-  set_properties(editor.tx, "comment", stored, sent["properties"]);
+  Value stored =
+      store_remark(editor, comments(), issue, comment.with("body", text["wiki"]).with("body_adf", text["adf"]), sent);
   on_write(editor, comments(), before, stored);
   return stored;
 }
 
 void count_comment(const Editor& editor, const Value& issue, int change) {
   touch_issue(editor, issue.with("comment_count", issue["comment_count"].integer() + change));
-}
-
-Value visible_comment(const Viewer& viewer, const Value& issue, const Value& id) {
-  Value comment = find_visible_part(viewer, comments(), issue, id);
-  if (comment.is_null()) throw problem(404, fmt::format("Can not find a comment for the id: {}.", text_of(id)));
-  return comment;
 }
 
 Reply list_all(Context& context) {
@@ -87,7 +77,7 @@ Reply get(Context& context) {
   const Value& args = context.args;
   const Viewer viewer = viewer_of(context);
   const Value issue = visible_issue(viewer, args["issueIdOrKey"]);
-  return show_comment(viewer, visible_comment(viewer, issue, args["id"]), args["expand"]);
+  return show_comment(viewer, visible_remark(viewer, comments(), issue, args["id"]), args["expand"]);
 }
 
 Reply update(Context& context) {
@@ -116,19 +106,14 @@ Value add_comment(const Editor& editor, const Value& issue, const Value& sent) {
 }
 
 Value edit_comment(const Editor& editor, const Value& issue, const Value& sent) {
-  const Value before = visible_comment(editor, issue, sent["id"]);
-  require_own_or_all(editor, issue, before, "EDIT", "COMMENTS", 400);
+  const Value before = remark_to_change(editor, comments(), issue, sent["id"], "EDIT");
   Value comment = store(editor, issue, before, before, sent);
   touch_issue(editor, issue);
   return comment;
 }
 
 void delete_comment(const Editor& editor, const Value& issue, const Value& id) {
-  const Value comment = visible_comment(editor, issue, id);
-  require_own_or_all(editor, issue, comment, "DELETE", "COMMENTS", 400);
-  remove_properties(editor.tx, "comment", comment);
-  editor.tx.erase(comments(), id_key(comment["id"]));
-  on_write(editor, comments(), comment, {});
+  on_write(editor, comments(), delete_remark(editor, comments(), issue, id), {});
   count_comment(editor, issue, -1);
 }
 

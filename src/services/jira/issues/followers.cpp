@@ -100,10 +100,7 @@ Reply remove_vote(Context& context) {
 }  // namespace
 
 Value find_follower(const World& world, const Collection& collection, const Value& issue, const Value& user) {
-  for (const Value& follower : parts_of(world, collection, issue)) {
-    if (follower["account_id"] == user["accountId"]) return follower;
-  }
-  return {};
+  return find_by(world, collection, "account", key_in(issue["id"]) + user["accountId"].string());
 }
 
 void add_follower(const Editor& editor, const Collection& collection, const Value& issue, const Value& user,

@@ -11,10 +11,10 @@
 #include "services/jira/hooks.hpp"
 #include "services/jira/issues/issues.hpp"
 #include "services/jira/issues/parts.hpp"
+#include "services/jira/issues/remarks.hpp"
 #include "services/jira/properties.hpp"
 #include "services/jira/records.hpp"
 #include "services/jira/rich_text.hpp"
-#include "services/jira/site.hpp"
 #include "services/jira/users.hpp"
 
 namespace sandlot::jira {
@@ -92,18 +92,9 @@ Value store(const Editor& editor, const Value& issue, const Value& before, const
   const std::int64_t seconds = read_time_spent(sent, before);
   worklog = worklog.with(Value::object({{"timeSpent", format_work(seconds)},
                                         {"timeSpentSeconds", seconds},
-                                        {"started", read_start(editor, sent["started"], before)},
-                                        {"all_text", prose_in(worklog["comment"], worklog["comment_adf"])},
-                                        {"mentions", mentions_in(editor.world, worklog["comment_adf"])}}));
-  worklog = put_record(editor.tx, worklogs(), as_written_now(editor, issue, worklog, sent));
-  set_properties(editor.tx, "worklog", worklog, sent["properties"]);
+                                        {"started", read_start(editor, sent["started"], before)}}));
+  worklog = store_remark(editor, worklogs(), issue, worklog, sent);
   account_for(editor, issue, before, worklog, sent);
-  return worklog;
-}
-
-Value visible_worklog(const Viewer& viewer, const Value& issue, const Value& id) {
-  Value worklog = find_visible_part(viewer, worklogs(), issue, id);
-  if (worklog.is_null()) throw problem(404, fmt::format("Cannot find worklog with id: '{}'.", text_of(id)));
   return worklog;
 }
 
@@ -131,26 +122,21 @@ Reply get(Context& context) {
   const Value& args = context.args;
   const Viewer viewer = viewer_of(context);
   const Value issue = visible_issue(viewer, args["issueIdOrKey"]);
-  return show_worklog(viewer, visible_worklog(viewer, issue, args["id"]), args["expand"]);
+  return show_worklog(viewer, visible_remark(viewer, worklogs(), issue, args["id"]), args["expand"]);
 }
 
 Reply update(Context& context) {
   const Value& args = context.args;
   const Editor editor = editor_of(context);
   const Value issue = visible_issue(editor, args["issueIdOrKey"]);
-  const Value worklog = visible_worklog(editor, issue, args["id"]);
-  require_own_or_all(editor, issue, worklog, "EDIT", "WORKLOGS", 400);
+  const Value worklog = remark_to_change(editor, worklogs(), issue, args["id"], "EDIT");
   return show_worklog(editor, store(editor, issue, worklog, args), args["expand"]);
 }
 
 Reply remove(Context& context) {
   const Editor editor = editor_of(context);
   const Value issue = visible_issue(editor, context.args["issueIdOrKey"]);
-  const Value worklog = visible_worklog(editor, issue, context.args["id"]);
-  require_own_or_all(editor, issue, worklog, "DELETE", "WORKLOGS", 400);
-  remove_properties(editor.tx, "worklog", worklog);
-  editor.tx.erase(worklogs(), id_key(worklog["id"]));
-  account_for(editor, issue, worklog, {}, context.args);
+  account_for(editor, issue, delete_remark(editor, worklogs(), issue, context.args["id"]), {}, context.args);
   return rest::no_content();
 }
 

@@ -12,6 +12,7 @@
 #include "services/jira/fields.hpp"
 #include "services/jira/issues/issues.hpp"
 #include "services/jira/issues/parts.hpp"
+#include "services/jira/permissions.hpp"
 #include "services/jira/projects/projects.hpp"
 #include "services/jira/records.hpp"
 #include "services/jira/site.hpp"
@@ -88,6 +89,13 @@ Subject of_projects(const Scope& scope, Domain domain, const Collection& collect
           .is_ranged = domain == Domain::version};
 }
 
+/// An id or a key comes before any name.
+Found find_projects(const Viewer& viewer, std::string_view word) {
+  const Value project = find_project(viewer.world, word);
+  return can_browse(viewer.user, project) ? Found(Values{project["id"]})
+                                          : find_among(visible_projects(viewer), word, "id");
+}
+
 Subject of_users(const Scope& scope) {
   const World& world = scope.viewer.world;
   // Jira does not say whether a user exists: one who does not matches nothing.
@@ -134,7 +142,7 @@ Subject of_kind(const Scope& scope, const Field& field) {
       return of_users(scope);
     case Kind::project:
       return {.domain = Domain::project,
-              .find = [&](std::string_view word) { return find_among(visible_projects(scope.viewer), word, "id"); },
+              .find = std::bind_front(find_projects, std::cref(scope.viewer)),
               .order = [&](const Value& id) { return folded(find_by_id(world, projects(), id)["name"]); }};
     case Kind::issue_type:
       return listed(issue_types(world));

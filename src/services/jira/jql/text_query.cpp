@@ -83,11 +83,13 @@ std::optional<TextQuery> TextQuery::parse(std::string_view text) {
   const bool has_groups = text.find('(') != none && text.find(" OR ") != none;
   TextQuery query;
   std::string_view joiner;
+  bool has_started = false;
+  bool continues_demand = false;  // Not after a stop word, which starts none
   for (text = trim(text); !text.empty();) {
     const auto piece = take_piece(text);
     if (!piece || (piece->size() > longest_wildcard && piece->find('*') != none)) return {};
     if (is_listed(*piece, "AND && OR || NOT")) {
-      if (text.empty() || (query.demands_.empty() && *piece != "NOT")) return {};
+      if (text.empty() || (!has_started && *piece != "NOT")) return {};
       joiner = *piece;
       continue;
     }
@@ -98,8 +100,10 @@ std::optional<TextQuery> TextQuery::parse(std::string_view text) {
     const bool is_phrase = piece->substr(piece->starts_with('-') || piece->starts_with('+') ? 1 : 0).starts_with('"');
     Term term = read_term(*piece, is_phrase);
     const std::string_view joined_by = std::exchange(joiner, "");
+    has_started = true;
+    if (joined_by != "OR" && joined_by != "||") continues_demand = false;
     if (term.words.empty()) continue;
-    if (joined_by != "OR" && joined_by != "||") {
+    if (!std::exchange(continues_demand, true)) {
       query.demands_.push_back(
           {.is_excluded = joined_by == "NOT" || piece->starts_with('-') || piece->starts_with('!')});
     }

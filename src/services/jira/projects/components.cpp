@@ -51,8 +51,8 @@ Reply list_all(Context& context) {
 Reply list_page(Context& context) {
   const Viewer viewer = viewer_of(context);
   auto found = search_listed(viewer, components(), context.args);
-  for (Value& each : found)
-    each = show_whole(viewer, each).with("issueCount", issues_with(viewer.world, each, slot).size());
+  IssuesById held = issues_by(viewer.world, find_project(viewer.world, context.args["projectIdOrKey"])["id"], slot);
+  for (Value& each : found) each = show_whole(viewer, each).with("issueCount", held[each["id"].string()].size());
   const Ordering order = ordering_of(context.args["orderBy"], "description issueCount lead name");
   sort_by(found, order, [&](const Value& shown) {
     if (order.by == "issueCount") return id_key(shown["issueCount"]);
@@ -79,7 +79,9 @@ Reply update(Context& context) {
   const Editor editor = editor_of(context);
   const Value before = visible_listed(editor, components(), context.args["id"]);
   const Value component = store(editor, project_of(editor.world, before), before, context.args);
-  for (const Value& issue : issues_with(editor.world, component, slot)) refresh_issue(editor.tx, issue);
+  if (component["name"] != before["name"]) {
+    for (const Value& issue : issues_with(editor.world, component, slot)) refresh_issue(editor.tx, issue);
+  }
   return show_whole(editor, component);
 }
 

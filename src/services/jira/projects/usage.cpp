@@ -32,6 +32,14 @@ std::vector<Value> issues_with(const World& world, const Value& record, std::str
   return found;
 }
 
+IssuesById issues_by(const World& world, const Value& project_id, std::string_view slot) {
+  IssuesById found;
+  for (const Value& issue : owned_by(world, issues(), "project", project_id)) {
+    for (const Value& id : issue[slot].items()) found[id.string()].push_back(issue);
+  }
+  return found;
+}
+
 void replace_on_issues(const Editor& editor, const std::vector<Value>& issues, std::string_view slot,
                        const Value& record, const Value& heir_id) {
   for (const Value& issue : issues) {

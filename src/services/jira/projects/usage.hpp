@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,6 +16,9 @@ Value visible_listed(const Viewer& viewer, const Collection& collection, const V
 std::vector<Value> search_listed(const Viewer& viewer, const Collection& collection, const Value& args);
 
 std::vector<Value> issues_with(const World& world, const Value& record, std::string_view slot);
+/// The same for all of a project's components or versions at once, by their ids.
+using IssuesById = std::map<std::string, std::vector<Value>>;
+IssuesById issues_by(const World& world, const Value& project_id, std::string_view slot);
 /// Takes the record off these issues, and puts on another of its project if `heir_id` is not null.
 void replace_on_issues(const Editor& editor, const std::vector<Value>& issues, std::string_view slot,
                        const Value& record, const Value& heir_id);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <optional>
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
@@ -21,8 +22,7 @@ std::vector<Value> unresolved_in(const World& world, const Value& version) {
   return found;
 }
 
-Value show_progress(const World& world, const Value& version) {
-  const auto found = issues_with(world, version, fixes);
+Value show_progress(const std::vector<Value>& found) {
   const auto count = [&](const char* category) {
     return std::ranges::count_if(found, [&](const Value& issue) { return issue["status_category"] == category; });
   };
@@ -30,15 +30,24 @@ Value show_progress(const World& world, const Value& version) {
       {{"unmapped", 0}, {"toDo", count("new")}, {"inProgress", count("indeterminate")}, {"done", count("done")}});
 }
 
+/// For versions of one project, whose issues it goes through once at most.
+Show version_shower(const Viewer& viewer, const Value& expand) {
+  return [viewer, has_progress = expands(expand, "issuesstatus"),
+          fixed = std::optional<IssuesById>()](const Value& version) mutable {
+    const Value& due = version["releaseDate"];
+    const bool is_late = due.text() < format_time(viewer.world.now()).substr(0, due.text().size());
+    if (has_progress && !fixed) fixed = issues_by(viewer.world, version["project_id"], fixes);
+    return show_version(viewer, version)
+        .with(compact(
+            {{"startDate", version["startDate"]},
+             {"overdue", only_if(!due.is_null() && !version["released"].is_true(), is_late)},
+             {"projectId", id_number(version["project_id"])},
+             {"issuesStatusForFixVersion", fixed ? show_progress((*fixed)[version["id"].string()]) : Value()}}));
+  };
+}
+
 Value show_whole(const Viewer& viewer, const Value& version, const Value& expand) {
-  const Value& due = version["releaseDate"];
-  const bool is_late = due.text() < format_time(viewer.world.now()).substr(0, due.text().size());
-  const Value progress = expands(expand, "issuesstatus") ? show_progress(viewer.world, version) : Value();
-  return show_version(viewer, version)
-      .with(compact({{"startDate", version["startDate"]},
-                     {"overdue", only_if(!due.is_null() && !version["released"].is_true(), is_late)},
-                     {"projectId", id_number(version["project_id"])},
-                     {"issuesStatusForFixVersion", progress}}));
+  return version_shower(viewer, expand)(version);
 }
 
 Value store(const Editor& editor, const Value& project, const Value& before, const Value& args) {
@@ -53,7 +62,7 @@ Value store(const Editor& editor, const Value& project, const Value& before, con
 Reply list_all(Context& context) {
   const Viewer viewer = viewer_of(context);
   return show_all(search_listed(viewer, versions(), context.args.without("query")),
-                  [&](const Value& version) { return show_whole(viewer, version, context.args["expand"]); });
+                  version_shower(viewer, context.args["expand"]));
 }
 
 Reply list_page(Context& context) {
@@ -68,9 +77,7 @@ Reply list_page(Context& context) {
   });
   const Ordering order = ordering_of(args["orderBy"], "description name releaseDate sequence startDate");
   sort_by(found, order, [&](const Value& version) { return to_lower(version[order.by].text()); });
-  return Slice(args, 50, 100).page_bean(context, found, [&](const Value& version) {
-    return show_whole(viewer, version, args["expand"]);
-  });
+  return Slice(args, 50, 100).page_bean(context, found, version_shower(viewer, args["expand"]));
 }
 
 Reply create(Context& context) {
@@ -96,8 +103,10 @@ Reply update(Context& context) {
     const Value heir = heir_of(editor, versions(), version, address.substr(address.rfind('/') + 1));
     replace_on_issues(editor, unresolved_in(editor.world, version), fixes, version, heir);
   }
-  for (const std::string_view slot : {fixes, affects}) {
-    for (const Value& issue : issues_with(editor.world, version, slot)) refresh_issue(editor.tx, issue);
+  if (version["name"] != before["name"]) {
+    for (const std::string_view slot : {fixes, affects}) {
+      for (const Value& issue : issues_with(editor.world, version, slot)) refresh_issue(editor.tx, issue);
+    }
   }
   return show_whole(editor, version, args["expand"]);
 }

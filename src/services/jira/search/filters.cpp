@@ -37,15 +37,10 @@ bool may_edit(const World& world, const Value& filter, const Value& user) {
   return filter["owner_id"] == user["accountId"] || is_shared_with(world, filter["editPermissions"], user);
 }
 
-bool may_use(const World& world, const Value& filter, const Value& user) {
-  return !filter.is_null() &&
-         (may_edit(world, filter, user) || is_shared_with(world, filter["sharePermissions"], user));
-}
-
 std::vector<Value> filters_where(const Viewer& viewer, const auto& wanted) {
   std::vector<Value> found = all_of(viewer.world, filters());
   std::erase_if(found,
-                [&](const Value& filter) { return !may_use(viewer.world, filter, viewer.user) || !wanted(filter); });
+                [&](const Value& filter) { return !wanted(filter) || !may_use(viewer.world, filter, viewer.user); });
   std::ranges::stable_sort(found, {}, [](const Value& filter) { return to_lower(filter["name"].text()); });
   return found;
 }
@@ -151,7 +146,7 @@ Reply save(Context& context, Value filter) {
   }
   if (args["favourite"].is_bool()) filter = with_favourite(viewer, filter, args["favourite"].is_true());
   filter = store(context.tx, filter);
-  refresh_board_audiences(context.tx);
+  refresh_board_audiences(context.tx, filter["id"]);
   // Checked once it is stored, to catch a filter that names itself.
   const Search check(viewer, parse_jql(filter["jql"].text()), {});
   return show_filter(viewer, filter);
@@ -179,7 +174,7 @@ Reply remove(Context& context) {
     throw problem(400, "You may only create, modify or delete filters that you own.");
   }
   context.tx.erase(filters(), id_key(filter["id"]));
-  refresh_board_audiences(context.tx);
+  refresh_board_audiences(context.tx, filter["id"]);
   return rest::no_content();
 }
 
@@ -237,6 +232,11 @@ const Collection& filters() {
                          {Shape::list({}), "sharePermissions editPermissions favourite_of"}}),
       .headline = {"name"}};
   return collection;
+}
+
+bool may_use(const World& world, const Value& filter, const Value& user) {
+  return !filter.is_null() &&
+         (may_edit(world, filter, user) || is_shared_with(world, filter["sharePermissions"], user));
 }
 
 Value find_filter(const Viewer& viewer, std::string_view id_or_name) {

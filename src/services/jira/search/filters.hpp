@@ -11,6 +11,8 @@ namespace sandlot::jira {
 /// By `id_key`.
 const Collection& filters();
 
+/// The filter may be null.
+bool may_use(const World& world, const Value& filter, const Value& user);
 /// By id or name, among those that the viewer may use. Null if there is none.
 Value find_filter(const Viewer& viewer, std::string_view id_or_name);
 /// The addresses of those who may use it.

@@ -40,8 +40,9 @@ std::optional<Walk> walk_by(const World& world, const jql::Plan& plan, std::stri
     const std::string key = find_by_id(world, projects(), project)["key"].string();
     return Walk{world.index(issues(), "key_order"), KeyRange::starting_with(key.empty() ? "" : key + "/")};
   }
-  if (field == rank_field) return Walk{world.index(issues(), "rank"), {}};
-  return {};
+  if (field != rank_field) return {};
+  if (project.is_null()) return Walk{world.index(issues(), "rank"), {}};
+  return Walk{world.index(issues(), "project_rank"), KeyRange::starting_with(key_in(project))};
 }
 
 }  // namespace
@@ -103,6 +104,14 @@ bool Search::finds(const Value& issue) const {
   return !seen.is_null() && plan_.matches(seen) && can_see(scope_.viewer, issue);
 }
 
+bool Search::finds_any_in(const Value& project_id) const {
+  if (plan_.project_ids && std::ranges::find(*plan_.project_ids, project_id) == plan_.project_ids->end()) return false;
+  const PageQuery query{.keys = KeyRange::starting_with(key_in(project_id)),
+                        .limit = 0,
+                        .wanted = [this](const Value& issue) { return finds(issue); }};
+  return !read_page(scope_.viewer.world.index(issues(), "project"), query).next_key.empty();
+}
+
 /// All the issues that may match, each once.
 std::vector<Value> Search::candidates() const {
   const World& world = scope_.viewer.world;
@@ -123,7 +132,7 @@ std::vector<Value> Search::candidates() const {
   return found;
 }
 
-Search::Hits Search::sorted_page(std::size_t limit, const Value& from) const {
+Search::Hits Search::sorted_page(const std::vector<Value>& issues, std::size_t limit, const Value& from) const {
   struct Row {
     std::vector<Value> place;  ///< What it sorts by, and last its id
     Value issue;
@@ -139,7 +148,7 @@ Search::Hits Search::sorted_page(std::size_t limit, const Value& from) const {
     return false;
   };
   std::vector<Row> rows;
-  for (const Value& issue : candidates()) {
+  for (const Value& issue : issues) {
     if (!finds(issue)) continue;
     Row row{.issue = issue};
     for (const jql::Ordering& by : plan_.order) {
@@ -149,7 +158,9 @@ Search::Hits Search::sorted_page(std::size_t limit, const Value& from) const {
     row.place.push_back(id_number(issue["id"]));
     if (!precedes(row.place, from.items())) rows.push_back(std::move(row));
   }
-  std::ranges::sort(rows, precedes, &Row::place);
+  const auto next = rows.begin() + static_cast<std::ptrdiff_t>(std::min(limit, rows.size()));
+  std::ranges::nth_element(rows, next, precedes, &Row::place);
+  std::ranges::sort(rows.begin(), next, precedes, &Row::place);
   Hits hits{.next = rows.size() > limit ? Value::list(rows[limit].place) : Value()};
   for (const Row& row : std::span(rows).first(std::min(limit, rows.size()))) hits.issues.push_back(row.issue);
   return hits;
@@ -160,7 +171,7 @@ Search::Hits Search::page(std::size_t limit, const Value& from) const {
   const auto walk = plan_.ids || plan_.parent_ids || plan_.order.size() > 1
                         ? std::nullopt
                         : walk_by(scope_.viewer.world, plan_, is_default ? "created" : plan_.order.front().subject.id);
-  if (!walk) return sorted_page(limit, from);
+  if (!walk) return sorted_page(candidates(), limit, from);
   const bool descends = is_default || plan_.order.front().descends;
   PageQuery query{.keys = walk->keys,
                   .limit = limit,

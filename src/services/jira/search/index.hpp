@@ -41,13 +41,17 @@ class Search {
   const jql::Plan& plan() const { return plan_; }
   /// Whether the viewer may see the issue, and it is a match.
   bool finds(const Value& issue) const;
+  /// Whether it finds any issue of the project with this id.
+  bool finds_any_in(const Value& project_id) const;
+  /// Those of these that it finds, in the query's order.
+  std::vector<Value> among(const std::vector<Value>& issues) const { return sorted_page(issues, SIZE_MAX, {}).issues; }
   /// In the query's order, and otherwise newest first. By creation, key or rank, it stops as soon as the page is full.
   Hits page(std::size_t limit = SIZE_MAX, const Value& from = {}) const;
 
  private:
   Value indexed(const Value& issue) const;
   std::vector<Value> candidates() const;
-  Hits sorted_page(std::size_t limit, const Value& from) const;
+  Hits sorted_page(const std::vector<Value>& issues, std::size_t limit, const Value& from) const;
 
   jql::Scope scope_;
   Value reconciled_;
