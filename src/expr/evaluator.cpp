@@ -100,16 +100,24 @@ Datum Evaluator::dispatch(const Node& node, Frame& frame) {
     case Kind::map:
       return map(node, frame);
     case Kind::call:
-      return call(node, frame);
+      return node.form == Form::symbol && node.name == "+" ? once(node, frame, &Evaluator::call) : call(node, frame);
     case Kind::conjunction:
     case Kind::disjunction:
       return logical(node, frame);
     case Kind::conditional:
       return conditional(node, frame);
     case Kind::macro:
-      return macro(node, frame);
+      return once(node, frame, &Evaluator::macro);
   }
   return node.value;
+}
+
+/// For what may go through a whole list: it is not computed again for each element of a macro that it does not read.
+Datum Evaluator::once(const Node& node, Frame& frame, Datum (Evaluator::*compute)(const Node&, Frame&)) {
+  std::optional<Datum>* kept = frame.locals.empty() ? nullptr : shortcuts_.lasting_value(node, frame);
+  if (kept == nullptr) return (this->*compute)(node, frame);
+  if (!*kept) *kept = (this->*compute)(node, frame);
+  return **kept;
 }
 
 Datum Evaluator::fail(const Problem& problem) {
@@ -227,6 +235,8 @@ Datum Evaluator::call(const Node& node, Frame& frame) {
   if (node.form == Form::symbol && arguments.size() == 2) {
     adapt_empty_sum(arguments[0], arguments[1]);
     adapt_empty_sum(arguments[1], arguments[0]);
+    if (node.name == "in" && !frame.locals.empty())
+      arguments[1] = shortcuts_.narrowed(node, arguments[0], std::move(arguments[1]), *this, frame);
   }
   return run(node, arguments);
 }
@@ -257,6 +267,7 @@ Datum Evaluator::macro(const Node& node, Frame& frame) {
   if (!range.is(receiver_types(node))) {
     return fail(wrong_type(node.operands[0], receiver_role(node), receiver_types(node), range.type()));
   }
+  if (!frame.locals.empty()) range = shortcuts_.narrowed(node, std::move(range), *this, frame);
   switch (node.macro) {
     case Macro::all:
     case Macro::exists:

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "expr/names.hpp"
+#include "expr/shortcuts.hpp"
 #include "expr/syntax.hpp"
 
 namespace sandlot::expr {
@@ -30,6 +31,7 @@ class Evaluator {
 
  private:
   Datum dispatch(const Node& node, Frame& frame);
+  Datum once(const Node& node, Frame& frame, Datum (Evaluator::*compute)(const Node&, Frame&));
   Datum fail(const Problem& problem);
   Datum require(Type wanted, Datum value, const Node& node, std::string_view role);
   Datum condition(const Node& node, Frame& frame);
@@ -54,6 +56,7 @@ class Evaluator {
 
   const Scope* scope_;
   Runtime runtime_;
+  Shortcuts shortcuts_;
   std::vector<std::optional<Datum>> variables_;
   std::vector<std::optional<Datum>> definitions_;
 };

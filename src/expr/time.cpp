@@ -9,10 +9,15 @@
 #include <charconv>
 #include <limits>
 
+#include "base/scan.hpp"
+#include "base/text.hpp"
 #include "expr/wording.hpp"
 
 namespace sandlot::expr {
 namespace {
+
+using scan::take;
+using scan::take_digits;
 
 constexpr std::int64_t earliest_second = -62'135'596'800;
 constexpr std::int64_t latest_second = 253'402'300'799;
@@ -39,18 +44,8 @@ absl::Time to_absl(Instant instant) {
   return absl::FromUnixSeconds(instant.seconds) + absl::Nanoseconds(instant.nanos);
 }
 
-std::string_view take(std::string_view& text, std::size_t count) {
-  const auto taken = text.substr(0, count);
-  text.remove_prefix(taken.size());
-  return taken;
-}
-
-bool take_prefix(std::string_view& text, char prefix) { return text.starts_with(prefix) && !take(text, 1).empty(); }
-
 /// Removes a sign, and tells whether it was a minus.
-bool take_sign(std::string_view& text) { return !take_prefix(text, '+') && take_prefix(text, '-'); }
-
-std::string_view take_digits(std::string_view& text) { return take(text, text.find_first_not_of(digits)); }
+bool take_sign(std::string_view& text) { return !take(text, "+") && take(text, "-"); }
 
 /// Adds whole.fraction units to the total. False on overflow.
 bool add_amount(std::uint64_t& total, std::string_view whole, std::string_view fraction, std::uint64_t unit) {
@@ -67,7 +62,7 @@ bool add_amount(std::uint64_t& total, std::string_view whole, std::string_view f
 std::optional<absl::TimeZone> offset_zone(std::string_view text) {
   const int sign = take_sign(text) ? -1 : 1;
   const auto hour_digits = take_digits(text);
-  if (hour_digits.empty() || hour_digits.size() > 2 || !take_prefix(text, ':')) return std::nullopt;
+  if (hour_digits.empty() || hour_digits.size() > 2 || !take(text, ":")) return std::nullopt;
   const auto minute_digits = take_digits(text);
   if (minute_digits.size() != 2 || !text.empty()) return std::nullopt;
   const int hours = std::stoi(std::string(hour_digits));
@@ -78,9 +73,8 @@ std::optional<absl::TimeZone> offset_zone(std::string_view text) {
 
 /// Abseil would also open any path, and take "localtime" for the machine's own zone.
 bool looks_like_zone_name(std::string_view name) {
-  const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
-  return !name.empty() && name.size() <= 64 && is_capital(name.front()) && std::ranges::all_of(name, [&](char c) {
-    return is_capital(c) || (c >= 'a' && c <= 'z') || std::string_view("0123456789/_+-").find(c) != std::string::npos;
+  return !name.empty() && name.size() <= 64 && is_ascii_upper(name.front()) && std::ranges::all_of(name, [](char c) {
+    return is_ascii_letter(c) || std::string_view("0123456789/_+-").find(c) != std::string::npos;
   });
 }
 
@@ -125,8 +119,10 @@ Result<std::int64_t> parse_nanos(std::string_view text) {
   std::uint64_t total = 0;
   for (bool first = true; first || !rest.empty(); first = false) {
     const auto whole = take_digits(rest);
-    const auto fraction = take_prefix(rest, '.') ? take_digits(rest) : std::string_view();
-    const auto* unit = std::ranges::find(units, take(rest, rest.find_first_of(".0123456789")), &Unit::name);
+    const auto fraction = take(rest, ".") ? take_digits(rest) : std::string_view();
+    const std::string_view name = rest.substr(0, rest.find_first_of(".0123456789"));
+    rest.remove_prefix(name.size());
+    const auto* unit = std::ranges::find(units, name, &Unit::name);
     if (unit == units.end() || (whole.empty() && fraction.empty())) {
       return Error{fmt::format(R"({} is not a duration such as "90s", "1h30m" or "7d")", quote(text))};
     }
