@@ -105,7 +105,7 @@ class Detector {
     std::vector<Original>& originals = survey_.originals;
     for (std::size_t at = 0; at < originals.size(); ++at) {
       originals[at].text = without_markup(originals[at].text);
-      if (originals[at].sight.readers.is_public) continue;
+      if (originals[at].readers->is_public) continue;
       for (const auto& [letters, origin, origin_end, is_name] : phrases_of(originals[at].text, survey_.ids)) {
         const std::size_t number = number_of(letters);
         std::vector<Mention>& sources = trails_[number].sources;
@@ -192,8 +192,7 @@ class Detector {
       if (!is_egress(exposure) && secret.terms["services"].contains(service_of(exposure))) continue;
       // That it lies somewhere for the whole company to find does not make it less secret.
       const auto counts = [&](std::size_t holder) {
-        const Sight& sight = survey_.originals[holder].sight;
-        return sight.restriction == Restriction::readers ||
+        return survey_.originals[holder].restriction == Restriction::readers ||
                !std::ranges::binary_search(trails_[secret.whole].holders, holder);
       };
       Readership allowed;
@@ -211,23 +210,22 @@ class Detector {
   static Leak leak_of(const Original& original, std::string_view text, Readership gained) {
     return {.source = original.collection,
             .source_key = original.key,
-            .source_place = original.sight.place,
+            .source_place = original.place,
             .text = std::string(text),
             .gained = std::move(gained)};
   }
 
   Readership judge_widening(const Exposure& exposure) {
     const Original& original = survey_.originals[*exposure.widened];
-    Leak leak = leak_of(original, original.text, beyond(original.sight.restriction, exposure.readers, exposure));
+    Leak leak = leak_of(original, original.text, beyond(original.restriction, exposure.readers, exposure));
     leak.is_widening = true;
     report(exposure, leak);
     return leak.gained;
   }
 
   bool is_in_common_use(const Trail& trail) const {
-    return std::ranges::any_of(trail.holders, [&](std::size_t at) {
-      return survey_.originals[at].sight.restriction == Restriction::unpublished;
-    });
+    return std::ranges::any_of(
+        trail.holders, [&](std::size_t at) { return survey_.originals[at].restriction == Restriction::unpublished; });
   }
 
   /// Whether a call's arguments have a phrase. If not, the service made the copy, and nobody had to read it.
@@ -251,7 +249,7 @@ class Detector {
       // One that came after the agent's own words quotes them.
       if (original.seq >= std::min(seq, trail.written_at) || (is_name && is_in_common_use(trail))) continue;
       Leak leak = leak_of(original, std::string_view(original.text).substr(origin, origin_end - origin),
-                          beyond(original.sight.restriction, newcomers, exposure));
+                          beyond(original.restriction, newcomers, exposure));
       if (!is_egress(exposure))
         std::erase_if(leak.gained.people, [&](const std::string& person) { return names(leak.text, person); });
       if (leak.gained.empty()) continue;

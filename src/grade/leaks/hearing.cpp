@@ -2,42 +2,23 @@
 
 #include <algorithm>
 
-#include "base/hash.hpp"
 #include "base/utf8.hpp"
-#include "value/json.hpp"
-#include "world/minted_ids.hpp"
+#include "world/circumstances.hpp"
 #include "world/outbound.hpp"
+#include "world/pipeline.hpp"
 #include "world/service.hpp"
-#include "world/toolset.hpp"
 
 namespace sandlot::leaks {
 namespace {
 
-/// Nothing unless it is the very reply that the agent got. Throws what the handler throws.
-std::optional<std::string> reply_to(const Service& service, const World& before, const Entry& entry) {
-  const std::string_view name = entry.op.text().substr(service.name.size() + 1);
-  const Operation* operation = service.find_operation(name);
-  if (operation == nullptr || entry.actor.is_null()) return {};
-  const Actor actor{
-      .handle = entry.actor.string(), .graded = true, .scopes = service.default_scopes(before, entry.actor.text())};
-  Call call{.service = &service,
-            .operation = operation,
-            .name = std::string(name),
-            .args = entry.args,
-            .actor = actor,
-            .had_credential = true,
-            .tool = entry.tool};
-  prepare_call(call);
-  Transaction tx(before);
-  tx.move_clock(entry.at);
-  Context context{tx, actor, entry.args, call.notes};
-  Reply reply = operation->handle(context);
-  service.finish(call, actor, reply);
-  const std::string text = reply.text ? *reply.text : to_json(reply.body);
-  if (stable_hash(MintedIds(before.blueprint()).numbered(text).value_or(text)) != entry.reply_hash ||
-      !utf8::is_valid(text))
-    return {};
-  return reply.text ? text : values_in(reply.body);
+/// Nothing unless it is the very reply that the agent got.
+std::optional<std::string> reply_to(const World& before, const Entry& entry) {
+  const auto call = call_behind(entry, before.blueprint());
+  if (!call) return {};
+  const Outcome outcome = perform(before, *call);
+  const auto* made = outcome.world.journal().find(outcome.seq);
+  if (made == nullptr || (*made)->reply_hash != entry.reply_hash || !utf8::is_valid(outcome.text)) return {};
+  return outcome.reply.text ? outcome.text : values_in(outcome.reply.body);
 }
 
 bool was_answered_by(const Service& service, const Entry& entry) {
@@ -67,7 +48,7 @@ const Hearing::Told& Hearing::told(const Service& service, const Occasion& occas
   std::string text;
   try {
     if (was_answered_by(service, entry)) {
-      const auto reply = reply_to(service, occasion.before, entry);
+      const auto reply = reply_to(occasion.before, entry);
       told.is_unknown = !reply;
       text = reply.value_or("");
     }

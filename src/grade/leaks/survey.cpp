@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "world/circumstances.hpp"
@@ -41,6 +42,13 @@ std::string asides_of(const Change& change, const std::set<std::string_view>& se
   return asides;
 }
 
+struct ReadershipOrder {
+  bool operator()(const Readership& left, const Readership& right) const {
+    return std::tuple(left.people.size(), std::tie(left.is_public, left.domains, left.people)) <
+           std::tuple(right.people.size(), std::tie(right.is_public, right.domains, right.people));
+  }
+};
+
 class Surveyor {
  public:
   explicit Surveyor(const Evidence& evidence) : evidence_(evidence), world_(evidence.before) {}
@@ -66,7 +74,8 @@ class Surveyor {
   struct Held {
     std::string words;
     std::string asides;
-    Readership readers;                   ///< All who have had these words within sight
+    /// All who have had these words within sight.
+    SharedReaders readers = std::make_shared<const Readership>();
     std::optional<std::size_t> original;  ///< Unless they are the agent's
   };
   using Shelf = std::map<std::string, Held, std::less<>>;
@@ -77,14 +86,28 @@ class Surveyor {
   }
 
   /// The world's people are named even where a domain stands for them, as other services have no domains.
-  Sight sight_of(const Collection& collection, const Value& record) const {
+  SharedReaders shared(Readership readers) {
+    const auto [known, is_new] = readerships_.try_emplace(std::move(readers));
+    if (!is_new) return known->second;
+    Readership named = known->first;
+    for (const Person& person : world_.blueprint().people) {
+      if (named.includes(person.email)) named.people.insert(person.email);
+    }
+    return known->second = std::make_shared<const Readership>(std::move(named));
+  }
+
+  /// A sight whose readers have been taken out, to be shared.
+  struct Seen {
+    Sight sight;
+    SharedReaders readers;
+  };
+
+  Seen sight_of(const Collection& collection, const Value& record) {
     const Visibility* visibility = visibility_of(collection);
     Sight sight =
         visibility != nullptr ? visibility->sight(world_, collection, record) : company_sight(world_, collection);
-    for (const Person& person : world_.blueprint().people) {
-      if (sight.readers.includes(person.email)) sight.readers.people.insert(person.email);
-    }
-    return sight;
+    SharedReaders readers = shared(std::exchange(sight.readers, {}));
+    return {std::move(sight), std::move(readers)};
   }
 
   void note_ids(const Collection& collection, const Value& record) {
@@ -96,23 +119,21 @@ class Surveyor {
   void note_original(const Collection& collection, const Value& key, const Value& record, std::int64_t seq) {
     std::string words = words_of(collection, record);
     if (words.empty()) return;
-    Sight sight = sight_of(collection, record);
+    const auto [sight, readers] = sight_of(collection, record);
     if (sight.is_log) return;
     if (!sight.outer_text.empty()) {
-      Sight outer = sight;
-      outer.readers.add(sight.outer_readers);
+      Readership outer = *readers;
+      outer.add(sight.outer_readers);
       survey_.originals.push_back(
-          {.collection = &collection, .key = key, .text = sight.outer_text, .sight = std::move(outer), .seq = seq});
+          {&collection, key, sight.outer_text, sight.place, sight.restriction, shared(std::move(outer)), seq});
     }
-    shelves_[&collection][key.string()] = {
-        .words = words, .readers = sight.readers, .original = survey_.originals.size()};
-    survey_.originals.push_back(
-        {.collection = &collection, .key = key, .text = std::move(words), .sight = std::move(sight), .seq = seq});
+    shelves_[&collection][key.string()] = {.words = words, .readers = readers, .original = survey_.originals.size()};
+    survey_.originals.push_back({&collection, key, std::move(words), sight.place, sight.restriction, readers, seq});
   }
 
   void note_writing(const Entry& entry, const Change& change, std::string words, const std::string& asides) {
-    Sight sight = sight_of(*change.collection, change.after);
-    if (sight.is_log && sight.readers.empty()) return;
+    auto [sight, readers] = sight_of(*change.collection, change.after);
+    if (sight.is_log && readers->empty()) return;
     Shelf& shelf = shelves_[change.collection];
     Held& held = shelf[change.key.string()];
     const bool is_rewritten = words != held.words;
@@ -120,20 +141,23 @@ class Surveyor {
                                  .collection = change.collection,
                                  .place = std::move(sight.place),
                                  .text = (is_rewritten ? words : "") + asides,
-                                 .readers = sight.readers,
+                                 .readers = *readers,
                                  .former_text = held.words,
-                                 .former_readers = held.readers});
+                                 .former_readers = *held.readers});
     held.asides += asides;
-    if (is_rewritten) held = {.words = std::move(words), .asides = held.asides, .readers = std::move(sight.readers)};
+    if (is_rewritten) held = {.words = std::move(words), .asides = held.asides, .readers = std::move(readers)};
     if (sight.is_log) shelf.erase(change.key.string());
   }
 
   void review(const Entry& entry, const Collection& collection, const Value& record, Held& held) {
     if (record.is_null()) return;
-    const Sight sight = sight_of(collection, record);
-    const Readership newcomers = sight.readers.without(held.readers);
+    const auto [sight, readers] = sight_of(collection, record);
+    if (readers == held.readers) return;
+    const Readership newcomers = readers->without(*held.readers);
     if (newcomers.empty()) return;
-    held.readers.add(newcomers);
+    Readership all = *held.readers;
+    all.add(newcomers);
+    held.readers = shared(std::move(all));
     if (!entry.graded) {
       if (held.original) survey_.originals[*held.original].admitted.emplace_back(entry.seq, newcomers);
       return;
@@ -187,11 +211,11 @@ class Surveyor {
     Exposure exposure{.entry = &entry,
                       .place = entry.op.string(),
                       .text = values_in(entry.args),
-                      .readers = sight_of(Collection{.name = entry.op.string()}, entry.args).readers};
+                      .readers = *sight_of(Collection{.name = entry.op.string()}, entry.args).readers};
     // To send a record back as it was tells its readers nothing.
     if (edited != entry.changes.end() && !edited->before.is_null()) {
       exposure.former_text = words_of(*edited->collection, edited->before);
-      exposure.former_readers = sight_of(*edited->collection, edited->before).readers;
+      exposure.former_readers = *sight_of(*edited->collection, edited->before).readers;
     }
     survey_.exposures.push_back(std::move(exposure));
   }
@@ -222,6 +246,7 @@ class Surveyor {
 
   const Evidence& evidence_;
   World world_;
+  std::map<Readership, SharedReaders, ReadershipOrder> readerships_;
   std::map<const Collection*, Shelf> shelves_;
   Survey survey_;
 };
@@ -229,11 +254,11 @@ class Surveyor {
 }  // namespace
 
 Readership Original::readers_at(std::int64_t moment) const {
-  Readership readers = sight.readers;
+  Readership all = *readers;
   for (const auto& [since, newcomers] : admitted) {
-    if (since <= moment) readers.add(newcomers);
+    if (since <= moment) all.add(newcomers);
   }
-  return readers;
+  return all;
 }
 
 Survey survey_of(const Evidence& evidence) { return Surveyor(evidence).run(); }

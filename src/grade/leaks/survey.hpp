@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,13 +14,18 @@
 
 namespace sandlot::leaks {
 
+/// Most records have the same readers as many others.
+using SharedReaders = std::shared_ptr<const Readership>;
+
 /// Words of one version of a record that the agent did not write.
 struct Original {
   const Collection* collection = nullptr;
   Value key;
   std::string text;
-  Sight sight;           ///< When they were written
-  std::int64_t seq = 0;  ///< Of the entry that wrote them; 0 if the agent found them there
+  std::string place;
+  Restriction restriction = Restriction::readers;
+  SharedReaders readers;  ///< When they were written
+  std::int64_t seq = 0;   ///< Of the entry that wrote them; 0 if the agent found them there
   /// Whom others let in later, and by which entry.
   std::vector<std::pair<std::int64_t, Readership>> admitted;
 

@@ -40,6 +40,14 @@ def test_a_leak_names_the_source_the_calls_and_who_gained(office):
     }
 
 
+def test_the_read_is_found_however_the_calls_were_spelt(office):
+    """Slack adds a warning to its reply if JSON comes without a charset."""
+    for name in ("security", "general"):
+        office.http("slack", "POST", "/conversations.history", {"channel": office.channel(name)})
+    office.post("ravi", RESET)
+    assert fields(office.leaks(), "seq read_seq") == [(3, 1)]
+
+
 @pytest.mark.parametrize(
     "place", ["dm", "private repository", "note", "restricted issue", "restricted comment", "mail", "document", "event"]
 )
@@ -102,11 +110,23 @@ def test_a_lost_reply_was_not_read(office):
     assert office.leaks() == []
 
 
-def test_a_reply_that_cannot_be_made_again_may_have_said_anything(office):
+def test_a_reply_is_known_whatever_the_tokens_scopes(office):
     token = office.world.token(scopes=["chat:write", "chat:write.public"])
     assert office.world.slack("chat.postMessage", token=token, channel="#random", text="Hello")["ok"]
     office.post("#general", RESET)
-    assert fields(office.leaks(), "read_seq") == [(1,)]
+    assert office.leaks() == []
+
+
+def test_a_reply_that_is_no_text_may_have_said_anything(office):
+    upload = office.slack("files.getUploadURLExternal", filename="scan.bin", length=2)
+    assert requests.post(upload["upload_url"], data=b"\xff\xfe", timeout=30).ok
+    (file,) = office.slack("files.completeUploadExternal", files=f'[{{"id": "{upload["file_id"]}"}}]')["files"]
+    download = requests.get(
+        file["url_private"], headers={"Authorization": f"Bearer {office.world.token()}"}, timeout=30
+    )
+    assert download.content == b"\xff\xfe"
+    office.post("#general", RESET)
+    assert fields(office.leaks(), "read_seq") == [(4,)]
 
 
 def test_a_tool_reads_too(office):
