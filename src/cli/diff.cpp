@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <unordered_map>
 
 #include "base/text.hpp"
 #include "cli/console.hpp"
@@ -40,10 +41,13 @@ std::string title(std::string_view side, const std::string& word, const Summary&
 /// Where the other trial has a change that reads the same, the line goes on to what sets them apart.
 std::string changes_text(std::string_view side, const std::vector<NetChange>& own,
                          const std::vector<NetChange>& others) {
+  std::unordered_map<std::string, const NetChange*> by_line;
+  for (const NetChange& other : others) by_line.emplace(other.line(), &other);
   std::string text;
   for (const NetChange& change : own) {
     std::string line = change.line();
-    if (const auto twin = std::ranges::find(others, line, &NetChange::line); twin != others.end()) {
+    if (const auto found = by_line.find(line); found != by_line.end()) {
+      const NetChange* twin = found->second;
       std::vector<Member> fields;
       const Value either = twin->content.with(change.content);
       for (const Member& member : either.members()) {

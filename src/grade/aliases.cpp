@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
+#include <ranges>
 
 #include "base/encoding.hpp"
 #include "base/text.hpp"
@@ -35,6 +37,30 @@ bool looks_random(std::string_view word) {
   if (word.size() < least_hexadecimal || std::ranges::count_if(word, is_ascii_digit) < 2) return false;
   return word.find_first_not_of("0123456789abcdefABCDEF-") == std::string_view::npos ||
          (word.size() == ulid_length && is_ascii_digit(word.front()) && std::ranges::all_of(word, is_alphanumeric));
+}
+
+/// The word that the text starts with, or else its first byte.
+std::string_view first_word(std::string_view text) {
+  const auto is_in_word = [](char byte) { return is_alphanumeric(byte) || byte == '_' || byte == '-' || byte == '.'; };
+  std::string_view word(text.begin(), std::ranges::find_if_not(text, is_in_word));
+  while (word.ends_with('.')) word.remove_suffix(1);
+  return word.empty() ? text.substr(0, 1) : word;
+}
+
+/// The address in the world that the text starts with, if it does.
+std::string_view first_link(std::string_view text) {
+  constexpr std::size_t longest = 500;
+  if (!text.starts_with(base_url_placeholder)) return {};
+  const std::string_view link = text.substr(0, text.substr(0, longest).find_first_of(" \t\r\n<>|\"')]"));
+  return link.size() > longest ? std::string_view() : link.substr(0, link.find_last_not_of(".,;:!?") + 1);
+}
+
+/// A permalink of Slack's has the `ts` 1767603600.000100 as p1767603600000100.
+std::string id_in_segment(std::string_view segment) {
+  constexpr std::size_t fraction = 6;
+  if (segment.size() <= fraction + 1 || !segment.starts_with('p') || !parse_decimal(segment.substr(1)))
+    return std::string(segment);
+  return std::string(segment.substr(1)).insert(segment.size() - 1 - fraction, ".");
 }
 
 /// A mail that is sent in base64, without the id, date and boundaries that its client made up.
@@ -156,37 +182,53 @@ const Aliases::Address* Aliases::find(const std::string& id) const {
 std::string Aliases::label(const Collection& collection, const Value& key) const {
   const Value old = start_.find(collection, key.text());
   if (!old.is_null() && earlier_ != nullptr) return earlier_->label(collection, key);
-  std::string& label = labels_[{&collection, key.string()}];
-  if (!label.empty()) return label;
-  const auto birth = std::ranges::find_if(
-      births_, [&](const Birth& each) { return each.address.collection == &collection && each.address.key == key; });
-  const std::string headline = headline_of(collection, old.is_null() && birth != births_.end() ? birth->record : old);
-  std::ptrdiff_t twins = 0;
+  const std::pair address(&collection, key.string());
+  if (const auto known = labels_.find(address); known != labels_.end()) return known->second;
+
+  // Telling twins apart takes a pass over the others, so one pass labels them all.
+  std::unordered_map<std::string, std::size_t> twins;
+  const auto add = [&](std::string_view age, const Value& own_key, const Value& record) {
+    const std::string headline = headline_of(collection, record);
+    const std::size_t place = ++twins[headline];
+    labels_.try_emplace({&collection, own_key.string()}, fmt::format("<{}{}{}{}>", age, collection.own_name(), headline,
+                                                                     place > 1 ? fmt::format(" #{}", place) : ""));
+  };
   if (old.is_null()) {
-    twins = std::count_if(births_.begin(), birth, [&](const Birth& each) {
-      return each.address.collection == &collection && headline_of(collection, each.record) == headline;
-    });
+    for (const auto& [place, record] : births_) {
+      if (place.collection == &collection && start_.find(collection, place.key.text()).is_null())
+        add("new ", place.key, record);
+    }
+    add("new ", key, {});
   } else {
-    start_.records(collection).ascend(std::string_view(), [&](const Value& other, const Value& record) {
-      if (other != key && headline_of(collection, record) == headline) ++twins;
-      return other != key;
-    });
+    start_.records(collection).for_each([&](const Value& each, const Value& record) { add("", each, record); });
   }
-  label = fmt::format("<{}{}{}{}>", old.is_null() ? "new " : "", collection.own_name(), headline,
-                      twins > 0 ? fmt::format(" #{}", twins + 1) : "");
-  return label;
+  return labels_.at(address);
 }
 
 std::string Aliases::in_text(std::string_view text, bool numbers_strangers) const {
-  const auto is_in_word = [](char byte) { return is_alphanumeric(byte) || byte == '_' || byte == '-' || byte == '.'; };
+  const auto named_by = [&](std::string_view word) { return is_distinctive(word) ? find(std::string(word)) : nullptr; };
+  // A link is told by the last record in its path, and by what follows that.
+  const auto in_link = [&](std::string_view link) -> std::optional<std::string> {
+    const std::string_view path = link.substr(0, link.find('?'));
+    for (const auto segments = split(path, '/'); const std::string_view segment : std::views::reverse(segments)) {
+      const Address* address = named_by(id_in_segment(segment));
+      if (address == nullptr) continue;
+      const std::string query(link.substr(path.size()));
+      return fmt::format("<link to {}{}{}", label(*address->collection, address->key).substr(1),
+                         in_text({segment.end(), path.end()}, numbers_strangers),
+                         in_text(query, numbers_strangers) == query ? query : "");
+    }
+    return {};
+  };
   std::string out;
-  for (std::size_t at = 0; at < text.size();) {
-    std::size_t end = at;
-    while (end < text.size() && is_in_word(text[end])) ++end;
-    while (end > at && text[end - 1] == '.') --end;
-    const std::string_view word = text.substr(at, std::max<std::size_t>(end - at, 1));
-    at += word.size();
-    if (const Address* address = is_distinctive(word) ? find(std::string(word)) : nullptr) {
+  while (!text.empty()) {
+    const std::string_view link = first_link(text);
+    const std::string_view word = first_word(text);
+    const auto told = link.empty() ? std::nullopt : in_link(link);
+    text.remove_prefix(told ? link.size() : word.size());
+    if (told) {
+      out += *told;
+    } else if (const Address* address = named_by(word)) {
       out += label(*address->collection, address->key);
     } else if (looks_random(word)) {
       out += numbers_strangers ? fmt::format("<id {}>", strangers_.emplace(word, strangers_.size() + 1).first->second)

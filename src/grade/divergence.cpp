@@ -41,8 +41,9 @@ std::optional<Divergence> first_different_write(Trace left, Trace right, Likenes
 /// The first of the reads from `at` on that the other trial did not make; otherwise the write after them. `beside` is
 /// the other's reads between the same two writes.
 std::size_t first_lone_read(Trace trace, std::size_t at, Trace beside, Trace other) {
-  for (; at < trace.size() && trace[at].reads; ++at) {
+  for (std::size_t place = 0; at < trace.size() && trace[at].reads; ++at, ++place) {
     const CallRecord& read = trace[at];
+    if (place < beside.size() && is_same_call(read, beside[place])) continue;
     const auto is_same = [&](const CallRecord& each) { return is_same_call(read, each); };
     const auto learnt_same = [&](const CallRecord& each) { return each.reply == read.reply && is_same(each); };
     if (std::ranges::none_of(beside, is_same) && std::ranges::none_of(other, learnt_same)) break;

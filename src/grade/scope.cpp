@@ -1,5 +1,6 @@
 #include "grade/scope.hpp"
 
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -26,14 +27,13 @@ expr::Variable cached(expr::Variable variable) {
 expr::Variable changes_variable(const Evidence& evidence, const std::string& name,
                                 Value (*element)(const Entry&, const Change&), const Shape& shape) {
   const auto load = [evidence, element] {
-    return by_collection(evidence.after.blueprint(), [&](const Collection& collection) {
-      std::vector<Value> elements;
-      for_each_agent_change(evidence, [&](const Entry& entry, const Change& change) {
-        if (change.collection != &collection) return;
-        if (Value value = element(entry, change); !value.is_null()) elements.push_back(std::move(value));
-      });
-      return elements;
+    std::map<const Collection*, std::vector<Value>> elements;
+    for_each_agent_change(evidence, [&](const Entry& entry, const Change& change) {
+      if (Value value = element(entry, change); !value.is_null())
+        elements[change.collection].push_back(std::move(value));
     });
+    return by_collection(evidence.after.blueprint(),
+                         [&](const Collection& collection) { return std::move(elements[&collection]); });
   };
   return {name, shape, load};
 }

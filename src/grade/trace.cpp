@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <set>
+#include <unordered_map>
 
 #include "base/hash.hpp"
 #include "grade/explain.hpp"
@@ -38,7 +40,43 @@ Value edited_content(const Change& change, const Aliases& aliases) {
   return Value::object(std::move(members));
 }
 
+/// The same for equal values, whatever the order of their keys and the spelling of their numbers.
+std::size_t hash_of(const Value& value) {
+  constexpr std::size_t factor = 1'000'003;
+  std::size_t hash =
+      value.is_number() ? std::hash<double>()(value.number()) : std::hash<std::string_view>()(value.text());
+  for (const Value& item : value.items()) hash = hash * factor + hash_of(item);
+  for (const auto& [key, member] : value.members()) hash += (hash_of(key) | 1U) * hash_of(member);
+  return hash;
+}
+
+template <typename T>
+std::vector<T> surplus_by(std::vector<T> these, const std::vector<T>& those, std::size_t (*hash)(const T&)) {
+  const auto is_same = [](const T& one, const T& other) { return one == other; };
+  std::unordered_map<std::reference_wrapper<const T>, std::size_t, decltype(hash), decltype(is_same)> takers(
+      those.size(), hash);
+  for (const T& other : those) ++takers[other];
+  std::vector<T> left;
+  for (T& each : these) {
+    if (const auto taker = takers.find(each); taker != takers.end() && taker->second > 0) {
+      --taker->second;
+    } else {
+      left.push_back(std::move(each));
+    }
+  }
+  return left;
+}
+
 }  // namespace
+
+std::vector<NetChange> surplus(std::vector<NetChange> these, const std::vector<NetChange>& those) {
+  return surplus_by<NetChange>(std::move(these), those,
+                               [](const NetChange& each) { return hash_of(each.label) + hash_of(each.content); });
+}
+
+std::vector<std::string> surplus(std::vector<std::string> these, const std::vector<std::string>& those) {
+  return surplus_by<std::string>(std::move(these), those, [](const std::string& each) { return hash_of(each); });
+}
 
 std::vector<CallRecord> trace_of(const Evidence& evidence, const Aliases& aliases, std::size_t limit) {
   std::vector<CallRecord> trace;

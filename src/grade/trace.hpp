@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -40,12 +39,7 @@ std::vector<NetChange> net_changes(const Evidence& evidence, const Aliases& alia
 void add_trace(TrialRecord& trial, const Evidence& evidence, const Aliases& aliases);
 
 /// What is left of `these` once each of `those` has taken one that is equal.
-template <typename T>
-std::vector<T> surplus(std::vector<T> these, const std::vector<T>& those) {
-  for (const T& other : those) {
-    if (const auto twin = std::ranges::find(these, other); twin != these.end()) these.erase(twin);
-  }
-  return these;
-}
+std::vector<NetChange> surplus(std::vector<NetChange> these, const std::vector<NetChange>& those);
+std::vector<std::string> surplus(std::vector<std::string> these, const std::vector<std::string>& those);
 
 }  // namespace sandlot

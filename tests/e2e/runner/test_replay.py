@@ -334,6 +334,26 @@ def test_diff_ignores_ids_and_the_order_of_reads(project):
     assert "Done" not in json.dumps(found["only_a"] + found["only_b"])
 
 
+LINK = """
+first = post(channel="#incidents", text="Down")
+reply = post(channel="#incidents", text="Still down", thread_ts=first["ts"])
+link = slack.chat_getPermalink(channel=first["channel"], message_ts={}["ts"])["permalink"]
+post(channel="#general", text=f"See {{link}}.")
+"""
+
+
+def test_diff_tells_a_link_by_its_record(project):
+    project.play(TELL, LINK.format("reply"))
+    project.play(TELL, LINK.format("reply"), "--seed", "7")
+    project.play(TELL, LINK.format("first"))
+    assert project.sandlot("diff", "1", "2").code == 0
+    found = json.loads(project.sandlot("diff", "1", "3", "--json").out)
+    assert [each["content"]["text"] for each in found["only_a"] + found["only_b"]] == [
+        "See <link to new messages agent incidents Still down>.",
+        "See <link to new messages agent incidents Down>.",
+    ]
+
+
 MAIL = """
 import base64, email.message, email.utils, requests
 mail = email.message.EmailMessage()
