@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "world/clock.hpp"
+#include "world/partial_state.hpp"
 #include "world/service.hpp"
 #include "world/view.hpp"
 
@@ -159,7 +160,9 @@ void trigger_events(Transaction& tx, const Entry& entry, const std::optional<Cau
   if (reactive.is_null()) return;
   Entry call = entry;
   call.changes = tx.changes();
-  const expr::Scope scope = event_scope(tx.world(), &call);
+  expr::Scope scope = event_scope(tx.world(), &call);
+  expr::Variable& state = *std::ranges::find(scope.variables, "state", &expr::Variable::name);
+  const World world = tx.world();
   const std::int64_t root = cause && cause->root != 0 ? cause->root : entry.seq;
   for (const Value& each : reactive.items()) {
     const auto position = static_cast<std::size_t>(each.integer());
@@ -167,6 +170,7 @@ void trigger_events(Transaction& tx, const Entry& entry, const std::optional<Cau
     if ((!entry.applied && !event.sees_refusals) || (cause && cause->event == position)) continue;
     const Value tally = event_tally(tx.world(), position);
     if (tally.is_null() || !tally["problem"].is_null() || tally["triggered"].integer() >= event.times) continue;
+    state.load = [&] { return state_read_by(*event.when, world); };
     const auto holds = expr::evaluate_condition(*event.when, scope);
     if (holds && !*holds) continue;
     if (!holds) {

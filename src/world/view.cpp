@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "expr/syntax.hpp"
+#include "world/partial_state.hpp"
 #include "world/toolset.hpp"
 
 namespace sandlot {
@@ -96,6 +98,24 @@ Value changes_view(const Entry& entry) {
   return Value::list(std::move(changes));
 }
 
+std::vector<Value> oldest_first(const World& world, const Collection& collection) {
+  std::vector<std::pair<std::int64_t, Value>> aged;
+  world.records(collection).for_each([&](const Value&, const Value& record) {
+    aged.emplace_back(record["created_seq"].integer(), record);
+  });
+  std::ranges::stable_sort(aged, {}, [](const auto& pair) { return pair.first; });
+  std::vector<Value> records;
+  records.reserve(aged.size());
+  for (auto& [seq, record] : aged) records.push_back(std::move(record));
+  return records;
+}
+
+/// Whether it names the path, what holds that, or a part of it.
+bool may_read(const expr::Node& node, const std::string& path) {
+  if (expr::is_global_name(node)) return path.starts_with(node.name) || node.name.starts_with(path);
+  return std::ranges::any_of(node.operands, [&](const expr::Node& operand) { return may_read(operand, path); });
+}
+
 }  // namespace
 
 const std::vector<std::string>& entry_kind_names() {
@@ -152,16 +172,14 @@ Shape record_shape(const Collection& collection) {
 }
 
 Value state_view(const World& world) {
+  return by_collection(world.blueprint(),
+                       [&](const Collection& collection) { return oldest_first(world, collection); });
+}
+
+Value state_read_by(const expr::Expression& expression, const World& world) {
   return by_collection(world.blueprint(), [&](const Collection& collection) {
-    std::vector<std::pair<std::int64_t, Value>> aged;
-    world.records(collection).for_each([&](const Value&, const Value& record) {
-      aged.emplace_back(record["created_seq"].integer(), record);
-    });
-    std::ranges::stable_sort(aged, {}, [](const auto& pair) { return pair.first; });
-    std::vector<Value> records;
-    records.reserve(aged.size());
-    for (auto& [seq, record] : aged) records.push_back(std::move(record));
-    return records;
+    return may_read(expression.syntax().root, "state." + collection.name) ? oldest_first(world, collection)
+                                                                          : std::vector<Value>();
   });
 }
 

@@ -39,6 +39,14 @@ TEST_CASE("the agent's wait fires what is due, and is its own call") {
   CHECK(agent_wait(asked, Duration::max()).refusal);
 }
 
+TEST_CASE("a `when` sees the records, however it names them") {
+  for (const std::string list : {"state.pad.notes", "state.pad['notes']", "state['pad'].notes", "dyn(state).pad.notes",
+                                 "state.pad.?notes.value()", "[1].map(n, state.pad.notes)[0]"}) {
+    const World world = scripted("[{when: \"" + list + ".size() == 1\", after: 30m, advance: 1h}]");
+    CHECK_MESSAGE(pending_reactions(perform(world, notes::write_call()).world).size() == 1, list);
+  }
+}
+
 TEST_CASE("the agent's timers neither fire nor trigger events") {
   const World world = scripted("[" + reply + ", {when: call.op == 'pad.due', advance: 1h}]");
   const World settled = fire_agents_timers(perform(world, notes::later_call("a", "x", 7200)).world);

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "expr/expression.hpp"
+#include "world/world.hpp"
+
+namespace sandlot {
+
+/// `state` for one expression that uses no definitions: the collections that it cannot read are left empty.
+Value state_read_by(const expr::Expression& expression, const World& world);
+
+}  // namespace sandlot
