@@ -16,8 +16,6 @@ namespace {
 constexpr std::string_view outage_op = "sandlot.outage";
 constexpr std::string_view outage_code = "sandlot_unavailable";
 
-bool is_outage(const Entry& entry) { return entry.kind == Entry::Kind::control && entry.op == outage_op; }
-
 /// Empty unless the request shows that it is from a world's agent.
 std::string world_of_agent(const Site& site, const net::Request& request) {
   std::optional<Bearer> bearer = find_bearer(request, site);
@@ -46,7 +44,7 @@ World journal_outage(World world) {
 
 void require_fit_to_judge(const World& world) {
   world.for_each_entry_after(0, [](const Entry& entry) {
-    if (!is_outage(entry) && entry.refused != Reason::world_full) return;
+    if (entry.refused != Reason::internal_error && entry.refused != Reason::world_full) return;
     Problem problem(409, fmt::format("this world cannot be judged: {} (entry {})", entry.detail.text(), entry.seq),
                     "reset it or make another, and run the agent again");
     problem.extra = Value::object({{"error", entry.error}, {"seq", entry.seq}});

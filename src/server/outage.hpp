@@ -11,7 +11,7 @@ namespace sandlot::server {
 /// The world with an entry that says so.
 World journal_outage(World world);
 
-/// Throws a Problem if the journal has such an entry, or a call that a quota or `max_bytes` kept from its service.
+/// Throws a Problem if the journal has such an entry, or a call that was lost to a quota, `max_bytes` or our own error.
 void require_fit_to_judge(const World& world);
 
 /// The answer to a request that was meant for a service, MCP or the proxy. If it came from a world's agent, that world

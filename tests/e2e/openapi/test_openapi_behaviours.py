@@ -129,6 +129,8 @@ def test_what_cannot_be_carried_out_is_sandlots_error(api, behaviour, words):
     assert (call["error"], call["changes"]) == ("sandlot_internal_error", [])
     assert words in call["detail"]
     assert "payInvoice" in call["detail"]
+    # Or a test that no invoice was paid would pass.
+    assert shop.world.control("POST", "/eval", {"expr": "calls.all(c, c.changes == [])"}).status == 409
 
 
 @pytest.mark.parametrize(
