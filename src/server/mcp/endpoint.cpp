@@ -71,6 +71,22 @@ std::vector<const Service*> services_for(const Blueprint& blueprint, const Claim
   return services;
 }
 
+/// A description may have thousands of operations, so each thread keeps its last menu. It lasts until the next call.
+const Menu& menu_of(const Blueprint& blueprint, const std::vector<const Service*>& services, bool offers_wait) {
+  struct Kept {
+    std::vector<std::weak_ptr<const Service>> services;
+    Menu menu;
+  };
+  thread_local std::optional<Kept> kept;
+  const auto is_same = [](const auto& known, const Service* wanted) { return known.lock().get() == wanted; };
+  if (kept && kept->menu.offers_wait() == offers_wait && std::ranges::equal(kept->services, services, is_same))
+    return kept->menu;
+  Kept fresh{{}, Menu(services, offers_wait)};
+  std::ranges::copy_if(blueprint.services, std::back_inserter(fresh.services),
+                       [&](const auto& each) { return std::ranges::count(services, each.get()) > 0; });
+  return kept.emplace(std::move(fresh)).menu;
+}
+
 net::Response serve(const Site& site, HostedWorld& world, const Bearer& bearer, const Menu& menu,
                     const net::Request& request) {
   const Placeholders placeholders(site, world.identity(), site.authority_for(request.headers));
@@ -136,7 +152,7 @@ std::optional<net::Response> call_endpoint(const Site& site, const Worlds& world
   if (request.body_too_large) {
     return refusal(413, fmt::format("The message is larger than {} MiB", net::max_body_bytes >> 20U));
   }
-  return serve(site, *world, *bearer, Menu(services, bearer->claims.actor.graded), request);
+  return serve(site, *world, *bearer, menu_of(world->blueprint(), services, bearer->claims.actor.graded), request);
 }
 
 }  // namespace sandlot::server::mcp

@@ -9,14 +9,13 @@
 
 #include "base/text.hpp"
 #include "base/unavailable.hpp"
+#include "history/run_store.hpp"
 #include "value/json.hpp"
 #include "world/archive.hpp"
 
 namespace sandlot::server::shared {
 namespace {
 
-/// A record wraps what the agent sent, which may itself be as deep as any JSON is allowed to be.
-constexpr std::size_t stored_nesting = 3 * max_nesting;
 /// No stream of zlib's grows by more.
 constexpr std::size_t max_expansion = 1032;
 
@@ -27,7 +26,7 @@ void refuse_stored(std::string_view cause) {
 }
 
 Value parse_stored(std::string_view json) {
-  auto parsed = parse_json(json, stored_nesting);
+  auto parsed = parse_json(json, journal_nesting);
   if (!parsed) refuse_stored(parsed.error().message);
   return *std::move(parsed);
 }
