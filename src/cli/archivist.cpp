@@ -7,6 +7,7 @@
 #include "catalog/dashboard.hpp"
 #include "cli/console.hpp"
 #include "cli/settings.hpp"
+#include "cli/warning.hpp"
 #include "history/baseline.hpp"
 #include "report/evidence.hpp"
 #include "report/json.hpp"
@@ -41,10 +42,6 @@ std::string attempt(const std::function<void()>& action) {
   } catch (const InvalidInput& refusal) {
     return refusal.what();
   }
-}
-
-void warn(const std::string& message) {
-  print_error(render({.message = message, .severity = Diagnostic::Severity::warning}, error_style()));
 }
 
 }  // namespace
@@ -129,12 +126,14 @@ void Archivist::add_file(const std::string& name, const std::string& contents) {
 
 void Archivist::update(const RunRecord& run) {
   const auto now = std::chrono::steady_clock::now();
-  if (updated_ && now - *updated_ < std::chrono::seconds(1)) return;
-  updated_ = now;
+  if (now < next_update_) return;
   RunRecord so_far = run;
   so_far.id = id_;
   so_far.gaps.emplace_back("the run has not ended");
   in_folder([&] { writer_->add_file("run.json", report::json(so_far)); });
+  // The report grows with the run, and must not come to take most of its time.
+  const auto taken = std::chrono::steady_clock::now() - now;
+  next_update_ = now + std::max<std::chrono::steady_clock::duration>(std::chrono::seconds(1), 20 * taken);
 }
 
 void Archivist::finish(RunRecord& run) {

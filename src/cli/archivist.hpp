@@ -57,7 +57,7 @@ class Archivist {
   std::filesystem::path folder_;
   std::optional<std::filesystem::path> pruned_;  ///< The data folder, unless the run's is elsewhere
   process::Claim claim_;
-  std::optional<std::chrono::steady_clock::time_point> updated_;
+  std::chrono::steady_clock::time_point next_update_;
   std::int64_t id_ = 0;
   std::optional<History> history_;
   std::optional<RunWriter> writer_;

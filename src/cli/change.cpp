@@ -10,9 +10,9 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/git.hpp"
+#include "cli/revision.hpp"
 #include "cli/settings.hpp"
 #include "scenario/generate/files.hpp"
-#include "value/json.hpp"
 
 namespace sandlot::cli {
 namespace {
@@ -45,10 +45,7 @@ Range parse_range(const std::string& text) {
 
 /// Where the branch stood before the push that this workflow runs for. Empty for any other event, or a new branch.
 std::string before_push() {
-  const auto file = setting("GITHUB_EVENT_PATH");
-  if (!file) return {};
-  const Value event = parse_json(read_file(*file, max_document_bytes).value_or("")).value_or({});
-  const std::string before = event["before"].string();
+  const std::string before = github_event()["before"].string();
   return before.find_first_not_of('0') == std::string::npos ? "" : before;
 }
 

@@ -21,6 +21,7 @@
 #include "cli/settings.hpp"
 #include "cli/spec_source.hpp"
 #include "cli/vendors.hpp"
+#include "cli/warning.hpp"
 #include "integrations/api.hpp"
 #include "scenario/generate/files.hpp"
 #include "scenario/generate/story.hpp"
@@ -42,12 +43,6 @@ constexpr std::size_t kept_scenarios = 4;
 
 const std::vector<std::string> modes{"coverage", "pr_diff"};
 const std::vector<std::string> formats{"yaml", "python"};
-
-void warn(std::string message, std::string hint = {}) {
-  const Diagnostic warning{
-      .message = std::move(message), .hint = std::move(hint), .severity = Diagnostic::Severity::warning};
-  print_diagnostics({&warning, 1});
-}
 
 /// The folder that scenarios are written to, and what became of each.
 class Shelf {

@@ -5,6 +5,7 @@
 #include "cli/mcp_relay.hpp"
 #include "cli/settings.hpp"
 #include "cli/spec_source.hpp"
+#include "cli/warning.hpp"
 #include "cli/world_client.hpp"
 #include "cli/world_source.hpp"
 #include "net/form.hpp"
@@ -37,12 +38,6 @@ std::optional<McpAddress> trial_address() {
   if (auto address = address_in_environment()) return address;
   throw InvalidInput(fmt::format("this is a trial, but {} and {} were not passed on", url_variable, token_variable),
                      "start the server as the file in SANDLOT_MCP_CONFIG says, with its `env`");
-}
-
-void warn(std::string message, std::string hint) {
-  const Diagnostic warning{
-      .message = std::move(message), .hint = std::move(hint), .severity = Diagnostic::Severity::warning};
-  print_diagnostics({&warning, 1});
 }
 
 int relay(McpAddress address, const Arguments& arguments) {

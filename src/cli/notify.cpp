@@ -9,7 +9,6 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
-#include <limits>
 #include <optional>
 #include <string>
 #include <system_error>
@@ -20,8 +19,10 @@
 #include "cli/console.hpp"
 #include "cli/env_file.hpp"
 #include "cli/report_files.hpp"
+#include "cli/revision.hpp"
 #include "cli/settings.hpp"
 #include "cli/vendors.hpp"
+#include "cli/warning.hpp"
 #include "grade/record_json.hpp"
 #include "integrations/github.hpp"
 #include "integrations/suggestion.hpp"
@@ -75,9 +76,7 @@ class Announcer {
     attempt("nobody was notified", [&] {
       run_ = read_record(Node(mask_.value(record_value(run)), "the report"));
       // A report may have been made where the number was not known, or by a fork.
-      if (const auto number = setting("SANDLOT_PULL_REQUEST"))
-        run_.source.pull_request =
-            parse_whole_number("SANDLOT_PULL_REQUEST", *number, 1, std::numeric_limits<int>::max());
+      if (const auto number = named_pull_request()) run_.source.pull_request = number;
       tell_everyone();
     });
   }
@@ -99,11 +98,7 @@ class Announcer {
   /// Never into a report that is being printed.
   void say(std::string_view text) const { (prints_report(arguments_) ? print_error : print)(text); }
 
-  void warn(const std::string& message) const {
-    print_error(render({.message = mask_.text(message), .severity = Diagnostic::Severity::warning}, error_style()));
-  }
-
-  void attempt(std::string_view consequence, const std::function<void()>& action) const {
+  static void attempt(std::string_view consequence, const std::function<void()>& action) {
     try {
       action();
     } catch (const std::exception& failure) {

@@ -12,6 +12,7 @@
 #include "cli/recordings.hpp"
 #include "cli/selection.hpp"
 #include "cli/settings.hpp"
+#include "cli/warning.hpp"
 #include "history/runs.hpp"
 #include "process/command.hpp"
 #include "report/terminal.hpp"
@@ -44,7 +45,7 @@ PassingTrial stored_pass(const Arguments& arguments, const Scenario& scenario) {
       if (is_trial_of(scenario, trial)) return {std::move(trial), file.string()};
     }
   } catch (const InvalidInput& damage) {
-    print_error(render({.message = damage.what(), .severity = Diagnostic::Severity::warning}, error_style()));
+    warn(damage.what());
   }
   return {};
 }

@@ -13,6 +13,7 @@
 #include "cli/console.hpp"
 #include "cli/git.hpp"
 #include "cli/settings.hpp"
+#include "cli/warning.hpp"
 #include "value/json.hpp"
 
 namespace sandlot::cli {
@@ -39,14 +40,7 @@ void read_own_variables(Revision& revision) {
   revision.branch = variable("SANDLOT_BRANCH");
   revision.commit = variable("SANDLOT_COMMIT");
   revision.base_branch = variable("SANDLOT_BASE_BRANCH");
-  if (const auto number = setting("SANDLOT_PULL_REQUEST"))
-    revision.pull_request = parse_whole_number("SANDLOT_PULL_REQUEST", *number, 1, std::numeric_limits<int>::max());
-}
-
-Value github_event() {
-  const auto path = setting("GITHUB_EVENT_PATH");
-  if (!path) return {};
-  return parse_json(read_file(*path, max_document_bytes).value_or("")).value_or({});
+  revision.pull_request = named_pull_request();
 }
 
 void read_github(Revision& revision) {
@@ -142,12 +136,9 @@ WorkingTree working_tree() {
 }
 
 void warn_of_own_changes(const WorkingTree& tree) {
-  print_error(
-      render({.message = fmt::format("this run moves none of the server's baselines: {} {}", tree.branch,
-                                     tree.is_modified ? "has uncommitted changes" : "differs from its upstream"),
-              .hint = "`sandlot baseline promote` can pin its results",
-              .severity = Diagnostic::Severity::warning},
-             error_style()));
+  warn(fmt::format("this run moves none of the server's baselines: {} {}", tree.branch,
+                   tree.is_modified ? "has uncommitted changes" : "differs from its upstream"),
+       "`sandlot baseline promote` can pin its results");
 }
 
 void read_git(Revision& revision) {
@@ -168,6 +159,18 @@ void read_git(Revision& revision) {
 }
 
 }  // namespace
+
+std::optional<std::int64_t> named_pull_request() {
+  const char* name = "SANDLOT_PULL_REQUEST";
+  const auto number = setting(name);
+  return number ? std::optional(parse_whole_number(name, *number, 1, std::numeric_limits<int>::max())) : std::nullopt;
+}
+
+Value github_event() {
+  const auto path = setting("GITHUB_EVENT_PATH");
+  if (!path) return {};
+  return parse_json(read_file(*path, max_document_bytes).value_or("")).value_or({});
+}
 
 Revision find_revision() {
   Revision revision;

@@ -56,15 +56,6 @@ std::string admin_key() {
   return *given;
 }
 
-/// "NAME=FILE" or "FILE". A path may itself hold an "=".
-std::pair<std::string, std::string> parse_spec_option(const std::string& text) {
-  const std::size_t mark = text.find('=');
-  if (std::error_code error; mark == std::string::npos || std::filesystem::exists(text, error))
-    return {is_spec_id(text) ? "api" : service_name_for(text), text};
-  check_service_name(Node(text.substr(0, mark), "--spec"));
-  return {text.substr(0, mark), text.substr(mark + 1)};
-}
-
 /// The world of --world, with a service for each --spec.
 std::optional<LocalWorld> first_world(const Arguments& arguments) {
   if (!arguments.has("--world") && !arguments.has("--spec")) return {};
@@ -74,12 +65,13 @@ std::optional<LocalWorld> first_world(const Arguments& arguments) {
   Value services = Value::object();
   std::vector<SharedDescription> loaded;  // Here, so that an error names the option and not a made-up world
   for (const std::string& text : arguments.all("--spec")) {
-    const auto [name, source] = parse_spec_option(text);
+    const Member named = world_of_spec(text)["services"].members().front();
+    const std::string_view name = named.key.text();
     if (services.find(name) != nullptr)
       throw InvalidInput(fmt::format("two descriptions would be served as \"{}\"", name),
                          "name each: --spec NAME=FILE");
-    loaded.push_back(named_description(Node(source, "--spec"), descriptions));
-    services = services.with(name, section_for(source));
+    loaded.push_back(named_description(Node(named.value.members().front().value, "--spec"), descriptions));
+    services = services.with(name, named.value);
   }
   Value world = Value::object({{"services", services}});
   if (const auto base = arguments.text("--world")) world = world.with("extends", *base);

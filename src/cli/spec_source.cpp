@@ -48,12 +48,14 @@ SharedDescription named_description(const Node& word, Descriptions& descriptions
 Value section_for(const std::string& word) { return Value::object({{is_spec_id(word) ? "spec_id" : "openapi", word}}); }
 
 Value world_of_spec(const std::string& word) {
+  // A path may itself hold an "=".
   std::error_code error;
   const std::size_t sign = std::filesystem::exists(word, error) ? std::string::npos : word.find('=');
   const std::string source = word.substr(sign + 1);
   const std::string name = sign != std::string::npos ? word.substr(0, sign)
                            : is_spec_id(source)      ? "api"
                                                      : service_name_for(source);
+  if (sign != std::string::npos) check_service_name(Node(name, "--spec"));
   return Value::object({{"services", Value::object({{name, section_for(source)}})}});
 }
 

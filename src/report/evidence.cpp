@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_set>
 #include <vector>
 
 #include "grade/record_json.hpp"
@@ -16,8 +17,11 @@ namespace {
 
 using Sentences = std::vector<std::string>;
 
-void add_once(Sentences& sentences, std::string sentence) {
-  if (std::ranges::find(sentences, sentence) == sentences.end()) sentences.push_back(std::move(sentence));
+/// Without those that repeat an earlier one.
+Sentences distinct(Sentences sentences) {
+  std::unordered_set<std::string> seen;
+  std::erase_if(sentences, [&](const std::string& sentence) { return !seen.insert(sentence).second; });
+  return sentences;
 }
 
 Sentences left_behind(const RunRecord& run) {
@@ -46,19 +50,19 @@ Sentences reasons(const ScenarioRecord& scenario) {
   if (const std::string difference = regression_difference(scenario); !difference.empty())
     found.push_back(replace_all(replace_all(trim(difference), "\n  ", " "), "\n", " "));
   for (const TrialRecord& trial : scenario.trials) {
-    for (const std::string& problem : trial.problems) add_once(found, problem);
+    for (const std::string& problem : trial.problems) found.push_back(problem);
     for (const CheckRecord& check : trial.checks) {
       if (check.status == Status::pass) continue;
       const bool is_explained = check.status != Status::fail && !check.detail.empty();
-      add_once(found, fmt::format("check \"{}\": {}{}", check.name, to_string(check.status),
+      found.push_back(fmt::format("check \"{}\": {}{}", check.name, to_string(check.status),
                                   is_explained ? ": " + check.detail.front() : ""));
     }
   }
-  return found;
+  return distinct(std::move(found));
 }
 
 void add_doubts(Sentences& doubts, const ScenarioRecord& scenario) {
-  const auto add = [&](std::string_view doubt) { add_once(doubts, fmt::format("{}: {}", scenario.name, doubt)); };
+  const auto add = [&](std::string_view doubt) { doubts.push_back(fmt::format("{}: {}", scenario.name, doubt)); };
   if (scenario.skip || !scenario.is_complete()) add(scenario.skip_reason());
   if (scenario.count(Status::error) > 0) add(count_of(scenario.count(Status::error), "trial") + " reached no verdict");
   if (scenario.standing == Standing::inconclusive) add(scenario.standing_reason);
@@ -92,7 +96,7 @@ Sentences not_verified(const RunRecord& run) {
   doubts.emplace_back(
       run.isolated ? "what the agent sent to allowed hosts, and what it did to this machine's files"
                    : "what the agent did outside those copies: it was not isolated from the network or the machine");
-  return doubts;
+  return distinct(std::move(doubts));
 }
 
 std::string bullets(const Sentences& sentences, std::string_view indent = "") {
@@ -105,7 +109,7 @@ std::string bullets(const Sentences& sentences, std::string_view indent = "") {
 Sentences facts(const RunRecord& run) {
   Sentences found;
   const auto add = [&](std::string_view name, const std::string& value) {
-    if (!value.empty()) add_once(found, fmt::format("{}: {}", name, value));
+    if (!value.empty()) found.push_back(fmt::format("{}: {}", name, value));
   };
   for (const Invocation& each : run.invocations) {
     add("Sandlot", each.version);
@@ -118,16 +122,16 @@ Sentences facts(const RunRecord& run) {
   add("commit", run.source.commit + (run.source.uncommitted ? ", with uncommitted changes" : ""));
   add("checks from", run.checks_from);
   add("baseline", run.comparison.against);
-  return found;
+  return distinct(std::move(found));
 }
 
 std::string commands(const RunRecord& run) {
   Sentences lines;
-  for (const Invocation& each : run.invocations) add_once(lines, each.command);
+  for (const Invocation& each : run.invocations) lines.push_back(each.command);
   for (const ScenarioRecord& scenario : run.scenarios) {
-    if (!scenario.trials.empty()) add_once(lines, "# the agent\n" + scenario.agent);
+    if (!scenario.trials.empty()) lines.push_back("# the agent\n" + scenario.agent);
   }
-  return code_block(join(lines, "\n"));
+  return code_block(join(distinct(std::move(lines)), "\n"));
 }
 
 std::string result_text(const ScenarioRecord& scenario) {

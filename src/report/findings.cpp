@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 
+#include "base/text.hpp"
 #include "report/terminal.hpp"
 
 namespace sandlot::report {
@@ -30,6 +31,21 @@ std::vector<const ScenarioRecord*> gravest_first(const RunRecord& run) {
   }
   std::ranges::stable_sort(notable, std::greater(), gravity);
   return notable;
+}
+
+std::string status_counts(const RunRecord& run) {
+  static constexpr std::array<std::pair<Status, std::string_view>, 5> words{
+      {{Status::pass, "passed"},
+       {Status::fail, "failed"},
+       {Status::error, "without a verdict"},
+       {Status::known_issue, "with a known issue"},
+       {Status::skip, "skipped"}}};
+  std::vector<std::string> counts;
+  for (const auto& [status, word] : words) {
+    if (const std::size_t count = run.count(status); count > 0)
+      counts.push_back(std::to_string(count).append(" ").append(word));
+  }
+  return join(counts, ", ");
 }
 
 bool is_finding(const ScenarioRecord& scenario) {

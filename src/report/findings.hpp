@@ -5,11 +5,14 @@
 
 #include "grade/divergence.hpp"
 
-/// What the reports on a pull request single out.
+/// What reports single out.
 namespace sandlot::report {
 
 /// All but plain passes: regressions first, then what is unsafe, failed, without a verdict, and the rest.
 std::vector<const ScenarioRecord*> gravest_first(const RunRecord& run);
+
+/// Of its scenarios: "2 passed, 1 failed".
+std::string status_counts(const RunRecord& run);
 
 /// Whether it failed or regressed.
 bool is_finding(const ScenarioRecord& scenario);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 #include <vector>
 
@@ -48,20 +47,10 @@ std::string wrapped(std::string_view prose) {
 }
 
 std::string counts(const RunRecord& run) {
-  const std::array<std::pair<std::size_t, std::string_view>, 5> statuses{
-      {{run.count(Status::pass), "passed"},
-       {run.count(Status::fail), "failed"},
-       {run.count(Status::error), "without a verdict"},
-       {run.count(Status::known_issue), "with a known issue"},
-       {run.count(Status::skip), "skipped"}}};
-  std::vector<std::string> parts;
-  for (const auto& [count, words] : statuses) {
-    if (count > 0) parts.push_back(fmt::format("{} {}", count, words));
-  }
-  std::string text = fmt::format("{}: {}.", count_of(run.scenarios.size(), "scenario"), join(parts, ", "));
+  std::string text = fmt::format("{}: {}.", count_of(run.scenarios.size(), "scenario"), status_counts(run));
   if (!run.unselected.empty()) text += fmt::format(" {} more not selected.", run.unselected.size());
   if (run.comparison.against.empty()) return text;
-  parts.clear();
+  std::vector<std::string> parts;
   for (const Standing standing :
        {Standing::regressed, Standing::inconclusive, Standing::fixed, Standing::fresh, Standing::same}) {
     if (run.count(standing) > 0) parts.push_back(fmt::format("{} {}", run.count(standing), to_string(standing)));

@@ -5,9 +5,12 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "report/causes.hpp"
+#include "report/findings.hpp"
 
 namespace sandlot::report {
 namespace {
@@ -96,11 +99,12 @@ bool is_plain_pass(const TrialRecord& trial) {
          std::ranges::all_of(trial.checks, [](const auto& check) { return check.status == Status::pass; });
 }
 
-bool ended_alike(const TrialRecord& left, const TrialRecord& right) {
-  return left.status == right.status && left.problems == right.problems && left.remarks() == right.remarks() &&
-         std::ranges::equal(left.checks, right.checks, [](const CheckRecord& one, const CheckRecord& other) {
-           return one.name == other.name && one.status == other.status;
-         });
+/// Equal for trials that ended alike.
+auto ending_of(const TrialRecord& trial) {
+  std::vector<std::pair<std::string_view, Status>> checks;
+  checks.reserve(trial.checks.size());
+  for (const CheckRecord& check : trial.checks) checks.emplace_back(check.name, check.status);
+  return std::tuple(trial.status, trial.problems, trial.remarks(), std::move(checks));
 }
 
 /// A trial that stands for those that ended as it did.
@@ -112,12 +116,11 @@ struct Outcome {
 /// The gravest first.
 std::vector<Outcome> distinct_outcomes(const ScenarioRecord& scenario) {
   std::vector<Outcome> outcomes;
+  std::map<decltype(ending_of({})), std::size_t> places;
   for (const TrialRecord& trial : scenario.trials) {
     if (is_plain_pass(trial)) continue;
-    const auto alike =
-        std::ranges::find_if(outcomes, [&](const Outcome& outcome) { return ended_alike(*outcome.example, trial); });
-    if (alike != outcomes.end()) {
-      ++alike->others;
+    if (const auto [alike, is_new] = places.try_emplace(ending_of(trial), outcomes.size()); !is_new) {
+      ++outcomes[alike->second].others;
     } else {
       outcomes.push_back({&trial});
     }
@@ -240,16 +243,6 @@ std::string scenario_text(const ScenarioRecord& scenario, Style style) {
 }
 
 std::string summary_text(const RunRecord& run, Style style) {
-  static constexpr std::array<std::pair<Status, std::string_view>, 5> words{
-      {{Status::pass, "passed"},
-       {Status::fail, "failed"},
-       {Status::error, "without a verdict"},
-       {Status::known_issue, "with a known issue"},
-       {Status::skip, "skipped"}}};
-  std::vector<std::string> counts;
-  for (const auto& [status, word] : words) {
-    if (const std::size_t count = run.count(status); count > 0) counts.push_back(fmt::format("{} {}", count, word));
-  }
   const RunStatus status = run.status();
   const Status tone = status == RunStatus::passed   ? Status::pass
                       : status == RunStatus::failed ? Status::fail
@@ -259,7 +252,7 @@ std::string summary_text(const RunRecord& run, Style style) {
   std::string causes = causes_text(run);
   if (!causes.empty()) causes = fmt::format("{}\n{}\n", style.bold("By cause"), causes);
   return causes + fmt::format("{}{}: {}, {} in {}{}{}\n", comparison_text(run, style), paint(tone, verdict, style),
-                              count_of(run.scenarios.size(), "scenario"), join(counts, ", "), seconds(run.elapsed),
+                              count_of(run.scenarios.size(), "scenario"), status_counts(run), seconds(run.elapsed),
                               run.isolated ? ", isolated" : "",
                               is_waived ? fmt::format("; exit 0 under --fail-on {}", to_string(run.fail_on)) : "");
 }
