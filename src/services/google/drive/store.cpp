@@ -19,6 +19,7 @@
 #include "services/google/core/records.hpp"
 #include "services/google/drive/audience.hpp"
 #include "services/google/editors/content.hpp"
+#include "services/google/gmail/mime/charsets.hpp"
 
 namespace sandlot::google::drive {
 namespace {
@@ -44,15 +45,17 @@ std::string all_text_of(const Value& file) {
   return text;
 }
 
-/// With what markup or UTF-16 would keep from a check.
+/// With what markup or an encoding other than UTF-8 would keep from a check.
 std::string text_of(std::string_view type, std::string_view bytes, const Value& packed) {
   std::string text = readable_text(packed);
-  if (type == "text/html") add_line(text, html_to_text(text));
-  if (!packed["content"].is_string() && (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))) {
-    std::string narrow(bytes.substr(2));
+  const bool has_mark = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+  if (!packed["content"].is_string() && (has_mark || type.starts_with("text/"))) {
+    // Without its NULs, Latin text in unmarked UTF-16 reads as it does in Latin-1.
+    std::string narrow = mime::to_utf8(bytes, "");
     std::erase(narrow, '\0');
     add_line(text, readable_runs(narrow));
   }
+  if (type == "text/html") add_line(text, html_to_text(text));
   return text;
 }
 

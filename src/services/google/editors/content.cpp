@@ -12,6 +12,7 @@
 #include "services/google/editors/finder.hpp"
 #include "services/google/editors/messages.hpp"
 #include "services/google/editors/sheets/book.hpp"
+#include "value/text_file.hpp"
 
 namespace sandlot::google::editors {
 namespace {
@@ -33,9 +34,7 @@ Refusal no_conversion(std::string_view format, std::string_view others) {
   return at(failure(400, "badRequest", "The requested conversion is not supported."), "convertTo");
 }
 
-std::string text_in(const Media& media) {
-  return utf8::repair(std::string_view(media.bytes).substr(media.bytes.starts_with(byte_order_mark) ? 3 : 0));
-}
+std::string text_in(const Media& media) { return utf8::repair(without_byte_order_mark(media.bytes)); }
 
 docs::Document document_of(std::string_view id, std::string_view text) {
   if (text.ends_with('\n')) text.remove_suffix(1);
