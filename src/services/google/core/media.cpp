@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "services/common/file_content.hpp"
 #include "services/google/core/errors.hpp"
+#include "services/google/frame/multipart.hpp"
 
 namespace sandlot::google {
 namespace {
@@ -34,8 +35,7 @@ std::optional<Media> uploaded(const Context& context) {
   if (!media["content"].is_string() && !media["content_base64"].is_string()) {
     throw invalid("media must have a string as content or content_base64", "media");
   }
-  const std::string_view type = media["mimeType"].text();
-  return Media{to_lower(trim(type.substr(0, type.find(';')))), unpack_bytes(media)};
+  return Media{bare_type(media["mimeType"].text()), unpack_bytes(media)};
 }
 
 Reply download(const Context& context, std::string_view filename, Media media) {

@@ -2,36 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "base/text.hpp"
 #include "services/google/core/records.hpp"
+#include "services/google/gmail/indexes.hpp"
 #include "services/google/gmail/mail.hpp"
 
 namespace sandlot::google::gmail {
 namespace {
 
 using expr::Shape;
-
-/// Within a group of one mailbox's messages, the oldest comes first.
-std::string place_in(const Value& message, std::string_view group) {
-  if (message["mailbox"].is_null()) return {};
-  return fmt::format("{} {}{:015} {}", message["mailbox"].text(), group, message["internalDate"].integer(),
-                     message["id"].text());
-}
-
-std::vector<Index> message_indexes() {
-  std::vector<Index> indexes{
-      {by::date, [](const Value& message) { return place_in(message, ""); }},
-      {by::thread, [](const Value& message) { return place_in(message, message["threadId"].string() + " "); }},
-      {by::message_id, [](const Value& message) {
-         return message["message_id"] == "" ? std::string() : place_in(message, message["message_id"].string());
-       }}};
-  for (const std::string_view label : split(by::labels, ' ')) {
-    indexes.push_back({std::string(label), [label](const Value& message) {
-                         return message["labelIds"].contains(label) ? place_in(message, "") : std::string();
-                       }});
-  }
-  return indexes;
-}
 
 Shape texts() { return Shape::list(Shape::string()); }
 
@@ -76,6 +54,7 @@ const Collection& labels() {
           declare({{Shape::string(), "id name type labelListVisibility messageListVisibility"},
                    {email_shape(), "mailbox"},
                    {Shape::record("a color", declare({{Shape::string(), "textColor backgroundColor"}})), "color"}}),
+      .indexes = label_indexes(),
       .headline = {"mailbox", "name"}};
   return collection;
 }
@@ -147,8 +126,8 @@ const Collection& tallies() {
 }
 
 std::vector<const Collection*> all_collections() {
-  return {&messages(), &drafts(),    &imports(),       &labels(),  &filters(), &forwarding_addresses(),
-          &send_as(),  &delegates(), &mail_settings(), &history(), &tallies()};
+  return {&messages(),  &drafts(),        &imports(), &labels(),  &filters(),      &forwarding_addresses(), &send_as(),
+          &delegates(), &mail_settings(), &history(), &tallies(), &labelled_ids(), &label_counts()};
 }
 
 std::string key_in(std::string_view mailbox, std::string_view id) { return fmt::format("{} {}", mailbox, id); }

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <set>
 #include <utility>
 
 #include "base/text.hpp"
@@ -8,6 +7,7 @@
 #include "services/common/objects.hpp"
 #include "services/google/core/errors.hpp"
 #include "services/google/gmail/endpoints.hpp"
+#include "services/google/gmail/indexes.hpp"
 #include "services/google/gmail/mailbox.hpp"
 #include "services/google/gmail/wire.hpp"
 
@@ -39,10 +39,11 @@ Value asked_label(const Context& context) {
 }
 
 std::vector<Value> messages_with(const Context& context, const Value& id) {
-  const Records index = context.tx.world().index(messages(), is_listed(id.text(), by::labels) ? id.text() : by::date);
-  return read_page(index, {.keys = KeyRange::starting_with(key_in(mailbox_of(context), "")),
-                           .wanted = [&](const Value& message) { return message["labelIds"].contains(id); }})
-      .records;
+  const World& world = context.tx.world();
+  const Shelf shelf = label_shelf(world, mailbox_of(context), id.text());
+  std::vector<Value> all = records_under(shelf.records, shelf.prefix);
+  for (Value& each : all) each = shelved_message(world, each);
+  return all;
 }
 
 Value checked_color(const Value& color) {
@@ -76,7 +77,7 @@ Value save(Transaction& tx, Value label, const Value& sent) {
       is_listed(to_lower(name), "drafts chats")) {
     throw invalid_argument("Invalid label name");
   }
-  for (const Value& other : records_in(tx.world(), labels(), mailbox)) {
+  for (const Value& other : labels_like(tx.world(), mailbox, name)) {
     if (other["id"] != label["id"] && equals_ignoring_case(other["name"].text(), name)) {
       throw failure(409, "aborted", "Label name exists or conflicts");
     }
@@ -93,19 +94,7 @@ Reply list_labels(Context& context) {
 
 Reply get(Context& context) {
   const Value label = asked_label(context);
-  std::vector<Value> counted = messages_with(context, label["id"]);
-  if (label["id"] != "TRASH") std::erase_if(counted, [](const Value& each) { return each["is_trashed"].is_true(); });
-  if (label["id"] != "SPAM") std::erase_if(counted, [](const Value& each) { return each["is_spam"].is_true(); });
-  std::set<std::string> threads;
-  std::multiset<std::string> unread;
-  for (const Value& message : counted) {
-    threads.insert(message["threadId"].string());
-    if (message["is_unread"].is_true()) unread.insert(message["threadId"].string());
-  }
-  return render(label).with(Value::object({{"messagesTotal", counted.size()},
-                                           {"messagesUnread", unread.size()},
-                                           {"threadsTotal", threads.size()},
-                                           {"threadsUnread", std::set(unread.begin(), unread.end()).size()}}));
+  return render(label).with(counts_of(context.tx.world(), mailbox_of(context), label["id"].text()));
 }
 
 Reply create(Context& context) { return render(create_label(context.tx, mailbox_of(context), context.args)); }

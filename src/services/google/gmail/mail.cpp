@@ -20,6 +20,7 @@ namespace {
 using expr::Shape;
 
 constexpr std::size_t snippet_length = 200;
+constexpr std::ptrdiff_t most_references = 20;
 constexpr std::string_view address_headers = "from to cc bcc reply-to sender";
 /// Those that mail programs fill in. In `all_text` they would let a check for "2026" or "plain" pass by itself.
 constexpr std::string_view mechanical_headers =
@@ -254,9 +255,12 @@ mime::Letter answer_to(const Value& mail, std::string_view mailbox, bool to_all)
   if (letter.to.empty()) letter.to.push_back({"", std::string(mailbox)});
   const std::string subject = mail["subject"].string();
   letter.subject = to_lower(subject).starts_with("re:") ? subject : "Re: " + subject;
-  letter.headers = {
-      {"In-Reply-To", mail["message_id"].string()},
-      {"References", std::string(trim(join(strings_of(mail["references"].appended(mail["message_id"])), "\r\n ")))}};
+  // As mail programs do, it names a long thread's first message and its latest ones.
+  std::vector<std::string> references = strings_of(mail["references"].appended(mail["message_id"]));
+  if (std::ssize(references) > most_references)
+    references.erase(references.begin() + 1, references.end() - (most_references - 1));
+  letter.headers = {{"In-Reply-To", mail["message_id"].string()},
+                    {"References", std::string(trim(join(references, "\r\n ")))}};
   return letter;
 }
 

@@ -11,6 +11,7 @@
 #include "services/google/core/accounts.hpp"
 #include "services/google/core/errors.hpp"
 #include "services/google/core/records.hpp"
+#include "services/google/gmail/indexes.hpp"
 #include "services/google/gmail/mail.hpp"
 
 namespace sandlot::google::gmail {
@@ -25,8 +26,9 @@ void check_id(std::string_view id) {
 }
 
 bool has_thread(const World& world, const Value& message) {
-  const auto keys = KeyRange::starting_with(key_in(message["mailbox"].text(), message["threadId"].string() + " "));
-  return !sandlot::read_page(world.index(messages(), by::thread), {.keys = keys, .limit = 1}).records.empty();
+  const Shelf thread = thread_shelf(world, message["mailbox"].text(), message["threadId"].text());
+  return !sandlot::read_page(thread.records, {.keys = KeyRange::starting_with(thread.prefix), .limit = 1})
+              .records.empty();
 }
 
 void tally(Transaction& tx, const Value& mailbox, std::string_view name, std::int64_t step) {
@@ -113,12 +115,14 @@ std::vector<Value> own_thread(const Context& context, std::string_view id) {
 }
 
 std::vector<Value> thread_messages(const World& world, std::string_view mailbox, std::string_view id) {
-  return records_under(world.index(messages(), by::thread), key_in(mailbox, id) + " ");
+  const Shelf thread = thread_shelf(world, mailbox, id);
+  return records_under(thread.records, thread.prefix);
 }
 
 Value find_copy(const World& world, std::string_view mailbox, std::string_view message_id) {
   if (message_id.empty()) return {};
-  const auto copies = records_under(world.index(messages(), by::message_id), key_in(mailbox, message_id));
+  const Shelf shelf = message_id_shelf(world, mailbox, message_id);
+  const auto copies = records_under(shelf.records, shelf.prefix);
   for (const Value& copy : copies) {
     if (copy["is_received"].is_true() || copy["is_sent"].is_true()) return copy;
   }
@@ -153,6 +157,7 @@ Value add_message(Transaction& tx, const Value& mail, const Placement& placement
   Value message = own.with(placement.marks).with(label_fields(tx.world(), placement.mailbox, ids)).with(mail);
   if (!placement.mailbox.empty()) {
     tally(tx, message["mailbox"], "messages", 1);
+    note_labels(tx, {}, message);
     if (!has_thread(tx.world(), message)) tally(tx, message["mailbox"], "threads", 1);
     message = message.with("historyId", record_history(tx, message, Value::object({{"messageAdded", true}})));
   }
@@ -165,6 +170,7 @@ void erase_message(Transaction& tx, const Value& message, Authorship authorship)
   tx.erase(messages(), message["id"].text(), is_draft ? Authorship::derived : authorship);
   if (is_draft) tx.erase(drafts(), key_in(mailbox.text(), message["draft_id"].text()), authorship);
   tally(tx, mailbox, "messages", -1);
+  note_labels(tx, message, {});
   if (!has_thread(tx.world(), message)) tally(tx, mailbox, "threads", -1);
   record_history(tx, message, Value::object({{"messageDeleted", true}}));
 }
@@ -176,7 +182,7 @@ bool has_label(const World& world, std::string_view mailbox, std::string_view id
 std::optional<std::string> find_label(const World& world, std::string_view mailbox, std::string_view name) {
   if (is_listed(to_upper(name), system_labels)) return to_upper(name);
   if (has_label(world, mailbox, name)) return std::string(name);
-  for (const Value& label : records_in(world, labels(), mailbox)) {
+  for (const Value& label : labels_like(world, mailbox, name)) {
     if (equals_ignoring_case(label["name"].text(), name)) return label["id"].string();
   }
   return {};
@@ -203,7 +209,10 @@ Value relabel(Transaction& tx, const Value& message, const Value& change, Author
   for (const Value& id : change["addLabelIds"].items()) ids = with_label(ids, id);
   Value changed = message.with(label_fields(tx.world(), message["mailbox"].text(), ids));
   const Value what = compact({{"labelAdded", lacking_in(before, ids)}, {"labelRemoved", lacking_in(ids, before)}});
-  if (what.size() > 0) changed = changed.with("historyId", record_history(tx, changed, what));
+  if (what.size() > 0) {
+    changed = changed.with("historyId", record_history(tx, changed, what));
+    note_labels(tx, message, changed);
+  }
   return tx.put(messages(), message["id"], changed, authorship);
 }
 

@@ -29,18 +29,6 @@ Refusal broken(std::string_view why) { return invalid_argument(fmt::format("Inva
 
 bool never(const Value&) { return false; }
 
-Test all_of(std::vector<Test> tests) {
-  return [tests = std::move(tests)](const Value& message) {
-    return std::ranges::all_of(tests, [&](const Test& test) { return test(message); });
-  };
-}
-
-Test any_of(std::vector<Test> tests) {
-  return [tests = std::move(tests)](const Value& message) {
-    return std::ranges::any_of(tests, [&](const Test& test) { return test(message); });
-  };
-}
-
 bool occurs(const TextPattern& pattern, std::string_view text) { return !pattern.find_in(words_of(text)).empty(); }
 
 Test in_headers(std::string_view names, std::string_view value) {
@@ -131,9 +119,6 @@ Test having(std::string_view what) {
   return any_of({containing("all_text", "drive.google.com/"), containing("all_text", "docs.google.com/")});
 }
 
-/// As it is typed in a search: "Clients/Big Co" is "clients-big-co".
-std::string hyphenated(std::string_view name) { return to_lower(replace_all(replace_all(name, " ", "-"), "/", "-")); }
-
 /// OR binds more tightly than the AND between terms.
 class Parser {
  public:
@@ -160,10 +145,10 @@ class Parser {
     for (skip_spaces(); !rest_.empty(); skip_spaces()) {
       if (close != '\0' && scan::take(rest_, std::string_view(&close, 1))) return tests;
       if (take_keyword("AND")) continue;
-      const std::size_t labels_before = query_.labels.size();
+      const Bounds before = query_.bounds;
       std::vector choices{term(within, depth)};
       while (take_keyword("OR") || take_keyword("|")) choices.push_back(term(within, depth));
-      if (choices.size() > 1 || close == '}') query_.labels.resize(labels_before);
+      if (choices.size() > 1 || close == '}') query_.bounds = before;
       tests.push_back(choices.size() == 1 ? choices.front() : any_of(std::move(choices)));
     }
     if (close != '\0') throw broken(fmt::format("a \"{}\" is missing", close));
@@ -213,10 +198,8 @@ class Parser {
     if (name == "anywhere" || name == "all") return all_of({});
     if (name == "archive") return std::not_fn(any_of({listed_in("labelIds", "INBOX"), listed_in("labelIds", "DRAFT")}));
     std::string id = name == "drafts" ? "DRAFT" : to_upper(name);
-    for (const Value& label : records_in(world_, labels(), mailbox_)) {
-      if (hyphenated(label["name"].text()) == name) id = label["id"].string();
-    }
-    query_.labels.push_back(id);
+    for (const Value& label : labels_like(world_, mailbox_, name)) id = label["id"].string();
+    query_.bounds.labels.push_back(id);
     return listed_in("labelIds", id);
   }
 
@@ -227,13 +210,18 @@ class Parser {
     return in_headers(name == "cc" ? "cc" : "bcc", who);
   }
 
-  Test measured(std::string_view name, std::string_view value) const {
+  Test measured(std::string_view name, std::string_view value) {
     if (name == "size" || name == "larger") return number_from("sizeEstimate", read_size(value) + 1);
     if (name == "smaller") return std::not_fn(number_from("sizeEstimate", read_size(value)));
     const std::int64_t millis =
         name.ends_with("_than") ? (unix_micros(world_.now()) / 1000) - read_age_millis(value) : read_date_millis(value);
-    Test is_later = number_from("internalDate", millis);
-    return name == "after" || name.starts_with("newer") ? is_later : Test(std::not_fn(is_later));
+    Bounds& bounds = query_.bounds;
+    if (name == "after" || name.starts_with("newer")) {
+      bounds.from_millis = std::max(bounds.from_millis, millis);
+      return number_from("internalDate", millis);
+    }
+    bounds.before_millis = std::min(bounds.before_millis, millis);
+    return std::not_fn(number_from("internalDate", millis));
   }
 
   Test categorized(const std::string& name) {
@@ -262,6 +250,7 @@ class Parser {
     }
     if (name != "rfc822msgid") return measured(name, value);
     const Value id = value.starts_with('<') ? std::string(value) : fmt::format("<{}>", value);
+    query_.bounds.message_id = id.string();
     return [id](const Value& message) { return message["message_id"] == id; };
   }
 

@@ -1,20 +1,28 @@
 #pragma once
 
-#include <functional>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "services/google/core/matching.hpp"
+#include "services/google/gmail/indexes.hpp"
 #include "world/world.hpp"
 
 namespace sandlot::google::gmail {
 
-using Test = std::function<bool(const Value& message)>;
+/// What every match of a search has, so that no other message need be tried.
+struct Bounds {
+  std::vector<std::string> labels;  ///< Their ids
+  std::string message_id;           ///< Empty for any
+  std::int64_t from_millis = 0;
+  std::int64_t before_millis = latest_millis;
+};
 
 /// What is typed into Gmail's search box.
 struct Query {
   Test matches;
-  std::vector<std::string> labels;  ///< Ids that every match has
+  Bounds bounds;
   bool reaches_spam_and_trash = false;
 };
 

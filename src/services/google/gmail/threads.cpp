@@ -27,15 +27,17 @@ Value render(const std::vector<Value>& thread, const std::function<Value(const V
 Reply list_threads(Context& context) {
   const World& world = context.tx.world();
   const Selection matching = select_messages(context, context.args["labelIds"]);
-  const Records by_thread = world.index(messages(), by::thread);
+
   Selection newest = matching;
   newest.matches = [&](const Value& message) {
     if (!matching.matches(message)) return false;
-    bool is_newest = false;
-    const std::string last = key_in(matching.mailbox, message["threadId"].text()) + " \xff";
-    by_thread.descend(std::string_view(last), [&](const Value&, const Value& other) {
-      is_newest = other.shares(message);
-      return !is_newest && !matching.matches(other);
+    const Shelf thread = thread_shelf(world, matching.mailbox, message["threadId"].text());
+    const std::string own = thread.key_of(message);
+    bool is_newest = true;
+    thread.records.ascend(std::string_view(own), [&](const Value& key, const Value& other) {
+      if (!key.text().starts_with(thread.prefix)) return false;
+      is_newest = key.text() == own || !matching.matches(other);
+      return is_newest;
     });
     return is_newest;
   };

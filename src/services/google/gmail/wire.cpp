@@ -100,6 +100,16 @@ Value find_attachment(const Value& message, const mime::Entity& entity, std::str
   return {};
 }
 
+Shelf shelf_for(const World& world, std::string_view mailbox, const Bounds& bounds) {
+  if (!bounds.message_id.empty()) return message_id_shelf(world, mailbox, bounds.message_id);
+  if (bounds.labels.empty()) return whole_shelf(world, mailbox);
+  // `by::labels` goes from the rare to the common, and any other is taken for rarer still.
+  const auto commonness = [](const std::string& label) {
+    return is_listed(label, by::labels) ? by::labels.find(label) + 1 : 0;
+  };
+  return label_shelf(world, mailbox, *std::ranges::min_element(bounds.labels, {}, commonness));
+}
+
 }  // namespace
 
 std::string sent_bytes(const Context& context, const Value& resource) {
@@ -206,19 +216,18 @@ Value unless_empty(std::vector<Value> items) { return items.empty() ? Value() : 
 
 Selection select_messages(const Context& context, const Value& label_ids) {
   const World& world = context.tx.world();
-  Selection selection{.mailbox = mailbox_of(context), .index = by::date};
+  Selection selection{.mailbox = mailbox_of(context)};
   const std::string_view text = context.args["q"].text();
   if (!text.empty() && sees_only_metadata(context.actor))
     throw forbidden("Metadata scope does not support 'q' parameter");
   Query query = parse_query(world, selection.mailbox, text);
   for (const Value& id : label_ids.items()) {
     if (!has_label(world, selection.mailbox, id.text())) throw invalid_argument("Invalid label: " + id.string());
-    query.labels.push_back(id.string());
+    query.bounds.labels.push_back(id.string());
   }
-  const auto indexed = split(by::labels, ' ');
-  if (const auto found = std::ranges::find_first_of(indexed, query.labels); found != indexed.end()) {
-    selection.index = *found;
-  }
+  selection.shelf = shelf_for(world, selection.mailbox, query.bounds);
+  selection.keys = {selection.shelf.key_at(query.bounds.from_millis),
+                    selection.shelf.key_at(query.bounds.before_millis)};
   const bool takes_all = query.reaches_spam_and_trash || context.args["includeSpamTrash"].is_true() ||
                          label_ids.contains("SPAM") || label_ids.contains("TRASH");
   selection.matches = [label_ids, takes_all, matches = std::move(query.matches)](const Value& message) {
@@ -232,13 +241,16 @@ Selection select_messages(const Context& context, const Value& label_ids) {
 
 Reply list_selected(const Context& context, std::string_view name, const Selection& selection,
                     const std::function<Value(const Value& message)>& render) {
-  const Page page = read_page(context, name, context.tx.world().index(messages(), selection.index),
-                              {.keys = KeyRange::starting_with(key_in(selection.mailbox, "")),
-                               .limit = page_size(context, "maxResults", 100, 500),
-                               .order = PageQuery::Order::descending,
-                               .wanted = selection.matches});
-  std::vector<Value> items(page.records.size());
-  std::ranges::transform(page.records, items.begin(), render);
+  const World& world = context.tx.world();
+  const Page page =
+      read_page(context, name, selection.shelf.records,
+                {.keys = selection.keys,
+                 .limit = page_size(context, "maxResults", 100, 500),
+                 .order = PageQuery::Order::descending,
+                 .wanted = [&](const Value& record) { return selection.matches(shelved_message(world, record)); }});
+  std::vector<Value> items;
+  items.reserve(page.records.size());
+  for (const Value& record : page.records) items.push_back(render(shelved_message(world, record)));
   const std::size_t estimate = page.next_key.empty() ? items.size() : std::max(usual_estimate, items.size() + 1);
   return Value::object({{name, unless_empty(std::move(items))},
                         {"nextPageToken", page_token(name, page.next_key)},

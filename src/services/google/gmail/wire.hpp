@@ -44,7 +44,8 @@ Value unless_empty(std::vector<Value> items);
 /// What a call's `q`, `labelIds` and `includeSpamTrash` select.
 struct Selection {
   std::string mailbox;
-  std::string index;  ///< The smallest that has them all
+  Shelf shelf;  ///< A small one that has them all
+  KeyRange keys;
   Test matches;
 };
 
