@@ -8,6 +8,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/google/calendar/store/agenda.hpp"
 #include "services/google/calendar/store/collections.hpp"
 #include "services/google/core/errors.hpp"
 #include "services/google/core/records.hpp"
@@ -20,10 +21,9 @@ constexpr std::int64_t token_life_seconds = 30 * 24 * 3600;
 }  // namespace
 
 Listing::Listing(const Context& context, std::string_view feed, std::string_view view, std::string_view filters)
-    : subject_(fmt::format("{:x}", stable_hash(key_of(feed, view)))), now_(unix_seconds(context.tx.now())) {
-  for (const Value& mark : records_of(context.tx.world(), marks(), feed)) {
-    newest_ = std::max(newest_, mark["revision"].integer());
-  }
+    : subject_(fmt::format("{:x}", stable_hash(key_of(feed, view)))),
+      now_(unix_seconds(context.tx.now())),
+      newest_(newest_revision(context.tx.world(), feed)) {
   if (const std::string_view token = context.args["syncToken"].text(); !token.empty()) {
     const auto is_sent = [&](std::string_view name) { return !context.args[name].is_null(); };
     if (std::ranges::any_of(split(filters, ' '), is_sent)) {
@@ -62,14 +62,21 @@ Value list_feed_page(const Context& context, const Listing& listing, std::string
                      const std::function<Value(std::string_view id)>& item) {
   const std::size_t size = page_size(context, "maxResults", 100, 250);
   std::vector<Value> items;
-  for (const Value& mark : records_of(context.tx.world(), marks(), feed)) {
-    const std::string_view id = mark["id"].text();
-    Value shown = id >= listing.position() && listing.is_news(mark["revision"]) ? item(id) : Value();
-    if (shown.is_null()) continue;
-    if (items.size() == size) return listing.reply(kind, std::move(items), id);
+  std::string next;
+  const std::string prefix = key_of(feed, "");
+  const std::string first = prefix + listing.position();
+  context.tx.world().records(marks()).ascend(std::string_view(first), [&](const Value& key, const Value& mark) {
+    if (!key.text().starts_with(prefix)) return false;
+    Value shown = listing.is_news(mark["revision"]) ? item(mark["id"].text()) : Value();
+    if (shown.is_null()) return true;
+    if (items.size() == size) {
+      next = mark["id"].string();
+      return false;
+    }
     items.push_back(std::move(shown));
-  }
-  return listing.reply(kind, std::move(items), {});
+    return true;
+  });
+  return listing.reply(kind, std::move(items), next);
 }
 
 std::vector<rest::Input> and_paging(std::vector<rest::Input> inputs) {

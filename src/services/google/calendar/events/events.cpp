@@ -8,6 +8,7 @@
 #include "services/google/calendar/events/content.hpp"
 #include "services/google/calendar/events/quick_add.hpp"
 #include "services/google/calendar/input.hpp"
+#include "services/google/calendar/store/agenda.hpp"
 #include "services/google/calendar/store/collections.hpp"
 #include "services/google/calendar/store/copies.hpp"
 #include "services/google/calendar/store/saving.hpp"
@@ -62,7 +63,7 @@ Value own_id(const Context& context, const Opened& opened) {
 /// The event or series on this calendar with the call's `iCalUID`; null if there is none.
 Value find_by_uid(const Context& context, const Opened& opened) {
   if (context.args["iCalUID"].text().empty()) return {};
-  for (const auto& [event, mark] : events_on(context.tx.world(), opened.id)) {
+  for (const auto& [event, mark] : events_with_uid(context.tx.world(), opened.id, context.args["iCalUID"].text())) {
     if (copy_on(event, opened.id)["iCalUID"] == context.args["iCalUID"] && !is_occurrence(event)) return event;
   }
   return {};

@@ -10,6 +10,7 @@
 #include "services/common/objects.hpp"
 #include "services/google/calendar/endpoints.hpp"
 #include "services/google/calendar/events/changes.hpp"
+#include "services/google/calendar/store/agenda.hpp"
 #include "services/google/calendar/store/collections.hpp"
 #include "services/google/calendar/store/copies.hpp"
 #include "services/google/calendar/store/saving.hpp"
@@ -32,11 +33,13 @@ std::vector<Window> coming_times(const World& world, const Value& event, const Z
   return windows;
 }
 
-/// Declines each occurrence of these invitations that an absence overlaps.
-void decline_during(Transaction& tx, const Value& absence, const std::vector<Listed>& invitations) {
+/// Declines each occurrence that an absence overlaps: of one invitation, or of all if that is null.
+void decline_during(Transaction& tx, const Value& absence, const Value& invitation) {
   const std::string calendar = absence["calendar"].string();
   const Zone zone = Zone::named(tx.find(calendars(), calendar)["timeZone"].text());
   for (const Window& window : coming_times(tx.world(), absence, zone)) {
+    const auto invitations =
+        invitation.is_null() ? events_during(tx.world(), calendar, window) : std::vector<Listed>{{.event = invitation}};
     for (const Listed& listed : invitations) {
       const Value event = find_stored(tx.world(), listed.event["key"].text());
       const Value reply = attendee_of(event, calendar)["responseStatus"];
@@ -61,13 +64,12 @@ void answer_for_room(Transaction& tx, const Value& room, const Value& event) {
 
 Value newest_invitation(const World& world, std::string_view email) {
   Value newest;
-  std::int64_t revision = 0;
-  for (const auto& [event, mark] : events_on(world, email)) {
+  visit_by_change(world, email, [&](const Listed& listed) {
+    const Value& event = listed.event;
     const bool awaits = attendee_of(event, email)["responseStatus"] == "needsAction" && event["calendar"] != email;
-    if (!awaits || is_cancelled(event) || mark["revision"].integer() < revision) continue;
-    newest = event;
-    revision = mark["revision"].integer();
-  }
+    if (awaits && !is_cancelled(event)) newest = event;
+    return newest.is_null();
+  });
   return newest;
 }
 
@@ -93,7 +95,7 @@ void answer_automatically(Transaction& tx, const Value& before, const Value& aft
   const bool has_new_times = before.is_null() || is_cancelled(before) || is_rescheduled(before, after);
   if (absence_of(after)["autoDeclineMode"] == "declineAllConflictingInvitations" &&
       (has_new_times || absence_of(before) != absence_of(after))) {
-    decline_during(tx, after, events_on(tx.world(), after["calendar"].text()));
+    decline_during(tx, after, {});
   }
   for (const std::string& guest : holders_of(tx.world(), after)) {
     if (after["calendar"] == guest || (!has_new_times && !attendee_of(before, guest).is_null())) continue;
@@ -101,10 +103,9 @@ void answer_automatically(Transaction& tx, const Value& before, const Value& aft
       answer_for_room(tx, calendar, find_stored(tx.world(), after["key"].text()));
       continue;
     }
-    for (const auto& [event, mark] : events_on(tx.world(), guest)) {
+    for (const auto& [event, mark] : coming_absences(tx.world(), guest)) {
       const Value& mode = absence_of(event)["autoDeclineMode"];
-      if (!is_cancelled(event) && !mode.is_null() && mode != "declineNone")
-        decline_during(tx, event, {{.event = after}});
+      if (!is_cancelled(event) && !mode.is_null() && mode != "declineNone") decline_during(tx, event, after);
     }
   }
 }

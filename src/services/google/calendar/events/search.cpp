@@ -6,13 +6,14 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "services/common/text_search.hpp"
 #include "services/google/calendar/endpoints.hpp"
 #include "services/google/calendar/events/content.hpp"
 #include "services/google/calendar/input.hpp"
 #include "services/google/calendar/listing.hpp"
+#include "services/google/calendar/store/agenda.hpp"
 #include "services/google/calendar/store/collections.hpp"
 #include "services/google/calendar/store/copies.hpp"
+#include "services/google/core/matching.hpp"
 #include "services/google/core/records.hpp"
 
 namespace sandlot::google::calendar {
@@ -22,14 +23,6 @@ using namespace rest::input;
 
 /// How many instances of a series that never ends are listed if there is no `timeMax`.
 constexpr std::size_t most_endless_instances = 730;
-
-/// Times as texts of one length that sort as they do.
-constexpr std::size_t sortable_length = 12;
-std::string sortable(Time time) { return fmt::format("{:012}", unix_seconds(time) - unix_seconds(distant_past)); }
-Time from_sortable(std::string_view text) {
-  const std::int64_t seconds = parse_decimal(text.substr(0, sortable_length)).value_or(0);
-  return distant_past + std::chrono::seconds(std::max<std::int64_t>(seconds, 0));
-}
 
 /// One page of events, which may be offered in any order.
 class EventPage {
@@ -41,12 +34,20 @@ class EventPage {
         zone_(opened.zone()),
         window_(window_argument(context)),
         size_(page_size(context, "maxResults", 250, 2500)),
-        by_start_(by_start) {}
+        by_start_(by_start),
+        reach_(window_) {
+    if (by_start_) reach_.first_start = from_sortable(listing.position());
+  }
+
+  bool has_window() const { return window_.from != distant_past || window_.to != distant_future; }
+  /// The part of the window in which an event can still get onto the page. It shrinks as that fills.
+  const Window& reach() const { return reach_; }
+  /// Whether the page is full of events before the one with this id, or with this `update_rank` in that order.
+  bool ends_before(std::string_view head) const { return rows_.size() > size_ && rows_.rbegin()->first < head; }
 
   /// Adds a copy itself, if it takes place in the window at all.
   void add(const Value& copy, const Value& mark) {
-    const bool has_window = window_.from != distant_past || window_.to != distant_future;
-    if (has_window && spans_in(copy, zone_, window_, 1).empty()) return;
+    if (has_window() && spans_in(copy, zone_, window_, 1).empty()) return;
     keep(key_of_row(copy, mark, span_of(copy)), {copy});
   }
 
@@ -54,9 +55,9 @@ class EventPage {
   void add_occurrences(const Value& series, const Value& mark) {
     const std::string& position = listing_->position();
     const std::string head = head_of(series, mark);
-    Window window = window_;
+    Window window{window_.from, reach_.to};
     std::size_t limit = size_ + 2;
-    if (window.to == distant_future && Schedule(series).is_endless()) {
+    if (window_.to == distant_future && Schedule(series).is_endless()) {
       limit = most_endless_instances;
     } else if (by_start_ || position.starts_with(head)) {
       window.first_start = from_sortable(std::string_view(position).substr(by_start_ ? 0 : head.size()));
@@ -98,8 +99,7 @@ class EventPage {
   };
 
   std::string head_of(const Value& copy, const Value& mark) const {
-    if (context_->args["orderBy"] != "updated") return copy["id"].string() + " ";
-    return fmt::format("{} {:012} ", copy["updated"].text(), mark["revision"].integer());
+    return (context_->args["orderBy"] == "updated" ? update_rank(mark) : copy["id"].string()) + " ";
   }
 
   std::string key_of_row(const Value& copy, const Value& mark, const Span& span) const {
@@ -111,6 +111,8 @@ class EventPage {
     if (key < listing_->position()) return;
     rows_.emplace(std::move(key), std::move(row));
     if (rows_.size() > size_ + 1) rows_.erase(std::prev(rows_.end()));
+    if (by_start_ && rows_.size() > size_)
+      reach_.to = std::min(reach_.to, from_sortable(rows_.rbegin()->first) + std::chrono::seconds(1));
   }
 
   const Context* context_;
@@ -120,6 +122,7 @@ class EventPage {
   Window window_;
   std::size_t size_;
   bool by_start_;
+  Window reach_;
   std::map<std::string, Row> rows_;  ///< The page, and the first of the next
 };
 
@@ -142,15 +145,11 @@ std::string searchable_text(const Value& shown) {
 /// What a listing asks of an event's content. It is tried on what the caller sees, so it gives nothing else away.
 class Filter {
  public:
-  Filter(const Context& context, const Opened& opened) : args_(context.args), presenter_(context, opened) {
-    bool is_quoted = false;
-    for (const std::string_view stretch : split(args_["q"].text(), '"')) {
-      for (const std::string_view term : is_quoted ? std::vector{stretch} : split(stretch, ' ')) {
-        if (TextPattern pattern(term, TextPattern::Endings::exact); !pattern.empty())
-          terms_.push_back(std::move(pattern));
-      }
-      is_quoted = !is_quoted;
-    }
+  Filter(const Context& context, const Opened& opened)
+      : args_(context.args),
+        presenter_(context, opened),
+        terms_(args_["q"].text(), TextPattern::Endings::exact,
+               [](std::string_view words) { return split(words, ' '); }) {
     read_properties("private");
     read_properties("shared");
   }
@@ -165,9 +164,7 @@ class Filter {
     for (const auto& [kind, name, value] : properties_) {
       if (shown["extendedProperties"][kind][name] != value) return false;
     }
-    const std::string text = searchable_text(shown);
-    const auto words = words_of(text);
-    return std::ranges::none_of(terms_, [&](const TextPattern& term) { return term.find_in(words).empty(); });
+    return terms_.empty() || terms_.are_in(searchable_text(shown));
   }
 
  private:
@@ -191,7 +188,7 @@ class Filter {
 
   Value args_;
   Presenter presenter_;
-  std::vector<TextPattern> terms_;
+  Terms terms_;
   std::vector<Property> properties_;
 };
 
@@ -199,6 +196,38 @@ class Filter {
 bool cancels_an_instance(const World& world, const Value& copy, std::string_view calendar) {
   const Value series = series_of(world, copy);
   return !series.is_null() && !is_cancelled(copy_on(series, calendar));
+}
+
+/// Offers each event that may belong on the page, by the index that leaves the fewest.
+void offer_events(const Context& context, std::string_view calendar, const Listing& listing, const EventPage& page,
+                  const std::function<void(const Listed& listed)>& offer) {
+  const World& world = context.tx.world();
+  const Value& args = context.args;
+  const bool by_update = args["orderBy"] == "updated";
+  const auto since = time_argument(context, "updatedMin");
+  // A position is an id or a rank, and then a start.
+  const std::string head = listing.position().substr(0, listing.position().rfind(' '));
+  const auto offer_while = [&](auto is_wanted) -> Visit {
+    return [&offer, is_wanted](const Listed& listed) {
+      const bool goes_on = is_wanted(listed.mark);
+      if (goes_on) offer(listed);
+      return goes_on;
+    };
+  };
+  if (!args["iCalUID"].is_null()) {
+    std::ranges::for_each(events_with_uid(world, calendar, args["iCalUID"].text()), offer);
+  } else if (listing.is_sync()) {
+    visit_by_change(world, calendar, offer_while([&](const Value& mark) { return listing.is_news(mark["revision"]); }));
+  } else if (since || (by_update && !page.has_window())) {
+    const std::string first = std::max(since ? format_millis(*since) : "", by_update ? head : "");
+    visit_by_update(world, calendar, first,
+                    offer_while([&](const Value& mark) { return !by_update || !page.ends_before(update_rank(mark)); }));
+  } else if (page.has_window() || args["orderBy"] == "startTime") {
+    visit_during(world, calendar, page.reach(), offer);
+  } else {
+    visit_by_id(world, calendar, head,
+                offer_while([&](const Value& mark) { return !page.ends_before(mark["id"].text()); }));
+  }
 }
 
 Reply list_events(Context& context) {
@@ -217,24 +246,24 @@ Reply list_events(Context& context) {
   const bool shows_deleted = args["showDeleted"].is_true() || listing.is_sync() || since;
   const Filter filter(context, opened);
   EventPage page(context, opened, listing, args["orderBy"] == "startTime");
-  for (const auto& [event, mark] : events_on(world, opened.id)) {
-    if (!listing.is_news(mark["revision"])) continue;
+  offer_events(context, opened.id, listing, page, [&](const Listed& listed) {
+    const auto& [event, mark] = listed;
     // Which instances a series had when the token was made is no longer known.
     if (listing.is_sync() && expands && listing.is_news(mark["reshaped"])) throw full_sync_required();
     if (event.is_null()) {
       if (listing.is_sync() && find_event(world, opened.id, mark["id"].text()).is_null()) page.add_dropped(mark);
-      continue;
+      return;
     }
     const Value copy = copy_on(event, opened.id);
     const bool is_shown =
         !is_cancelled(copy) || shows_deleted || (!expands && cancels_an_instance(world, copy, opened.id));
-    if (!is_shown || (since && parse_time(copy["updated"].text()) < since) || !filter.accepts(copy)) continue;
+    if (!is_shown || (since && parse_time(copy["updated"].text()) < since) || !filter.accepts(copy)) return;
     if (expands && is_series(copy)) {
       page.add_occurrences(copy, mark);
     } else {
       page.add(copy, mark);
     }
-  }
+  });
   const bool can_sync = args["orderBy"].is_null() && args["q"].is_null();
   return can_sync ? page.reply() : page.reply().without("nextSyncToken");
 }

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/google/calendar/store/agenda.hpp"
 #include "services/google/core/records.hpp"
 
 namespace sandlot::google::calendar {
@@ -95,7 +96,7 @@ const Collection& cancelled_events() {
 }
 
 const Collection& marks() {
-  static const Collection collection{.name = "google.calendar_marks", .hidden = true};
+  static const Collection collection{.name = "google.calendar_marks", .indexes = mark_indexes(), .hidden = true};
   return collection;
 }
 
@@ -110,7 +111,8 @@ std::string rules_feed(std::string_view calendar) { return key_of("rules", calen
 std::string list_feed(std::string_view email) { return key_of("list", email); }
 
 void touch(Transaction& tx, std::string_view feed, std::string_view id, const Value& more) {
-  tx.put(marks(), key_of(feed, id), Value::object({{"id", id}, {"revision", tx.next(marks().name)}}).with(more));
+  tx.put(marks(), key_of(feed, id),
+         Value::object({{"feed", feed}, {"id", id}, {"revision", tx.next(marks().name)}}).with(more));
 }
 
 Value assign(const Value& object, std::string_view key, const Value& value) {

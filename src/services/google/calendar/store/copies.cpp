@@ -7,6 +7,7 @@
 
 #include "services/common/objects.hpp"
 #include "services/common/paging.hpp"
+#include "services/google/calendar/store/agenda.hpp"
 #include "services/google/calendar/store/collections.hpp"
 
 namespace sandlot::google::calendar {
@@ -114,9 +115,10 @@ Value copy_on(const Value& event, std::string_view calendar) {
 
 std::vector<Listed> events_on(const World& world, std::string_view calendar) {
   std::vector<Listed> all;
-  for (const Value& mark : records_of(world, marks(), events_feed(calendar))) {
-    all.push_back({find_stored(world, mark["event"].text()), mark});
-  }
+  visit_by_id(world, calendar, {}, [&](const Listed& listed) {
+    all.push_back(listed);
+    return true;
+  });
   return all;
 }
 
@@ -130,7 +132,7 @@ std::vector<Span> busy_times(const World& world, std::string_view calendar, cons
   constexpr std::size_t unlimited = SIZE_MAX / 2;
   const Zone zone = Zone::named(world.find(calendars(), calendar)["timeZone"].text());
   std::vector<Span> spans;
-  for (const auto& [event, mark] : events_on(world, calendar)) {
+  for (const auto& [event, mark] : events_during(world, calendar, window)) {
     const Value copy = copy_on(event, calendar);
     if (!takes_up_time(copy, calendar) || event["key"] == ignored) continue;
     for (const Span& span : spans_in(copy, zone, window, unlimited)) spans.push_back(placed(span, zone));

@@ -12,6 +12,7 @@
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/google/calendar/store/agenda.hpp"
 #include "services/google/calendar/store/collections.hpp"
 #include "services/google/calendar/store/copies.hpp"
 #include "services/google/calendar/store/sight.hpp"
@@ -75,7 +76,9 @@ Value put_event(Transaction& tx, const Value& event, bool was_live) {
 }
 
 void touch_copies(Transaction& tx, const Value& before, const Value& after) {
-  std::set<std::string> holders = holders_of(tx.world(), after);
+  const std::set<std::string> present = holders_of(tx.world(), after);
+  const Value agenda = agenda_fields(after);
+  std::set<std::string> holders = present;
   holders.merge(holders_of(tx.world(), before));
   const bool is_reshaped = !before.is_null() && (is_series(before) ? is_rescheduled(before, after) : is_series(after));
   for (const std::string& calendar : holders) {
@@ -84,7 +87,9 @@ void touch_copies(Transaction& tx, const Value& before, const Value& after) {
     // Ids are unique only within a calendar, so a guest may already have another event with this one.
     if (!mark.is_null() && mark["event"] != after["key"]) continue;
     const Value reshaped = is_reshaped ? Value(tx.next(marks().name)) : mark["reshaped"];
-    touch(tx, feed, after["id"].text(), compact({{"event", after["key"]}, {"reshaped", reshaped}}));
+    const bool follows = present.contains(calendar) && after["guest_copies"][calendar]["start"].is_null();
+    touch(tx, feed, after["id"].text(),
+          compact({{"event", after["key"]}, {"reshaped", reshaped}}).with(follows ? agenda : without_times(agenda)));
   }
 }
 
