@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include "base/hash.hpp"
@@ -46,14 +47,16 @@ std::vector<Grant> grants_on(const World& world, const Value& file) {
   if (is_root(file)) return {{grantee(world, "user", file["owner"].text()), Role::owner}};
   const Records all = world.records(permissions());
   std::vector<Grant> grants;
-  for (const Value& permission : records_under(all, key_below(file))) {
-    grants.push_back({permission, role_named(permission["role"].text())});
-  }
+  std::map<std::string, std::size_t> positions;
+  const auto grant_of = [&](const Value& permission) -> Grant& {
+    const auto [known, is_new] = positions.emplace(permission["id"].text(), grants.size());
+    return is_new ? grants.emplace_back(Grant{permission}) : grants[known->second];
+  };
+  for (const Value& permission : records_under(all, key_below(file)))
+    grant_of(permission).direct = role_named(permission["role"].text());
   for (Value folder = parent_of(world, file); !folder.is_null(); folder = parent_of(world, folder)) {
     for (const Value& permission : records_under(all, key_below(folder))) {
-      const auto known =
-          std::ranges::find_if(grants, [&](const Grant& each) { return each.permission["id"] == permission["id"]; });
-      Grant& grant = known != grants.end() ? *known : grants.emplace_back(Grant{permission});
+      Grant& grant = grant_of(permission);
       grant.inherited = std::max(grant.inherited, std::min(role_named(permission["role"].text()), Role::writer));
     }
   }

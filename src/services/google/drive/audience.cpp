@@ -54,8 +54,9 @@ void add_circle(std::vector<Member>& fields, const World& world, const std::vect
 /// To those who are in the circle now and were not before, but for the caller.
 Disclosure to_newcomers(const Session& session, const Value& before, const Value& after, const Circle& circle) {
   Disclosure disclosure{.kind = "file", .id = after["id"].string(), .title = after["name"].string()};
+  const auto known = before[circle.addresses].items();  // In order
   for (const Value& email : after[circle.addresses].items()) {
-    if (email.text() != session.me.email && !before[circle.addresses].contains(email)) {
+    if (email.text() != session.me.email && !std::ranges::binary_search(known, email.text(), {}, &Value::text)) {
       disclosure.recipients.push_back(email.string());
     }
   }
@@ -73,10 +74,9 @@ bool reaches_anyone(const Disclosure& disclosure) {
 /// The `all_text` of a file's comments or revisions, each once.
 std::string texts_below(const World& world, const Collection& collection, const Value& file, const Value& except) {
   std::vector<std::string> texts;
+  Names seen{"", except.string()};
   for (const Value& record : records_under(world.records(collection), key_below(file))) {
-    const Value& text = record["all_text"];
-    if (text.text().empty() || text == except || std::ranges::find(texts, text.text()) != texts.end()) continue;
-    texts.push_back(text.string());
+    if (const auto [text, is_new] = seen.insert(record["all_text"].string()); is_new) texts.push_back(*text);
   }
   return join(texts, "\n");
 }

@@ -22,14 +22,14 @@ using namespace rest::input;
 
 constexpr std::size_t max_content_bytes = 4096;
 
-/// A file's comments or one comment's replies, by how their keys start, from the oldest.
-std::vector<Value> remarks_under(const Context& context, const std::string& prefix, bool are_replies) {
+/// Of the comments and replies that a query finds, the first ones. Their ids are of one length, and rise.
+std::vector<Value> read_remarks(const Context& context, const PageQuery& query) {
   const World& world = context.tx.world();
-  std::vector<Value> all = records_under(world.records(comments()), prefix);
+  std::vector<Value> all = sandlot::read_page(world.records(comments()), query).records;
   if (context.args["includeDeleted"].is_true()) {
-    for (Value& gone : records_under(world.records(deleted_comments()), prefix)) all.push_back(std::move(gone));
+    for (Value& gone : sandlot::read_page(world.records(deleted_comments()), query).records)
+      all.push_back(std::move(gone));
   }
-  std::erase_if(all, [&](const Value& remark) { return remark["is_reply"].is_true() != are_replies; });
   std::ranges::sort(all, {}, [](const Value& remark) { return remark["id"].text(); });
   return all;
 }
@@ -47,7 +47,7 @@ Value render(const Context& context, const Session& session, const Value& remark
   }
   if (remark["mentionedEmailAddresses"].size() > 0) copy_members(members, remark, {"mentionedEmailAddresses"});
   if (!is_reply) {
-    std::vector<Value> replies = remarks_under(context, comment_key(remark) + "/", true);
+    std::vector<Value> replies = read_remarks(context, {.keys = KeyRange::starting_with(comment_key(remark) + "/")});
     for (Value& reply : replies) reply = render(context, session, reply);
     members.push_back({"replies", Value::list(std::move(replies))});
   }
@@ -148,25 +148,30 @@ Reply remove(Context& context) {
   return rest::no_content();
 }
 
-Value page_of(const Context& context, std::string_view kind, std::string_view member, std::vector<Value> remarks) {
+/// The call's page of those whose keys start with `prefix`.
+Value page_of(const Context& context, std::string_view kind, std::string_view member, const std::string& prefix,
+              std::function<bool(const Value& remark)> is_wanted) {
   const Session session = session_of(context);
-  const Value page =
-      page_by_id(context, kind, member, std::move(remarks), strict_page_size(context, "pageSize", 20, 100));
+  const std::size_t size = strict_page_size(context, "pageSize", 20, 100);
+  PageQuery query{.keys = KeyRange::starting_with(prefix), .limit = size + 1, .wanted = std::move(is_wanted)};
+  query.keys.low += page_position(context, kind);
+  const Value page = page_by_id(context, kind, member, read_remarks(context, query), size);
   std::vector<Value> shown;
   for (const Value& remark : page[member].items()) shown.push_back(render(context, session, remark));
   return page.with(member, Value::list(std::move(shown)));
 }
 
 Reply list_comments(Context& context) {
-  std::vector<Value> all = remarks_under(context, key_below(open_file(context, Use::read).file), false);
+  const Value file = open_file(context, Use::read).file;
   const auto since = time_argument(context.args, "startModifiedTime");
-  std::erase_if(all, [&](const Value& comment) { return since && parse_time(comment["modifiedTime"].text()) < since; });
-  return page_of(context, "drive#commentList", "comments", std::move(all));
+  return page_of(context, "drive#commentList", "comments", key_below(file), [&](const Value& remark) {
+    return !remark["is_reply"].is_true() && (!since || parse_time(remark["modifiedTime"].text()) >= since);
+  });
 }
 
 Reply list_replies(Context& context) {
   const Value comment = find_comment(context, open_file(context, Use::read).file);
-  return page_of(context, "drive#replyList", "replies", remarks_under(context, comment_key(comment) + "/", true));
+  return page_of(context, "drive#replyList", "replies", comment_key(comment) + "/", {});
 }
 
 }  // namespace

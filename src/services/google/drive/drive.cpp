@@ -7,6 +7,7 @@
 #include "services/common/paging.hpp"
 #include "services/google/drive/access.hpp"
 #include "services/google/drive/endpoints.hpp"
+#include "services/google/drive/order.hpp"
 
 namespace sandlot::google::drive {
 namespace {
@@ -15,7 +16,11 @@ namespace {
 std::optional<std::string> find_named(const World& world, std::string_view handle, std::string_view text) {
   const Value me = account_of(world, handle).email;
   if (text == "root" || text == root_id(me.text()) || !world.find(files(), text).is_null()) return std::string(text);
-  std::vector<Value> named = records_under(world.records(files()));
+  // A path ends in the name, with "%2F" for its slashes.
+  const std::string_view last = text.substr(text.rfind('/') + 1);
+  std::vector<Value> named =
+      last.find("%2F") == std::string_view::npos ? files_named(world, last) : records_under(world.records(files()));
+  if (last != text) std::ranges::move(files_named(world, text), std::back_inserter(named));
   std::erase_if(named, [&](const Value& file) { return file["path"].text() != text && file["name"].text() != text; });
   if (named.empty()) return {};
   const auto rank = [&](const Value& file) {

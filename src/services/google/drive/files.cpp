@@ -15,6 +15,7 @@
 #include "services/google/drive/render.hpp"
 #include "services/google/drive/store.hpp"
 #include "services/google/editors/content.hpp"
+#include "services/google/frame/multipart.hpp"
 
 namespace sandlot::google::drive {
 namespace {
@@ -60,8 +61,7 @@ std::string_view claim_id(Context& context, std::string_view type) {
 
 /// The body's `mimeType`, or else the upload's if that says anything.
 std::string asked_type(const Context& context, const std::optional<Media>& media) {
-  const std::string_view named = context.args["mimeType"].text();
-  std::string type = to_lower(trim(named.substr(0, named.find(';'))));
+  std::string type = bare_type(context.args["mimeType"].text());
   if (!type.empty() && type.find('/') == std::string::npos) {
     throw failure(400, "invalidContentType", "Invalid MIME type provided for the uploaded content.");
   }
@@ -260,9 +260,9 @@ Reply remove(Context& context) {
 Reply empty_trash(Context& context) {
   refuse_shared_drive(context);
   const Session session = session_of(context);
-  for (const Value& listed : records_under(session.world().records(files()))) {
+  for (const Value& listed : records_under(session.world().index(files(), "trash"), session.me.email + " ")) {
     const Value file = context.tx.find(files(), listed["id"].text());
-    if (file["trashed"].is_true() && file["owner"].text() == session.me.email) erase_file(session, file);
+    if (file["trashed"].is_true()) erase_file(session, file);
   }
   return rest::no_content();
 }

@@ -12,9 +12,11 @@
 #include "services/google/core/errors.hpp"
 #include "services/google/core/records.hpp"
 #include "services/google/drive/endpoints.hpp"
+#include "services/google/drive/order.hpp"
 #include "services/google/drive/query.hpp"
 #include "services/google/drive/render.hpp"
 #include "services/google/editors/content.hpp"
+#include "services/google/frame/masks.hpp"
 #include "value/json.hpp"
 
 namespace sandlot::google::drive {
@@ -22,66 +24,10 @@ namespace {
 
 using namespace rest::input;
 
-struct SortKey {
-  std::string_view name;
-  bool descends = false;
-};
-
-std::vector<SortKey> read_order(std::string_view order) {
-  if (trim(order).empty()) return {{"modifiedTime", true}};
-  constexpr std::string_view names =
-      "createdTime folder modifiedByMeTime modifiedTime name name_natural quotaBytesUsed recency sharedWithMeTime "
-      "starred viewedByMeTime";
-  std::vector<SortKey> keys;
-  for (const std::string_view piece : split(order, ',')) {
-    const std::string_view name = trim(piece).substr(0, trim(piece).find(' '));
-    const std::string way = to_lower(trim(trim(piece).substr(name.size())));
-    if (!is_listed(name, names) || !(way.empty() || way == "asc" || way == "desc")) {
-      throw invalid("Invalid Value", "orderBy");
-    }
-    if (std::ranges::find(keys, name, &SortKey::name) != keys.end()) {
-      throw at(
-          forbidden("The orderBy parameter cannot contain duplicate sort keys.", "orderByContainsDuplicateSortKeys"),
-          "orderBy");
-    }
-    keys.push_back({name, way == "desc"});
-  }
-  return keys;
-}
-
-/// With each number after its length, so that 2 comes before 12.
-std::string natural(std::string_view name) {
-  std::string key;
-  for (std::size_t start = 0; start < name.size();) {
-    const std::size_t end = std::min(name.find_first_not_of(alphabet::digits, start), name.size());
-    if (end == start) {
-      key += name[start++];
-      continue;
-    }
-    start = std::min(name.find_first_not_of('0', start), end);
-    key += fmt::format("{:04}{}", end - start, name.substr(start, end - start));
-    start = end;
-  }
-  return key;
-}
-
-std::string sort_text(const Session& session, const Value& file, std::string_view name) {
-  const std::string& me = session.me.email;
-  const auto timed = [&](const Value& time, std::string_view order) {
-    return fmt::format("{} {:012}", time.text(), time.is_null() ? 0 : file[order].integer());
-  };
-  if (name == "name") return to_lower(file["name"].text());
-  if (name == "name_natural") return natural(to_lower(file["name"].text()));
-  if (name == "folder") return is_folder(file) ? "0" : "1";
-  if (name == "starred") return file["starred_by"].contains(me) ? "0" : "1";
-  if (name == "quotaBytesUsed") return fmt::format("{:020}", file["size"].integer());
-  if (name == "createdTime") return timed(file["createdTime"], "creation_order");
-  if (name == "modifiedByMeTime") return timed(file["modified_times"][me], "modification_order");
-  if (name == "viewedByMeTime") return file["viewed_times"][me].string();
-  if (name == "modifiedTime") return timed(file["modifiedTime"], "modification_order");
-  std::string shared = shared_with_me(session, file)["granted_at"].string();
-  if (name == "sharedWithMeTime") return shared;
-  return std::max({shared, file["viewed_times"][me].string(), timed(file["modifiedTime"], "modification_order")});
+/// Whether the call's `fields` select any of a sample of the reply. No default mask has what this is asked for.
+bool asks_for(const Context& context, std::string_view schema, std::string_view sample) {
+  const std::string_view fields = context.args["fields"].text();
+  return !fields.empty() && select(*parse_json(sample), parse_mask(fields, "drive", schema)).size() > 0;
 }
 
 /// The "user" corpus: what the caller owns, has opened, or was given by name.
@@ -109,9 +55,10 @@ void check_sources(const Context& context) {
   refuse_shared_drive(context);
 }
 
-std::vector<Value> matching_files(const Context& context, const Session& session) {
+/// It matches only what the caller can see, in the corpus that the call names.
+Query read_query(const Context& context, const Session& session) {
   const Value& args = context.args;
-  const Query query = parse_query(session, args["q"].text());
+  Query query = parse_query(session, args["q"].text());
   if (query.has_full_text && !trim(args["orderBy"].text()).empty()) {
     throw at(forbidden("Sorting is not supported for queries with fullText terms. Results are always in descending "
                        "relevance order."),
@@ -122,57 +69,31 @@ std::vector<Value> matching_files(const Context& context, const Session& session
     throw forbidden("The driveId parameter must be specified if and only if corpora is set to drive.",
                     "teamDriveIdRequiresTeamDriveCorpora");
   }
-  const Value me = session.me.email;
-  const auto is_searched = [&](const Value& file) {
+  const bool adds_domain = corpus.is_null() && query.has_visibility;
+  Test is_searched = [&session, &corpus, adds_domain, folders = query.folders](const Value& file) {
     if (corpus == "domain") return is_found_in_domain(session, file);
-    return is_in_own_lists(session, file) || std::ranges::find(query.folders, parent_id(file)) != query.folders.end() ||
-           (corpus.is_null() && query.has_visibility && is_found_in_domain(session, file));
+    return is_in_own_lists(session, file) || std::ranges::find(folders, parent_id(file)) != folders.end() ||
+           (adds_domain && is_found_in_domain(session, file));
   };
-  const auto is_wanted = [&](const Value& file) {
-    return file["readers"].contains(me) && is_searched(file) && in_scope(session, file, Use::see) &&
-           query.matches(file);
+  Test is_visible = [&session, me = Value(session.me.email)](const Value& file) {
+    return file["readers"].contains(me) && in_scope(session, file, Use::see);
   };
-  return sandlot::read_page(session.world().records(files()), {.wanted = is_wanted}).records;
+  query.matches = all_of({std::move(is_visible), std::move(is_searched), std::move(query.matches)});
+  return query;
 }
 
-/// A token holds the sort keys of the next file, so a page neither repeats nor skips one that has stayed as it was.
 Reply list_files(Context& context) {
   check_sources(context);
   const Session session = session_of(context);
   const std::size_t size = strict_page_size(context, "pageSize", 100, 1000);
-  std::vector<SortKey> order = read_order(context.args["orderBy"].text());
-  order.push_back({"createdTime", order.back().descends});
-  const auto precedes = [&](const Value& left, const Value& right) {
-    for (std::size_t place = 0; place < order.size(); ++place) {
-      const int sign = left.items()[place].text().compare(right.items()[place].text());
-      if (sign != 0) return (sign > 0) == order[place].descends;
-    }
-    return false;
-  };
-  const std::string position = page_position(context, "drive#fileList");
-  const Value first = parse_json(position).value_or(Value());
-  if (!position.empty() && first.items().size() != order.size()) throw invalid("Invalid Value", "pageToken");
-
-  struct Row {
-    Value keys;
-    Value file;
-  };
-  std::vector<Row> rows;
-  for (Value& file : matching_files(context, session)) {
-    std::vector<Value> keys;
-    keys.reserve(order.size());
-    for (const SortKey& key : order) keys.emplace_back(sort_text(session, file, key.name));
-    Row row{Value::list(std::move(keys)), std::move(file)};
-    if (position.empty() || !precedes(row.keys, first)) rows.push_back(std::move(row));
-  }
-  std::ranges::sort(rows, precedes, &Row::keys);
-  const Value next = rows.size() > size ? page_token("drive#fileList", to_json(rows[size].keys)) : Value();
-  rows.resize(std::min(size, rows.size()));
+  const FilePage page = read_files(session, read_query(context, session), context.args["orderBy"].text(),
+                                   page_position(context, "drive#fileList"), size);
   std::vector<Value> shown;
-  shown.reserve(rows.size());
-  for (const Row& row : rows) shown.push_back(render_file(session, row.file));
+  shown.reserve(page.files.size());
+  const bool with_permissions = asks_for(context, "FileList", R"({"files": {"permissions": [], "permissionIds": []}})");
+  for (const Value& file : page.files) shown.push_back(render_file(session, file, with_permissions));
   return Value::object({{"kind", "drive#fileList"},
-                        {"nextPageToken", next},
+                        {"nextPageToken", page_token("drive#fileList", page.next)},
                         {"incompleteSearch", false},
                         {"files", Value::list(std::move(shown))}});
 }
@@ -195,7 +116,7 @@ bool is_in_my_drive(const Session& session, Value file) {
 }
 
 /// Null for one that the call leaves out.
-Value render_change(const Session& session, const Value& args, const Value& change) {
+Value render_change(const Session& session, const Value& args, const Value& change, bool with_permissions) {
   const Value file = session.world().find(files(), change["fileId"].text());
   const bool is_removed = file.is_null() || !is_in_own_lists(session, file);
   const bool is_shown =
@@ -209,7 +130,7 @@ Value render_change(const Session& session, const Value& args, const Value& chan
                         {"time", change["time"]},
                         {"removed", is_removed},
                         {"fileId", change["fileId"]},
-                        {"file", is_shown ? render_file(session, file) : Value()}});
+                        {"file", is_shown ? render_file(session, file, with_permissions) : Value()}});
 }
 
 Reply list_changes(Context& context) {
@@ -222,21 +143,27 @@ Reply list_changes(Context& context) {
   keys.low += fmt::format("{:012}", std::min<std::int64_t>(*from, 999'999'999'999));
   std::vector<Value> shown;
   Value next;
-  for (const Value& change : sandlot::read_page(session.world().index(changes(), "order"), {.keys = keys}).records) {
-    if (shown.size() == size) {
-      next = change["number"].number_text();
-      break;
-    }
-    if (Value each = render_change(session, context.args, change); !each.is_null()) shown.push_back(std::move(each));
-  }
+  const bool with_permissions =
+      asks_for(context, "ChangeList", R"({"changes": {"file": {"permissions": [], "permissionIds": []}}})");
+  session.world()
+      .index(changes(), "order")
+      .ascend(std::string_view(keys.low), [&](const Value& key, const Value& change) {
+        if (key.text() > keys.high) return false;
+        if (shown.size() == size) {
+          next = change["number"].number_text();
+          return false;
+        }
+        if (Value each = render_change(session, context.args, change, with_permissions); !each.is_null())
+          shown.push_back(std::move(each));
+        return true;
+      });
   return Value::object({{"kind", "drive#changeList"},
                         {"nextPageToken", next},
                         {"newStartPageToken", only_if(next.is_null(), next_change_token(session))},
                         {"changes", Value::list(std::move(shown))}});
 }
 
-Reply about(Context& context) {
-  const Session session = session_of(context);
+Value storage_quota(const Session& session) {
   std::int64_t used = 0;
   std::int64_t in_trash = 0;
   for (const Value& file : records_under(session.world().records(files()))) {
@@ -244,6 +171,16 @@ Reply about(Context& context) {
     used += file["size"].integer();
     if (file["trashed"].is_true()) in_trash += file["size"].integer();
   }
+  return Value::object({{"limit", std::to_string(std::int64_t{30} << 30U)},
+                        {"usage", std::to_string(used)},
+                        {"usageInDrive", std::to_string(used)},
+                        {"usageInDriveTrash", std::to_string(in_trash)}});
+}
+
+Reply about(Context& context) {
+  const Session session = session_of(context);
+  // Most calls ask only who the user is, and need no sum of every file.
+  const bool with_quota = asks_for(context, "About", R"({"storageQuota": []})");
   std::vector<Member> exports;
   std::vector<Member> imports;
   for (const std::string_view type : {editors::document_type, editors::spreadsheet_type}) {
@@ -253,10 +190,7 @@ Reply about(Context& context) {
   }
   return Value::object({{"kind", "drive#about"},
                         {"user", render_user(session, session.me.email)},
-                        {"storageQuota", Value::object({{"limit", std::to_string(std::int64_t{30} << 30U)},
-                                                        {"usage", std::to_string(used)},
-                                                        {"usageInDrive", std::to_string(used)},
-                                                        {"usageInDriveTrash", std::to_string(in_trash)}})},
+                        {"storageQuota", with_quota ? storage_quota(session) : Value()},
                         {"importFormats", Value::object(std::move(imports))},
                         {"exportFormats", Value::object(std::move(exports))},
                         {"maxUploadSize", std::to_string(max_file_bytes)},

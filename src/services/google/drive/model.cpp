@@ -10,6 +10,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "services/google/core/records.hpp"
+#include "services/google/drive/order.hpp"
 
 namespace sandlot::google::drive {
 namespace {
@@ -18,6 +19,17 @@ using expr::Shape;
 
 std::string by_parent(const Value& file) {
   return parent_id(file).empty() ? "" : fmt::format("{}/{:012}", parent_id(file), file["creation_order"].integer());
+}
+
+std::string by_trash(const Value& file) {
+  return file["trashed"].is_true() ? fmt::format("{} {}", file["owner"].text(), file["id"].text()) : "";
+}
+
+std::vector<Index> file_indexes() {
+  std::vector<Index> indexes = order_indexes();
+  indexes.push_back({"parent", by_parent});
+  indexes.push_back({"trash", by_trash});
+  return indexes;
 }
 
 std::string by_order(const Value& change) {
@@ -43,7 +55,7 @@ const Collection& files() {
            {Shape::list(Shape::string()), "parents domains writer_domains"},
            {Shape::map(Shape::string()), "properties appProperties"},
            {Shape::map(Shape::timestamp()), "viewed_times modified_times"}}),
-      .indexes = {{"parent", by_parent}},
+      .indexes = file_indexes(),
       .headline = {"path", "owner"}};
   return collection;
 }

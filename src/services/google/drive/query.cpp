@@ -6,14 +6,12 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "services/common/text_search.hpp"
 #include "services/google/core/errors.hpp"
 #include "services/google/drive/render.hpp"
 
 namespace sandlot::google::drive {
 namespace {
 
-using Test = std::function<bool(const Value& file)>;
 using Endings = TextPattern::Endings;
 
 constexpr std::size_t max_depth = 100;
@@ -58,23 +56,13 @@ Token read_token(std::string_view& rest) {
 
 /// Every word must be there, in any order. Those between double quotes must follow one another.
 Test has_words(std::string_view field, std::string_view wanted, Endings endings) {
-  std::vector<TextPattern> patterns;
-  bool is_phrase = false;
-  for (const std::string_view piece : split(wanted, '"')) {
-    for (const std::string_view word : is_phrase ? std::vector{piece} : words_of(piece)) {
-      if (TextPattern pattern(word, endings); !pattern.empty()) patterns.push_back(std::move(pattern));
-    }
-    is_phrase = !is_phrase;
-  }
-  if (patterns.empty()) {
+  Terms terms(wanted, endings, words_of);
+  if (terms.empty()) {
     return [field, signs = std::string(wanted)](const Value& file) {
       return file[field].text().find(signs) != std::string_view::npos;
     };
   }
-  return [field, patterns = std::move(patterns)](const Value& file) {
-    const auto words = words_of(file[field].text());
-    return std::ranges::none_of(patterns, [&](const TextPattern& each) { return each.find_in(words).empty(); });
-  };
+  return [field, terms = std::move(terms)](const Value& file) { return terms.are_in(file[field].text()); };
 }
 
 bool holds(std::string_view sign, std::strong_ordering order) {
@@ -129,24 +117,30 @@ class Parser {
   }
 
   Test read_any(std::size_t depth) {
+    const Bounds before = query_.bounds;
     std::vector<Test> tests{read_all(depth)};
     while (take("or")) tests.push_back(read_all(depth));
-    return [tests = std::move(tests)](const Value& file) {
-      return std::ranges::any_of(tests, [&](const Test& test) { return test(file); });
-    };
+    if (tests.size() > 1) query_.bounds = before;
+    return any_of(std::move(tests));
   }
 
   Test read_all(std::size_t depth) {
     std::vector<Test> tests{read_one(depth)};
     while (take("and")) tests.push_back(read_one(depth));
-    return [tests = std::move(tests)](const Value& file) {
-      return std::ranges::all_of(tests, [&](const Test& test) { return test(file); });
-    };
+    return all_of(std::move(tests));
+  }
+
+  /// What a negated test asks for bounds nothing.
+  Test negated(const std::function<Test()>& read) {
+    const Bounds before = query_.bounds;
+    Test test = read();
+    query_.bounds = before;
+    return std::not_fn(std::move(test));
   }
 
   Test read_one(std::size_t depth) {
     if (depth > max_depth) throw invalid("The query is too complex.", "q");
-    if (take("not")) return std::not_fn(read_one(depth + 1));
+    if (take("not")) return negated([&] { return read_one(depth + 1); });
     if (take("(")) {
       Test inner = read_any(depth + 1);
       expect(")");
@@ -166,11 +160,9 @@ class Parser {
     if (take("contains")) return containing(term, expect(Token::Kind::string));
     // Drive takes `parents = 'ID'` and `parents in 'ID'`, though it does not document them.
     if (term == "parents" && (take("=") || take("in"))) return membership(expect(Token::Kind::string), term);
-    const bool is_negated = take("!=");
-    if (!is_negated) expect("=");
-    Test test = equal_to(term, expect(Token::Kind::string));
-    if (is_negated) return std::not_fn(std::move(test));
-    return test;
+    if (take("!=")) return negated([&] { return equal_to(term, expect(Token::Kind::string)); });
+    expect("=");
+    return equal_to(term, expect(Token::Kind::string));
   }
 
   Test read_flag(const std::string& term) {
@@ -226,7 +218,10 @@ class Parser {
   }
 
   Test equal_to(const std::string& term, const std::string& text) {
-    if (term == "name") return [text](const Value& file) { return equals_ignoring_case(file["name"].text(), text); };
+    if (term == "name") {
+      query_.bounds.name = text;
+      return [text](const Value& file) { return equals_ignoring_case(file["name"].text(), text); };
+    }
     if (term == "mimeType") return [text](const Value& file) { return file["mimeType"].text() == text; };
     if (term == "shortcutDetails.targetId") return [text](const Value& file) { return file["target_id"] == text; };
     if (term != "visibility" || !is_listed(text, "anyoneCanFind anyoneWithLink domainCanFind domainWithLink limited")) {
@@ -243,6 +238,7 @@ class Parser {
       if (!folder && session_.world().find(files(), item).is_null()) throw file_not_found("");
       const std::string id = folder ? folder->file["id"].string() : item;
       query_.folders.push_back(id);
+      query_.bounds.parent = id;
       return [id](const Value& file) { return parent_id(file) == id; };
     }
     if (!is_listed(term, "owners writers readers")) refuse();

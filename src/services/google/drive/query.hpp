@@ -1,17 +1,25 @@
 #pragma once
 
-#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "services/google/core/matching.hpp"
 #include "services/google/drive/access.hpp"
 
 namespace sandlot::google::drive {
 
+/// What every match of a search has, so that no other file need be tried.
+struct Bounds {
+  std::optional<std::string> parent;
+  std::optional<std::string> name;  ///< In any case
+};
+
 /// The `q` of `files.list`.
 struct Query {
-  std::function<bool(const Value& file)> matches;
+  Test matches;
+  Bounds bounds;
   std::vector<std::string> folders;  ///< The ids that it asks for `in parents`
   bool has_full_text = false;
   bool has_visibility = false;

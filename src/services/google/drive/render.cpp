@@ -47,7 +47,7 @@ Value capabilities(const Opened& opened) {
                         {"canUntrash", owns}});
 }
 
-void add_sharing(std::vector<Member>& members, const Session& session, const Value& file) {
+void add_sharing(std::vector<Member>& members, const Session& session, const Value& file, bool with_permissions) {
   const std::vector<Grant> grants = grants_on(session.world(), file);
   const Opened opened{file, role_in(grants, session.me.email)};
   members.push_back({"shared", grants.size() > 1});
@@ -56,7 +56,7 @@ void add_sharing(std::vector<Member>& members, const Session& session, const Val
     members.push_back({"sharedWithMeTime", mine["granted_at"]});
     members.push_back({"sharingUser", render_user(session, mine["granted_by"].text())});
   }
-  if (!can_share(opened)) return;
+  if (!with_permissions || !can_share(opened)) return;
   std::vector<Value> all;
   std::vector<Value> ids;
   for (const Grant& grant : grants) {
@@ -120,7 +120,7 @@ Value render_permission(const World& world, const Grant& grant) {
   return compact(std::move(members));
 }
 
-Value render_file(const Session& session, const Value& file) {
+Value render_file(const Session& session, const Value& file, bool with_permissions) {
   const std::string& me = session.me.email;
   const Value& viewed = file["viewed_times"][me];
   const Value& edited = file["modified_times"][me];
@@ -160,7 +160,7 @@ Value render_file(const Session& session, const Value& file) {
     members.push_back(
         {"shortcutDetails", compact({{"targetId", file["target_id"]}, {"targetMimeType", target["mimeType"]}})});
   }
-  add_sharing(members, session, file);
+  add_sharing(members, session, file, with_permissions);
   add_content(members, file);
   return compact(std::move(members));
 }

@@ -10,7 +10,8 @@ namespace sandlot::google::drive {
 
 Value render_user(const Session& session, std::string_view email);
 Value render_permission(const World& world, const Grant& grant);
-Value render_file(const Session& session, const Value& file);
+/// A list whose mask would drop `permissions` and `permissionIds` need not have them made.
+Value render_file(const Session& session, const Value& file, bool with_permissions = true);
 
 /// Where a person would open it.
 std::string view_link(const Value& file);

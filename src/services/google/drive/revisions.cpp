@@ -44,10 +44,12 @@ Value render(const Session& session, const Value& revision) {
 Reply list_revisions(Context& context) {
   const Session session = session_of(context);
   const Value file = open_history(context, Use::see);
-  std::vector<Value> all = records_under(session.world().records(revisions()), key_below(file));
-  for (Value& revision : all) revision = render(session, revision);
-  return page_by_id(context, "drive#revisionList", "revisions", std::move(all),
-                    strict_page_size(context, "pageSize", 200, 1000));
+  const Value page = page_by_id(context, "drive#revisionList", "revisions",
+                                records_under(session.world().records(revisions()), key_below(file)),
+                                strict_page_size(context, "pageSize", 200, 1000));
+  std::vector<Value> shown;
+  for (const Value& revision : page["revisions"].items()) shown.push_back(render(session, revision));
+  return page.with("revisions", Value::list(std::move(shown)));
 }
 
 Reply get(Context& context) {
