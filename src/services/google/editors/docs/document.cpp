@@ -53,6 +53,21 @@ std::size_t moved(std::size_t index, bool is_end, std::span<const Edit> edits) {
   return index + added - removed;
 }
 
+/// It moves only what lies between the edits and after them, so a batch that builds a document from the top is linear.
+void splice(std::vector<Unit>& units, std::span<const Edit> edits) {
+  const auto position = [&](std::size_t index) { return units.begin() + static_cast<std::ptrdiff_t>(index); };
+  std::vector<Unit> middle;
+  std::size_t done = edits.front().begin;
+  for (const Edit& edit : edits) {
+    std::move(position(done), position(edit.begin), std::back_inserter(middle));
+    middle.insert(middle.end(), edit.units.begin(), edit.units.end());
+    done = edit.end;
+  }
+  const auto gap = units.erase(position(edits.front().begin), position(done));
+  units.insert(gap, std::make_move_iterator(middle.begin()), std::make_move_iterator(middle.end()));
+  if (units.size() > max_units) throw too_long();
+}
+
 }  // namespace
 
 const Collection& documents() {
@@ -133,21 +148,8 @@ Value save_document(Transaction& tx, const Document& document) {
 }
 
 void apply_edits(Document& document, std::span<const Edit> edits) {
-  std::vector<Unit> units;
-  units.reserve(document.units.size());
-  std::size_t done = 0;
-  const auto keep_until = [&](std::size_t end) {
-    for (; done < end; ++done) units.push_back(std::move(document.units[done]));
-    if (units.size() > max_units) throw too_long();
-  };
-  for (const Edit& edit : edits) {
-    keep_until(edit.begin);
-    units.insert(units.end(), edit.units.begin(), edit.units.end());
-    done = edit.end;
-  }
-  keep_until(document.units.size());
-  document.units = std::move(units);
-
+  if (edits.empty()) return;
+  splice(document.units, edits);
   std::vector<Value> ranges;
   for (const Value& range : document.named_ranges.items()) {
     const std::size_t begin = moved(static_cast<std::size_t>(range["startIndex"].integer()), false, edits);

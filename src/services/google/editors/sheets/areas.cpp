@@ -160,10 +160,20 @@ Area clamped(const Book& book, Area area) {
 void for_used_cells(const Book& book, const Area& area, const std::function<void(std::size_t, std::size_t)>& visit) {
   const Sheet& sheet = book.sheets[area.sheet];
   for (std::size_t row = area.top; row < std::min(area.bottom, sheet.used_rows()); ++row) {
-    for (std::size_t column = area.left; column < std::min(area.right, sheet.used_columns(row)); ++column) {
-      visit(row, column);
+    const std::size_t right = std::min(area.right, sheet.used_columns(row));
+    for (std::size_t column = area.left; column < right; ++column) visit(row, column);
+  }
+}
+
+std::optional<Area> last_filled(const Book& book, const Area& area) {
+  const Sheet& sheet = book.sheets[area.sheet];
+  for (std::size_t row = std::min(area.bottom, sheet.used_rows()); row-- > area.top;) {
+    const std::size_t right = std::min(area.right, sheet.used_columns(row));
+    for (std::size_t column = area.left; column < right; ++column) {
+      if (!sheet.cell(row, column).value.is_null()) return Area{area.sheet, row, column, row + 1, column + 1};
     }
   }
+  return {};
 }
 
 Value map_ranges(const Value& value, const std::function<Value(const Value&)>& change) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -39,6 +40,9 @@ Value write_grid_range(const Book& book, const Area& area);
 Area clamped(const Book& book, Area area);
 /// Calls `visit(row, column)` for each cell of the area that may have anything in it.
 void for_used_cells(const Book& book, const Area& area, const std::function<void(std::size_t, std::size_t)>& visit);
+
+/// The first cell with a value in the last row of the area that has one.
+std::optional<Area> last_filled(const Book& book, const Area& area);
 
 /// With each GridRange in it, at any depth, changed. Where the change gives null, what holds that range is dropped.
 Value map_ranges(const Value& value, const std::function<Value(const Value&)>& change);

@@ -65,6 +65,15 @@ std::size_t move_sheet(Book& book, std::size_t from, const Value& index) {
 
 }  // namespace
 
+Sheet::Sheet(StoredCells stored)
+    : properties(stored.record()["properties"]),
+      features(stored.record()["grid"]["features"]),
+      stored_(std::move(stored)) {
+  const auto rows = stored_.record()["grid"]["rowMetadata"].items();
+  const auto columns = stored_.record()["grid"]["columnMetadata"].items();
+  lines_ = {std::vector(rows.begin(), rows.end()), std::vector(columns.begin(), columns.end())};
+}
+
 std::size_t Sheet::size(Axis axis) const {
   return static_cast<std::size_t>(properties["gridProperties"][count_name(axis)].integer());
 }
@@ -78,40 +87,82 @@ void Sheet::resize(Axis axis, std::size_t count) {
         "cells, or of columns above 18278.");
   }
   if (count > max_held_cells) throw too_large();
+  const bool shrinks = count < size(axis);
   properties = properties.with("gridProperties", properties["gridProperties"].with(count_name(axis), count));
-  erase_items(lines(axis), count, max_grid_cells);
-  if (axis == Axis::rows) {
-    erase_items(rows_, count, max_grid_cells);
-    return;
-  }
-  for (auto& row : rows_) erase_items(row, count, max_grid_cells);
+  if (shrinks) drop(axis, count, max_grid_cells);
 }
 
-const Cell& Sheet::cell(std::size_t row, std::size_t column) const {
-  static const Cell empty;
-  return column < used_columns(row) ? rows_[row][column] : empty;
+std::optional<std::size_t> Sheet::origin(std::size_t row) const {
+  if (row >= used_rows()) return {};
+  return is_open_ ? rows_[row].origin : row;
+}
+
+bool Sheet::is_as_stored() const {
+  const Value& record = stored_.record();
+  return !is_open_ && properties == record["properties"] && features == record["grid"]["features"];
+}
+
+std::size_t Sheet::used_columns(std::size_t row) const {
+  if (const auto stored_row = origin(row)) return stored_.columns(*stored_row);
+  return row < rows_.size() ? rows_[row].cells.size() : 0;
+}
+
+Cell Sheet::cell(std::size_t row, std::size_t column) const {
+  if (const auto stored_row = origin(row)) return stored_.cell(*stored_row, column);
+  return column < used_columns(row) ? rows_[row].cells[column] : Cell();
+}
+
+std::size_t Sheet::held() const {
+  if (!held_) {
+    held_ = stored_.rows();
+    for (std::size_t row = 0; row < stored_.rows(); ++row) *held_ += stored_.columns(row);
+  }
+  return *held_;
 }
 
 void Sheet::count_cells(std::size_t added) {
-  held_ += added;
+  held_ = held() + added;
   if (held_ > max_held_cells) throw too_large();
 }
 
+void Sheet::open() {
+  if (std::exchange(is_open_, true)) return;
+  rows_.resize(stored_.rows());
+  for (std::size_t row = 0; row < rows_.size(); ++row) rows_[row].origin = row;
+}
+
+std::vector<Cell>& Sheet::own_cells(std::size_t row) {
+  std::vector<Cell>& cells = rows_[row].cells;
+  if (const auto stored_row = std::exchange(rows_[row].origin, std::nullopt)) {
+    cells.resize(stored_.columns(*stored_row));
+    for (std::size_t column = 0; column < cells.size(); ++column) cells[column] = stored_.cell(*stored_row, column);
+  }
+  return cells;
+}
+
+std::vector<Value>& Sheet::lines(Axis axis) {
+  open();
+  return lines_.at(static_cast<std::size_t>(axis));
+}
+
 Cell& Sheet::edit(std::size_t row, std::size_t column) {
+  open();
   if (row >= rows_.size()) {
     if (row >= size(Axis::rows)) resize(Axis::rows, row + 1);
     count_cells(row + 1 - rows_.size());
     rows_.resize(row + 1);
   }
-  if (column >= rows_[row].size()) {
+  std::vector<Cell>& cells = own_cells(row);
+  if (column >= cells.size()) {
     if (column >= size(Axis::columns)) resize(Axis::columns, column + 1);
-    count_cells(column + 1 - rows_[row].size());
-    rows_[row].resize(column + 1);
+    count_cells(column + 1 - cells.size());
+    cells.resize(column + 1);
   }
-  return rows_[row][column];
+  return cells[column];
 }
 
 void Sheet::insert(Axis axis, std::size_t place, std::size_t count) {
+  open();
   resize(axis, size(axis) + count);
   count_cells(axis == Axis::rows ? count : count * rows_.size());
   insert_blanks(lines(axis), place, count);
@@ -119,16 +170,25 @@ void Sheet::insert(Axis axis, std::size_t place, std::size_t count) {
     insert_blanks(rows_, place, count);
     return;
   }
-  for (auto& row : rows_) insert_blanks(row, place, count);
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    if (place < used_columns(row)) insert_blanks(own_cells(row), place, count);
+  }
 }
 
-void Sheet::erase(Axis axis, std::size_t place, std::size_t count) {
+void Sheet::drop(Axis axis, std::size_t place, std::size_t count) {
+  open();
   erase_items(lines(axis), place, count);
   if (axis == Axis::rows) {
     erase_items(rows_, place, count);
-  } else {
-    for (auto& row : rows_) erase_items(row, place, count);
+    return;
   }
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    if (place < used_columns(row)) erase_items(own_cells(row), place, count);
+  }
+}
+
+void Sheet::erase(Axis axis, std::size_t place, std::size_t count) {
+  drop(axis, place, count);
   resize(axis, size(axis) - count);
 }
 

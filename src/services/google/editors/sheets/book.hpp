@@ -3,11 +3,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "services/google/editors/sheets/cells.hpp"
+#include "services/google/editors/sheets/stored_cells.hpp"
 #include "world/transaction.hpp"
 
 /// A spreadsheet while a call works on it. Rows and columns count from 0.
@@ -15,10 +17,12 @@ namespace sandlot::google::sheets {
 
 enum class Axis : std::uint8_t { rows, columns };
 
+/// It takes from its record only the rows that are changed, so a call pays little for the others.
 class Sheet {
  public:
   /// `own_properties` are SheetProperties with `sheetId`, `title` and the grid's size, and without `index`.
   explicit Sheet(Value own_properties) : properties(std::move(own_properties)) {}
+  explicit Sheet(StoredCells stored);
 
   std::int64_t id() const { return properties["sheetId"].integer(); }
   std::string title() const { return properties["title"].string(); }
@@ -27,11 +31,11 @@ class Sheet {
   void resize(Axis axis, std::size_t count);
 
   /// No cell at or past this row has anything in it, nor any at or past this column of a row.
-  std::size_t used_rows() const { return rows_.size(); }
-  std::size_t used_columns(std::size_t row) const { return row < rows_.size() ? rows_[row].size() : 0; }
-  /// No fewer than the cells and rows in memory.
-  std::size_t held() const { return held_; }
-  const Cell& cell(std::size_t row, std::size_t column) const;
+  std::size_t used_rows() const { return is_open_ ? rows_.size() : stored_.rows(); }
+  std::size_t used_columns(std::size_t row) const;
+  /// No fewer than the cells and rows in use.
+  std::size_t held() const;
+  Cell cell(std::size_t row, std::size_t column) const;
   /// The grid grows to hold it.
   Cell& edit(std::size_t row, std::size_t column);
 
@@ -39,18 +43,35 @@ class Sheet {
   void erase(Axis axis, std::size_t place, std::size_t count);
 
   /// The DimensionProperties of each row or column, up to the last that has any. The others' are null.
-  std::vector<Value>& lines(Axis axis) { return lines_.at(static_cast<std::size_t>(axis)); }
+  std::vector<Value>& lines(Axis axis);
   const std::vector<Value>& lines(Axis axis) const { return lines_.at(static_cast<std::size_t>(axis)); }
+
+  const StoredCells& stored() const { return stored_; }
+  /// Which of the stored rows this one is; nothing if it may have changed.
+  std::optional<std::size_t> origin(std::size_t row) const;
+  bool is_as_stored() const;
 
   Value properties;
   Value features = Value::object();  ///< Its `merges`, `basicFilter` and `conditionalFormats`
 
  private:
+  struct Row {
+    std::optional<std::size_t> origin;
+    std::vector<Cell> cells;  ///< Only without an origin
+  };
+
+  /// Fills `rows_`, before the first change.
+  void open();
+  std::vector<Cell>& own_cells(std::size_t row);
+  /// As `erase`, but the grid keeps its size.
+  void drop(Axis axis, std::size_t place, std::size_t count);
   void count_cells(std::size_t added);
 
-  std::vector<std::vector<Cell>> rows_;
+  StoredCells stored_;
+  bool is_open_ = false;
+  std::vector<Row> rows_;
   std::array<std::vector<Value>, 2> lines_;
-  std::size_t held_ = 0;
+  mutable std::optional<std::size_t> held_;  ///< Counted when it is first asked for
 };
 
 struct Book {

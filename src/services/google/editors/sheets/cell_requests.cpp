@@ -78,9 +78,7 @@ Value append_cells(Session& session, const Value& request) {
   Book& book = session.book;
   require_none_of(request, "tableId");
   Area below{find_sheet(book, request["sheetId"])};
-  for_used_cells(book, Area{below.sheet}, [&](std::size_t row, std::size_t column) {
-    if (!book.sheets[below.sheet].cell(row, column).value.is_null()) below.top = row + 1;
-  });
+  if (const auto last = last_filled(book, below)) below.top = last->bottom;
   write_rows(book, below, request["rows"], read_fields(request, "sheets", "CellData"));
   return {};
 }
@@ -247,12 +245,12 @@ Value find_replace(Session& session, const Value& request) {
   std::set<std::size_t> sheets;
   for (const Area& area : searched_areas(book, request)) {
     for_used_cells(book, area, [&](std::size_t row, std::size_t column) {
-      Cell& cell = book.sheets[area.sheet].edit(row, column);
+      const Cell cell = book.sheets[area.sheet].cell(row, column);
       const bool is_formula = cell.value.is_object();
       const std::string text = displayed(cell);
       const auto matches = finder.matches(text);
       if (matches.empty() || (is_formula && !request["includeFormulas"].is_true())) return;
-      enter(cell, replaced(text, matches, request));
+      enter(book.sheets[area.sheet].edit(row, column), replaced(text, matches, request));
       ++(is_formula ? formulas : values);
       occurrences += matches.size();
       rows.emplace(area.sheet, row);

@@ -28,13 +28,29 @@ Value trimmed(std::vector<Value> items, const Value& blank) {
   return Value::list(std::move(items));
 }
 
-/// A list for each row, with a value for each cell, and without those at the ends that are `blank`.
-Value tabulate(const Sheet& sheet, const Value& blank, const std::function<Value(const Cell&)>& read) {
+const Value& item_or(const Value& list, std::size_t position, const Value& otherwise) {
+  return position < list.size() ? list.items()[position] : otherwise;
+}
+
+const Value& row_in(const Value& rows, std::size_t row) {
+  static const Value empty = Value::list();
+  return item_or(rows, row, empty);
+}
+
+/// A value for each cell, without those at the end that are `blank`.
+Value read_row(const Sheet& sheet, std::size_t row, const Value& blank, const std::function<Value(const Cell&)>& read) {
+  std::vector<Value> cells(sheet.used_columns(row));
+  for (std::size_t column = 0; column < cells.size(); ++column) cells[column] = read(sheet.cell(row, column));
+  return trimmed(std::move(cells), blank);
+}
+
+/// A list for each row, without the empty ones at the end. One that has not changed shares the list that it had.
+Value tabulate(const Sheet& sheet, const Value& (StoredCells::*stored)(std::size_t) const, const Value& blank,
+               const std::function<Value(const Cell&)>& read) {
   std::vector<Value> rows(sheet.used_rows());
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    std::vector<Value> cells(sheet.used_columns(row));
-    for (std::size_t column = 0; column < cells.size(); ++column) cells[column] = read(sheet.cell(row, column));
-    rows[row] = trimmed(std::move(cells), blank);
+    const auto origin = sheet.origin(row);
+    rows[row] = origin ? (sheet.stored().*stored)(*origin) : read_row(sheet, row, blank, read);
   }
   return trimmed(std::move(rows), Value::list());
 }
@@ -43,66 +59,53 @@ Value pack_grid(const Sheet& sheet) {
   std::vector<Value> looks;
   std::map<std::string, std::size_t> positions;
   std::size_t last = 0;
-  const Value rows = tabulate(sheet, {}, [&](const Cell& cell) -> Value {
+  const auto position_of = [&](const Cell& cell) -> Value {
     if (cell.look.is_null()) return {};
     if (looks.empty() || looks[last] != cell.look) {
       last = positions.emplace(to_json(cell.look), looks.size()).first->second;
       if (last == looks.size()) looks.push_back(cell.look);
     }
     return last;
-  });
-  std::vector<Value> bands;
-  for (const Value& row : rows.items()) {
-    if (bands.empty() || bands.back()["cells"] != row) bands.push_back(Value::object({{"cells", row}}));
-    bands.back() = bands.back().with("length", bands.back()["length"].integer() + 1);
-  }
-  return Value::object({{"entered", tabulate(sheet, {}, [](const Cell& cell) { return cell.value; })},
-                        {"looks", Value::list(std::move(looks))},
-                        {"bands", Value::list(std::move(bands))},
-                        {"rowMetadata", trimmed(sheet.lines(Axis::rows), {})},
-                        {"columnMetadata", trimmed(sheet.lines(Axis::columns), {})},
-                        {"features", sheet.features}});
-}
-
-Sheet unpack_sheet(const Value& record) {
-  const Value& grid = record["grid"];
-  Sheet sheet(record["properties"]);
-  sheet.features = grid["features"];
-  sheet.lines(Axis::rows).assign(grid["rowMetadata"].items().begin(), grid["rowMetadata"].items().end());
-  sheet.lines(Axis::columns).assign(grid["columnMetadata"].items().begin(), grid["columnMetadata"].items().end());
-  std::size_t row = 0;
-  for (const Value& values : grid["entered"].items()) {
-    for (std::size_t column = values.size(); column-- > 0;) sheet.edit(row, column).value = values.items()[column];
-    ++row;
-  }
-  row = 0;
-  for (const Value& band : grid["bands"].items()) {
-    const auto cells = band["cells"].items();
-    for (std::int64_t left = band["length"].integer(); left > 0; --left, ++row) {
-      for (std::size_t column = cells.size(); column-- > 0;) {
-        if (cells[column].is_null()) continue;
-        sheet.edit(row, column).look = grid["looks"].items()[static_cast<std::size_t>(cells[column].integer())];
-      }
+  };
+  std::vector<std::pair<Value, std::size_t>> runs;
+  const Value* above = nullptr;  // The stored positions of the row before, if that has not changed
+  for (std::size_t row = 0; row < sheet.used_rows(); ++row) {
+    const auto origin = sheet.origin(row);
+    const Value* stored = origin ? &sheet.stored().look_positions(*origin) : nullptr;
+    if (stored == nullptr || stored != above) {
+      Value cells = read_row(sheet, row, {}, position_of);
+      if (runs.empty() || runs.back().first != cells) runs.emplace_back(std::move(cells), 0);
     }
+    ++runs.back().second;
+    above = stored;
   }
-  return sheet;
+  if (!runs.empty() && runs.back().first.size() == 0) runs.pop_back();
+  std::vector<Value> bands;
+  bands.reserve(runs.size());
+  for (const auto& [cells, length] : runs) bands.push_back(Value::object({{"cells", cells}, {"length", length}}));
+  return Value::object(
+      {{"entered", tabulate(sheet, &StoredCells::entered, {}, [](const Cell& cell) { return cell.value; })},
+       {"looks", Value::list(std::move(looks))},
+       {"bands", Value::list(std::move(bands))},
+       {"rowMetadata", trimmed(sheet.lines(Axis::rows), {})},
+       {"columnMetadata", trimmed(sheet.lines(Axis::columns), {})},
+       {"features", sheet.features}});
 }
 
 /// A line for each row. A number that its format disguises comes again at the end, as it is.
 std::string text_of(const Sheet& sheet, const Value& values, const Value& grid) {
   std::string text = sheet.title();
   std::string plain;
-  for (std::size_t row = 0; row < values.size(); ++row) {
-    const auto shown = values.items()[row].items();
-    for (std::size_t column = 0; column < shown.size(); ++column) {
-      text.append(column == 0 ? "\n" : "\t").append(shown[column].text());
-    }
-  }
-  for (std::size_t row = 0; row < sheet.used_rows(); ++row) {
-    for (std::size_t column = 0; column < sheet.used_columns(row); ++column) {
-      const Cell& cell = sheet.cell(row, column);
-      if (!cell.value.is_number()) continue;
-      if (const std::string number = cell.value.number_text(); number != displayed(cell)) plain += "\n" + number;
+  const Value none;
+  const auto rows = grid["entered"].items();
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const Value& shown = row_in(values, row);
+    const auto entered = rows[row].items();
+    for (std::size_t column = 0; column < entered.size(); ++column) {
+      const std::string_view seen = item_or(shown, column, none).text();
+      if (column < shown.size()) text.append(1, column == 0 ? '\n' : '\t').append(seen);
+      if (!entered[column].is_number()) continue;
+      if (const std::string number = entered[column].number_text(); number != seen) plain.append("\n").append(number);
     }
   }
   editors::add_lines(text, grid["looks"], prose);
@@ -112,7 +115,8 @@ std::string text_of(const Sheet& sheet, const Value& values, const Value& grid) 
 
 Value record_of(const Book& book, std::size_t position) {
   const Sheet& sheet = book.sheets[position];
-  const Value values = tabulate(sheet, "", [](const Cell& cell) { return Value(displayed(cell)); });
+  const Value values =
+      tabulate(sheet, &StoredCells::shown, "", [](const Cell& cell) { return Value(displayed(cell)); });
   const Value grid = pack_grid(sheet);
   return Value::object({{"spreadsheetId", book.id},
                         {"sheetId", sheet.id()},
@@ -124,6 +128,40 @@ Value record_of(const Book& book, std::size_t position) {
 }
 
 }  // namespace
+
+StoredCells::StoredCells(Value record)
+    : record_(std::move(record)),
+      entered_(record_["grid"]["entered"]),
+      shown_(record_["values"]),
+      looks_(record_["grid"]["looks"]),
+      bands_(record_["grid"]["bands"]) {
+  std::size_t end = 0;
+  band_ends_.reserve(bands_.size());
+  for (const Value& band : bands_.items())
+    band_ends_.push_back(end += static_cast<std::size_t>(band["length"].integer()));
+}
+
+std::size_t StoredCells::rows() const { return std::max(entered_.size(), band_ends_.empty() ? 0 : band_ends_.back()); }
+
+std::size_t StoredCells::columns(std::size_t row) const {
+  return std::max(entered(row).size(), look_positions(row).size());
+}
+
+Cell StoredCells::cell(std::size_t row, std::size_t column) const {
+  const Value none;
+  const Value& position = item_or(look_positions(row), column, none);
+  return {item_or(entered(row), column, none),
+          position.is_null() ? none : item_or(looks_, static_cast<std::size_t>(position.integer()), none)};
+}
+
+const Value& StoredCells::entered(std::size_t row) const { return row_in(entered_, row); }
+
+const Value& StoredCells::shown(std::size_t row) const { return row_in(shown_, row); }
+
+const Value& StoredCells::look_positions(std::size_t row) const {
+  const auto band = static_cast<std::size_t>(std::ranges::upper_bound(band_ends_, row) - band_ends_.begin());
+  return row_in(bands_, band)["cells"];
+}
 
 const Collection& spreadsheets() {
   static const Collection collection{.name = "google.spreadsheets",
@@ -158,7 +196,7 @@ std::vector<Value> stored_sheets(const World& world, std::string_view id) {
 Book load_book(const World& world, std::string_view id) {
   const Value stored = world.find(spreadsheets(), id);
   Book book{std::string(id), stored["properties"], stored["namedRanges"]};
-  for (const Value& record : stored_sheets(world, id)) book.sheets.push_back(unpack_sheet(record));
+  for (const Value& record : stored_sheets(world, id)) book.sheets.emplace_back(StoredCells(record));
   return book;
 }
 
@@ -166,8 +204,10 @@ void save_book(Transaction& tx, const Book& book) {
   require_room(book);
   std::vector<Value> ids;
   for (std::size_t position = 0; position < book.sheets.size(); ++position) {
-    ids.emplace_back(book.sheets[position].id());
-    tx.put(sheet_records(), key_of(book.id, ids.back()), record_of(book, position));
+    const Sheet& sheet = book.sheets[position];
+    ids.emplace_back(sheet.id());
+    if (sheet.is_as_stored() && sheet.stored().record()["spreadsheetId"] == book.id) continue;
+    tx.put(sheet_records(), key_of(book.id, sheet.id()), record_of(book, position));
   }
   const Value earlier = tx.find(spreadsheets(), book.id);
   for (const Value& sheet_id : earlier["sheetIds"].items()) {

@@ -49,7 +49,7 @@ Value value_range(const Book& book, const Area& asked, const Rendering& renderin
   const bool by_row = rendering.dimension == "ROWS";
   Table table;
   for_used_cells(book, area, [&](std::size_t row, std::size_t column) {
-    const Cell& cell = book.sheets[area.sheet].cell(row, column);
+    const Cell cell = book.sheets[area.sheet].cell(row, column);
     if (cell.value.is_null()) return;
     const std::size_t major = by_row ? row - area.top : column - area.left;
     const std::size_t minor = by_row ? column - area.left : row - area.top;
@@ -146,20 +146,10 @@ Area read_target(const Book& book, const Value& args) {
 
 /// The last block of touching values that reaches into the area.
 std::optional<Area> find_table(const Book& book, const Area& area) {
-  const Sheet& sheet = book.sheets[area.sheet];
-  std::optional<Area> table;
-  for_used_cells(book, area, [&](std::size_t row, std::size_t column) {
-    if (!sheet.cell(row, column).value.is_null() && (!table || table->top < row)) {
-      table = Area{area.sheet, row, column, row + 1, column + 1};
-    }
-  });
+  std::optional<Area> table = last_filled(book, area);
   if (!table) return {};
   const auto has_value = [&](std::size_t top, std::size_t left, std::size_t bottom, std::size_t right) {
-    bool found = false;
-    for_used_cells(book, {area.sheet, top, left, bottom, right}, [&](std::size_t row, std::size_t column) {
-      found = found || !sheet.cell(row, column).value.is_null();
-    });
-    return found;
+    return last_filled(book, {area.sheet, top, left, bottom, right}).has_value();
   };
   Area& grown = *table;
   for (std::size_t girth = 0; girth != grown.bottom - grown.top + grown.right - grown.left;) {
