@@ -67,15 +67,23 @@ std::string digest(const World& world, DigestMemo& memo) {
     append_json(line, value);
     const auto numbered = minted.numbered(line.append("\n"));
     hash.update(numbered ? *numbered : line);
+    return numbered.has_value();
   };
-  // The numbers of minted ids depend on the other collections, and on which services the world has.
-  const bool can_remember = std::ranges::none_of(
-      world.blueprint().services, [](const auto& service) { return static_cast<bool>(service->find_minted_id); });
+  // What is kept holds no minted id, but a world with other services may take some of its text for one.
+  std::string minters;
+  for (const auto& service : world.blueprint().services) {
+    if (service->find_minted_id) minters.append(service->name).append(" ");
+  }
   const auto hash_of = [&](const Collection& collection, const Records& records) {
-    if (const std::string* known = can_remember ? memo.find(collection, records) : nullptr) return *known;
+    const Collection filed{.name = minters + collection.name};
+    if (const std::string* known = memo.find(filed, records)) return *known;
     Sha256 hash;
-    records.for_each([&](const Value& key, const Value& record) { add(hash, Value::list({key, record})); });
-    return can_remember ? memo.keep(collection, records, to_hex(hash.finish())) : to_hex(hash.finish());
+    bool has_minted_id = false;
+    records.for_each([&](const Value& key, const Value& record) {
+      if (add(hash, Value::list({key, record}))) has_minted_id = true;
+    });
+    // The number of such an id depends on the other collections.
+    return has_minted_id ? to_hex(hash.finish()) : memo.keep(filed, records, to_hex(hash.finish()));
   };
 
   Sha256 hash;

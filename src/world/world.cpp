@@ -6,6 +6,7 @@
 #include <cassert>
 #include <cstdint>
 #include <cstring>
+#include <mutex>
 
 namespace sandlot {
 namespace {
@@ -52,9 +53,81 @@ T& unshared(std::shared_ptr<T>& pointer) {
 
 }  // namespace
 
-struct World::Table {
-  Records records;
-  std::vector<Records> indexes;
+/// A collection's records and indexes. The last write reaches the trees only when they are next needed. By then the
+/// world that it was made from is usually gone, so no node is shared, and the trees change in place instead of copying
+/// a path.
+class World::Table {
+ public:
+  Table() = default;
+  Table(const Table& other) : records_{other.records()} {
+    indexes_.reserve(other.indexes_.size());
+    for (const Tree& index : other.indexes_) indexes_.push_back({index.map});
+  }
+  Table& operator=(const Table&) = delete;
+  ~Table() = default;
+
+  const Records& records() const {
+    settle();
+    return records_.map;
+  }
+
+  const Records& index(std::size_t position) const {
+    settle();
+    return indexes_[position].map;
+  }
+
+  const Value* find(std::string_view key) const {
+    return records_.added.is_string() && records_.added.text() == key ? &written_ : records().find(key);
+  }
+
+  /// Only while nothing else shares the table.
+  void write(const Change& change) {
+    settle();
+    const bool erases = change.after.is_null();
+    written_ = change.after;
+    records_.erased = erases ? change.key : Value();
+    records_.added = erases ? Value() : change.key;
+    const std::vector<Index>& declared = change.collection->indexes;
+    indexes_.resize(declared.size());
+    for (std::size_t position = 0; position < declared.size(); ++position) {
+      const auto key_of = [&](const Value& record) {
+        const std::string key = record.is_null() ? std::string() : declared[position].key(record);
+        return key.empty() ? Value() : Value(key);
+      };
+      Tree& index = indexes_[position];
+      index.added = key_of(change.after);
+      index.erased = key_of(change.before);
+    }
+    is_settled_.store(false, std::memory_order_relaxed);
+  }
+
+ private:
+  /// A map, and the keys that the last write takes from it and sets in it. Either may be null.
+  struct Tree {
+    mutable Records map;
+    Value erased;
+    Value added;
+
+    void catch_up(const Value& record) const {
+      if (!erased.is_null() && erased != added) map = map.erase(erased);
+      if (!added.is_null()) map.assign(added, record);
+    }
+  };
+
+  void settle() const {
+    if (is_settled_.load(std::memory_order_acquire)) return;
+    const std::scoped_lock lock(mutex_);
+    if (is_settled_.load(std::memory_order_relaxed)) return;
+    records_.catch_up(written_);
+    for (const Tree& index : indexes_) index.catch_up(written_);
+    is_settled_.store(true, std::memory_order_release);
+  }
+
+  Tree records_;
+  std::vector<Tree> indexes_;
+  Value written_;
+  mutable std::atomic<bool> is_settled_ = true;
+  mutable std::mutex mutex_;
 };
 
 /// Tables by name. A run of calls writes to the same few of a world's hundred, so those stand apart from the rest,
@@ -111,13 +184,13 @@ Time World::now() const {
 
 Value World::find(const Collection& collection, std::string_view key) const {
   const Table* table = find_table(collection);
-  const Value* record = table != nullptr ? table->records.find(key) : nullptr;
+  const Value* record = table != nullptr ? table->find(key) : nullptr;
   return record != nullptr ? *record : Value();
 }
 
 Records World::records(const Collection& collection) const {
   const Table* table = find_table(collection);
-  return table != nullptr ? table->records : Records();
+  return table != nullptr ? table->records() : Records();
 }
 
 Records World::index(const Collection& collection, std::string_view index_name) const {
@@ -125,30 +198,12 @@ Records World::index(const Collection& collection, std::string_view index_name) 
   assert(declared != collection.indexes.end());
   const Table* table = find_table(collection);
   if (table == nullptr) return {};
-  return table->indexes[static_cast<std::size_t>(declared - collection.indexes.begin())];
+  return table->index(static_cast<std::size_t>(declared - collection.indexes.begin()));
 }
 
 void World::apply(const Change& change) {
-  const Collection& collection = *change.collection;
   if (!tables_) tables_ = std::make_shared<Tables>();
-  Table& table = unshared(tables_).own(TableName(collection.name));
-  if (change.after.is_null()) {
-    table.records = table.records.erase(change.key);
-  } else {
-    table.records.assign(change.key, change.after);
-  }
-
-  table.indexes.resize(collection.indexes.size());
-  for (std::size_t position = 0; position < collection.indexes.size(); ++position) {
-    const auto key_of = [&](const Value& record) {
-      return record.is_null() ? std::string() : collection.indexes[position].key(record);
-    };
-    const std::string old_key = key_of(change.before);
-    const std::string new_key = key_of(change.after);
-    Records& index = table.indexes[position];
-    if (!old_key.empty() && old_key != new_key) index = index.erase(std::string_view(old_key));
-    if (!new_key.empty()) index.assign(new_key, change.after);
-  }
+  unshared(tables_).own(TableName(change.collection->name)).write(change);
 }
 
 void World::append(std::shared_ptr<const Entry> entry) {
