@@ -335,3 +335,11 @@ def test_a_mistake_in_overrides_is_refused(server, overrides, message):
     reply = server.control("POST", "/worlds", {"world": {"services": {"api": section}}})
     assert reply.status == 422
     assert message in str(reply.json)
+
+
+def test_a_search_does_not_see_a_records_place_in_the_order(api):
+    client = api(describe({"q": TEXT}, id_schema=TEXT | {"pattern": "^[a-z]{12}$"}))
+    add(client, "a", rank=2)
+    add(client, "b", rank=7)
+    assert titles(client.get("/tasks?q=2")) == "a"
+    assert titles(client.get("/tasks?q=1")) == ""

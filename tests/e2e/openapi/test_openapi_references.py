@@ -87,3 +87,13 @@ def test_an_id_that_was_allowed_to_dangle_blocks_no_other_edit(api):
 )
 def test_mistakes_are_refused(server, references, words):
     assert words in refusal(server, references=references)
+
+
+@pytest.mark.parametrize("name", ["bob", "bob-whose-id-is-a-long-one"])
+def test_a_delete_meets_references_as_they_are_now(api, name):
+    shop = api(SHOP, references=REFERENCES, records=RECORDS | {"customers": [ADA, ADA | {"id": name}]})
+    assert shop.request("PATCH", "/invoices/1", {"customer_id": name}).status == 200
+    assert shop.request("PATCH", f"/customers/{name}", {"tag_ids": [5]}).status == 200
+    assert [shop.delete(path).status for path in (f"/customers/{name}", "/tags/5", "/customers/ada")] == [409, 409, 204]
+    assert shop.request("PATCH", f"/customers/{name}", {"tag_ids": []}).status == 200
+    assert shop.delete("/tags/5").status == 204

@@ -8,6 +8,7 @@
 #include "services/openapi/crud/view.hpp"
 #include "services/openapi/infer/words.hpp"
 #include "value/json.hpp"
+#include "value/plain_text.hpp"
 
 namespace sandlot::openapi {
 namespace inferred {
@@ -79,27 +80,13 @@ Value own_link(const Schema& body, const std::string& url) {
   return Value::object();
 }
 
-/// The journal remembers a removed record, and the key that it had among candidates with this prefix.
-std::optional<Member> find_removed(const World& world, const Resource& resource, const std::string& prefix,
-                                   const Value& id) {
-  std::optional<Member> found;
-  world.journal().descend(world.last_seq(), [&](std::int64_t, const std::shared_ptr<const Entry>& entry) {
-    for (const Change& change : entry->changes) {
-      if (change.collection->name == resource.collection.name && change.after.is_null() &&
-          store::id_text(change.before[resource.id_field]) == store::id_text(id)) {
-        found = {prefix + change.key.string(), change.before};
-      }
-    }
-    return !found;
-  });
-  return found;
-}
-
 Value page_body(const Exchange& exchange, const Answer& answer, const schema::Invention& invention, ListPage& page) {
   const Role& role = exchange.role;
   const World& world = exchange.context.tx.world();
-  Candidates candidates = store::select(world, *role.plan->mount, resolve_links(exchange));
-  candidates.find_removed = [&](const Value& id) { return find_removed(world, *role.resource, candidates.prefix, id); };
+  const Mount& mount = *role.plan->mount;
+  const std::vector<Value> links = resolve_links(exchange);
+  Candidates candidates = store::select(world, mount, links);
+  candidates.find_removed = [&](const Value& id) { return store::find_candidate(world, mount, links, candidates, id); };
   page = find_page(listing_of(exchange.endpoint, role), candidates, exchange.input, request_url(exchange));
   const Envelope& envelope = answer.view->envelope();
   for (Value& record : page.records) {
@@ -157,8 +144,6 @@ const ResponseHeader* header_named(const Success& success, std::string_view name
   return found != headers.end() ? &*found : nullptr;
 }
 
-std::string text_of(const Value& value) { return value.is_string() ? value.string() : to_json(value); }
-
 void add_headers(Reply& reply, const Exchange& exchange, const Success& success, const Effect& effect,
                  schema::Invention invention) {
   const bool wants_location = effect.created || header_named(success, "Location") != nullptr;
@@ -175,8 +160,8 @@ void add_headers(Reply& reply, const Exchange& exchange, const Success& success,
     if (!header.required || frames_body || is_set) continue;
     invention.field = header.name;
     Value value = schema::invent(header.schema, invention);
-    if (text_of(value).empty() || value.is_null()) value = schema::invent_id(header.schema, invention, 1);
-    reply.headers.emplace_back(header.name, printable(text_of(value)));
+    if (plain_text(value).empty() || value.is_null()) value = schema::invent_id(header.schema, invention, 1);
+    reply.headers.emplace_back(header.name, printable(plain_text(value)));
   }
 }
 

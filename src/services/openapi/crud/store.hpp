@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,7 +11,10 @@
 /// it by its id and by its scope. One that lacks a value of its scope is loose: any value there finds it.
 namespace sandlot::openapi::inferred::store {
 
-std::vector<Index> indexes_for(const Resource& resource);
+/// Gives the resource's collection its indexes.
+void add_indexes(Resource& resource);
+/// One more, for `naming`. Only before any world has records of the resource.
+void index_field(Resource& resource, const std::string& field);
 
 /// As a path would spell it; empty if the value is no id.
 std::string id_text(const Value& id);
@@ -24,6 +28,11 @@ Value latest(const World& world, const Resource& resource, const Value& record);
 Value find_rival(const World& world, const Resource& resource, const Value& fields);
 /// The records under these values of the mount's links, oldest first.
 Candidates select(const World& world, const Mount& mount, std::span<const Value> links);
+/// The key among those candidates, and the last state, of the record with this id. It may have been removed.
+std::optional<Member> find_candidate(const World& world, const Mount& mount, std::span<const Value> links,
+                                     const Candidates& candidates, const Value& id);
+/// Records among which are all whose field is or holds this id. Without an index for the field, those are all.
+Records naming(const World& world, const Resource& resource, const std::string& field, const std::string& id);
 /// A record's values for the links of its home.
 std::vector<Value> scope_of(const Resource& resource, const Value& record);
 

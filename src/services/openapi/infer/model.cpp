@@ -284,7 +284,7 @@ void infer(Model& model, const Description& description, std::string_view servic
   for (const auto& [site, bodies] : homes) {
     site->resource->traits->presumption = presumption_of(model, survey, *site);
     declare_fields(*site, bodies, shapes);
-    site->resource->collection.indexes = store::indexes_for(*site->resource);
+    store::add_indexes(*site->resource);
   }
 
   model.roles.resize(description.endpoints.size());

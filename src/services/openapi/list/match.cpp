@@ -51,7 +51,7 @@ bool holds_text(const Value& value, const std::string& word) {
   if (value.is_integer()) return value.number_text() == word;
   return std::ranges::any_of(value.items(), [&](const Value& item) { return holds_text(item, word); }) ||
          std::ranges::any_of(value.members(), [&](const Member& member) {
-           return member.key != "created_seq" && holds_text(member.value, word);
+           return member.key != "created_seq" && member.key != "created_nth" && holds_text(member.value, word);
          });
 }
 

@@ -90,25 +90,21 @@ std::int64_t Sequence::size() const {
 }
 
 std::optional<Position> Sequence::find(std::string_view id_field, const Value& id) const {
-  const std::string text = text_of(id);
-  const auto number = whole_number(id);
-  std::optional<Position> found;
-  Position below{candidates_.prefix + '\x01'};
-  bool ids_are_numbers = number.has_value();
-  walk_keys({}, false, [&](const Value& key, const Value& record) {
-    const Value& own = record[id_field];
-    if (text_of(own) == text) found = position_of(key.text(), record);
-    const auto own_number = ids_are_numbers ? whole_number(own) : std::nullopt;
-    ids_are_numbers = own_number.has_value();
-    if (own_number && *own_number < *number) below.key = key.string() + '\x01';
-    return !found;
-  });
-  if (found) return found;
-  if (const auto removed = candidates_.find_removed ? candidates_.find_removed(id) : std::nullopt) {
-    return position_of(removed->key.text(), removed->value);
+  // It finds a record that is still there too, through an index.
+  if (const auto found = candidates_.find_removed ? candidates_.find_removed(id) : std::nullopt) {
+    return position_of(found->key.text(), found->value);
   }
   // Ids that count upwards say where any number would stand: `since=0` starts at the beginning.
-  return ids_are_numbers && order_.keys.empty() ? std::optional(below) : std::nullopt;
+  const auto number = whole_number(id);
+  if (!number || !order_.keys.empty()) return std::nullopt;
+  Position below{candidates_.prefix + '\x01'};
+  bool ids_are_numbers = true;
+  walk_keys({}, false, [&](const Value& key, const Value& record) {
+    const auto own = whole_number(record[id_field]);
+    if (own && *own < *number) below.key = key.string() + '\x01';
+    return ids_are_numbers = own.has_value();
+  });
+  return ids_are_numbers ? std::optional(below) : std::nullopt;
 }
 
 }  // namespace sandlot::openapi::list

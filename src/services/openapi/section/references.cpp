@@ -93,10 +93,11 @@ Value made_up_ids(const References& references, const Resource& resource, Value 
 
 std::vector<Value> referrers(const World& world, const Reference& reference, const std::string& id) {
   std::vector<Value> found;
-  world.records(reference.from->collection).for_each([&](const Value&, const Value& record) {
-    if (mentions(record[reference.path.front()], id) && mentions(Value::list(ids_in(reference, record)), id))
-      found.push_back(record);
-  });
+  inferred::store::naming(world, *reference.from, reference.path.front(), id)
+      .for_each([&](const Value&, const Value& record) {
+        if (mentions(record[reference.path.front()], id) && mentions(Value::list(ids_in(reference, record)), id))
+          found.push_back(record);
+      });
   return found;
 }
 
@@ -118,9 +119,15 @@ void for_each_orphaning(const Transaction& tx, const References& references, OnD
 
 }  // namespace
 
-References parse_references(const Node& node, const Model& model) {
+References parse_references(const Node& node, Model& model) {
   References references;
   for (const Node& member : node.members()) references.push_back(parse_reference(member, model));
+  for (Resource& resource : model.resources) {
+    for (const Reference& reference : references) {
+      if (reference.from == &resource && reference.on_delete != OnDelete::allow)
+        inferred::store::index_field(resource, reference.path.front());
+    }
+  }
   return references;
 }
 

@@ -23,8 +23,8 @@ struct Reference {
 
 using References = std::vector<Reference>;
 
-/// From the section's `references`. Throws InvalidInput.
-References parse_references(const Node& node, const Model& model);
+/// From the section's `references`, whose fields get indexes. Throws InvalidInput.
+References parse_references(const Node& node, Model& model);
 
 /// The record with `exchange(id)` in place of each id that the reference finds in it. One that becomes null is left
 /// out. An object stands for its own id.
