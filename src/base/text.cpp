@@ -60,9 +60,10 @@ bool is_listed(std::string_view word, std::string_view words) {
 }
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view white_space = " \t\n\v\f\r";
-  text.remove_prefix(std::min(text.find_first_not_of(white_space), text.size()));
-  return text.substr(0, text.find_last_not_of(white_space) + 1);
+  const auto is_space = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::string to_lower(std::string_view text) {
@@ -78,11 +79,12 @@ std::string to_upper(std::string_view text) {
 }
 
 bool equals_ignoring_case(std::string_view left, std::string_view right) {
-  return std::ranges::equal(left, right, [](char a, char b) { return lower(a) == lower(b); });
+  return std::ranges::equal(left, right, [](char a, char b) { return a == b || lower(a) == lower(b); });
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
+  pieces.reserve(4);
   for (auto end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
     pieces.push_back(text.substr(0, end));
     text.remove_prefix(end + 1);

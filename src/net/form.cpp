@@ -38,12 +38,13 @@ std::string take_quoted(std::string_view& rest) {
 Headers parse_parameters(std::string_view rest) {
   Headers parameters;
   while (!rest.empty()) {
-    const std::size_t name_end = rest.find_first_of("=;");
-    if (name_end == nowhere) break;
+    const std::size_t name_end = rest.substr(0, rest.find(';')).find('=');
+    if (name_end == nowhere) {
+      take_until(rest, ';');
+      continue;
+    }
     const std::string_view name = trim(rest.substr(0, name_end));
-    const bool has_value = rest[name_end] == '=';
     rest.remove_prefix(name_end + 1);
-    if (!has_value) continue;
     rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
     if (rest.starts_with('"')) {
       parameters.emplace_back(name, take_quoted(rest));

@@ -29,11 +29,18 @@ bool is_framing(std::string_view name) {
          equals_ignoring_case(name, "Connection");
 }
 
+/// Grows the head once, as each append to a string is a call into the library.
 void append_header(std::string& head, std::string_view name, std::string_view value) {
-  head.append(name).append(": ").append(value);
-  const auto unchecked = static_cast<std::ptrdiff_t>(value.size() - scan::plain_words(value, '\x7f', '\x7f'));
-  std::replace_if(head.end() - unchecked, head.end(), is_control, ' ');
-  head.append("\r\n");
+  const std::size_t start = head.size();
+  head.resize(start + name.size() + value.size() + 4);
+  char* next = head.data() + start;
+  next += name.copy(next, name.size());
+  *next++ = ':';
+  *next++ = ' ';
+  char* end = next + value.copy(next, value.size());
+  std::replace_if(next + scan::plain_words(value, '\x7f', '\x7f'), end, is_control, ' ');
+  end[0] = '\r';
+  end[1] = '\n';
 }
 
 void append_headers(std::string& head, const Headers& headers) {

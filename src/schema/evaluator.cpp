@@ -118,6 +118,12 @@ Outcome Evaluator::evaluate(const Visit& visit) {
   if (visit.outer != nullptr && visit.outer->is_within(visit.part)) return outcome;
   too_deep_ = too_deep_ || depth_ == deepest;
   if (too_deep_) return {.fits = false};
+  if (!visit.value->is_object() && !visit.value->is_list() && !visit.rules().applies_others) {
+    // No other schema follows, so there is no scope to enter and nothing to remember.
+    ++steps_;
+    apply_rules(visit, outcome);
+    return outcome;
+  }
   ++depth_;
   apply(visit, outcome);
   --depth_;

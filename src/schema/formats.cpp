@@ -16,16 +16,12 @@ namespace {
 constexpr auto nowhere = std::string_view::npos;
 
 bool is_hex(char c) { return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F'); }
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-bool has_space(std::string_view text) {
-  return std::ranges::any_of(text, [](unsigned char c) { return c <= ' ' || c == 0x7F; });
-}
+bool is_space(char c) { return static_cast<unsigned char>(c) <= ' ' || c == 0x7F; }
 
 bool take_two_digits(std::string_view& text, std::string_view most) {
-  auto rest = text.substr(0, 2);
-  const auto digits = scan::take_digits(rest);
+  const auto digits = text.substr(0, 2);
   text.remove_prefix(digits.size());
-  return digits.size() == 2 && digits <= most;
+  return digits.size() == 2 && is_ascii_digit(digits[0]) && is_ascii_digit(digits[1]) && digits <= most;
 }
 
 bool is_date(std::string_view text) { return text.size() == 10 && parse_time(text).has_value(); }
@@ -61,18 +57,20 @@ bool is_email(std::string_view text) {
   const auto local = text.substr(0, at);
   const auto domain = text.substr(at + 1);
   const bool quoted = local.size() > 1 && local.starts_with('"') && local.ends_with('"');
-  if (!quoted && (has_space(local) || local.find_first_of("@<>,") != nowhere)) return false;
-  return !domain.empty() && !has_space(domain) && domain.find_first_of("<>,;/") == nowhere &&
+  const auto separates = [](char c) { return is_space(c) || c == '<' || c == '>' || c == ','; };
+  if (!quoted && std::ranges::any_of(local, [&](char c) { return separates(c) || c == '@'; })) return false;
+  return !domain.empty() &&
+         std::ranges::none_of(domain, [&](char c) { return separates(c) || c == ';' || c == '/'; }) &&
          !domain.starts_with('.') && !domain.ends_with('.') && domain.find("..") == nowhere;
 }
 
 /// Also a path from the root, and characters that should have been escaped, as in a template.
 bool is_uri(std::string_view text) {
-  if (text.empty() || has_space(text)) return false;
+  if (text.empty() || std::ranges::any_of(text, is_space)) return false;
   if (text.starts_with('/')) return true;
-  const auto in_scheme = [](char c) { return is_letter(c) || is_hex(c) || c == '+' || c == '-' || c == '.'; };
+  const auto in_scheme = [](char c) { return is_ascii_letter(c) || is_hex(c) || c == '+' || c == '-' || c == '.'; };
   const auto colon = text.find(':');
-  return colon != nowhere && is_letter(text.front()) && std::ranges::all_of(text.substr(0, colon), in_scheme);
+  return colon != nowhere && is_ascii_letter(text.front()) && std::ranges::all_of(text.substr(0, colon), in_scheme);
 }
 
 bool is_ipv4(std::string_view text) {

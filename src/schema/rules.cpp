@@ -11,9 +11,10 @@
 namespace sandlot::schema {
 namespace {
 
-/// Lengths first, which settles most comparisons without reading the text.
+/// Lengths and first bytes first, which settle most comparisons.
 bool comes_before(std::string_view left, std::string_view right) {
-  return left.size() != right.size() ? left.size() < right.size() : left < right;
+  if (left.size() != right.size()) return left.size() < right.size();
+  return !left.empty() && left.front() != right.front() ? left.front() < right.front() : left < right;
 }
 
 Type type_named(std::string_view name) {

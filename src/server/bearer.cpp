@@ -17,8 +17,11 @@ constexpr std::size_t none = std::string_view::npos;
 }  // namespace
 
 std::size_t token_length(std::string_view text) {
-  const std::size_t dash = text.find_first_not_of("0123456789abcdef", token_marker.size());
-  const bool fits = dash != none && text[dash] == '-' && text.size() - dash > signature_digits;
+  // It is a hundred digits and more, for each of which `find_first_not_of` would call `memchr`.
+  const auto is_hex = [](char c) { return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f'); };
+  std::size_t dash = token_marker.size();
+  while (dash < text.size() && is_hex(text[dash])) ++dash;
+  const bool fits = dash < text.size() && text[dash] == '-' && text.size() - dash > signature_digits;
   return fits ? dash + 1 + signature_digits : 0;
 }
 

@@ -98,8 +98,8 @@ std::string concatenate(std::initializer_list<std::string_view> pieces) {
   return text;
 }
 
-/// Tests sixteen places at a time for the anchor's first and last bytes. `string_view::find` stops at every byte that
-/// starts the anchor, and `memmem` first builds a table, which costs more than searching a usual text.
+/// Tests sixteen places at a time for the anchor's first, middle and last bytes. `string_view::find` stops at every
+/// byte that starts the anchor, and `memmem` first builds a table, which costs more than searching a usual text.
 std::size_t find_anchor(std::string_view text, std::string_view anchor, std::size_t from) {
   using Bytes [[gnu::vector_size(16)]] = char;
   const auto load = [&](std::size_t at) {
@@ -108,13 +108,18 @@ std::size_t find_anchor(std::string_view text, std::string_view anchor, std::siz
     return bytes;
   };
   if (anchor.empty()) return none;
-  for (; from + anchor.size() - 1 + sizeof(Bytes) <= text.size(); from += sizeof(Bytes)) {
-    const auto hits = (load(from) == anchor.front()) & (load(from + anchor.size() - 1) == anchor.back());
+  const std::size_t last = anchor.size() - 1;
+  if (text.size() < last + sizeof(Bytes)) return text.find(anchor, from);
+  for (; from + last < text.size(); from += sizeof(Bytes)) {
+    // The final block overlaps the one before.
+    const std::size_t at = std::min(from, text.size() - last - sizeof(Bytes));
+    const auto hits =
+        (load(at) == anchor.front()) & (load(at + (last / 2)) == anchor[last / 2]) & (load(at + last) == anchor.back());
     if (const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(hits); (low | high) == 0) continue;
-    const std::size_t found = text.substr(from, sizeof(Bytes) + anchor.size() - 1).find(anchor);
+    const std::size_t found = text.substr(from, sizeof(Bytes) + last).find(anchor);
     if (found != none) return from + found;
   }
-  return text.find(anchor, from);
+  return none;
 }
 
 /// A text that is copied only once something in it is replaced.

@@ -14,6 +14,8 @@ using Body = WireRequest::Body;
 
 bool is_latin1(std::string_view charset) { return charset == "iso-8859-1" || charset == "latin1"; }
 
+bool is_utf8(std::string_view bytes, std::string_view charset) { return !is_latin1(charset) && utf8::is_valid(bytes); }
+
 std::string to_utf8(std::string_view bytes, std::string_view charset) {
   if (!is_latin1(charset)) return utf8::repair(bytes);
   std::string text;
@@ -23,7 +25,7 @@ std::string to_utf8(std::string_view bytes, std::string_view charset) {
 }
 
 Value text_value(std::string_view bytes, std::string_view charset) {
-  return !is_latin1(charset) && utf8::is_valid(bytes) ? Value(bytes) : Value(to_utf8(bytes, charset));
+  return is_utf8(bytes, charset) ? Value(bytes) : Value(to_utf8(bytes, charset));
 }
 
 Value gather_repeats(const std::vector<Member>& members) {
@@ -54,7 +56,7 @@ void decode_body(std::string_view body, const net::MediaType& media, WireRequest
   if (media.type == "application/json" || media.type.ends_with("+json")) {
     wire.kind = Body::json;
     // The error's offset is left out, because it depends on the length of any URL of ours before it.
-    if (auto json = parse_json(to_utf8(body, media.charset))) {
+    if (auto json = is_utf8(body, media.charset) ? parse_json(body) : parse_json(to_utf8(body, media.charset))) {
       wire.body = std::move(*json);
     } else {
       wire.body_error = json.error().message;

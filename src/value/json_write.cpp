@@ -113,8 +113,7 @@ class Writer {
     if (bytes.size() > pending_.size()) {
       out_ += bytes;
     } else {
-      std::ranges::copy(bytes, pending_.data() + size_);
-      size_ += bytes.size();
+      size_ += bytes.copy(pending_.data() + size_, bytes.size());
     }
   }
 

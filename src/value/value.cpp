@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <bitset>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -27,8 +26,6 @@ std::uint64_t load_word(const char* bytes) {
   return word;
 }
 
-std::size_t byte_of(char character) { return static_cast<unsigned char>(character); }
-
 constinit const Value null_value;
 
 std::vector<std::uint32_t> positions_by_key(const std::vector<Member>& members) {
@@ -43,19 +40,35 @@ bool has_repeated_key(std::span<const Member> members, std::span<const std::uint
     return std::ranges::adjacent_find(order, {}, [&](auto at) { return members[at].key.text(); }) != order.end();
   }
   // A key can repeat only one that set the same bit.
-  std::bitset<256> seen;
-  for (std::size_t later = 0; later < members.size(); ++later) {
-    const std::string_view key = members[later].key.text();
-    const auto bit =
-        key.empty() ? 0U
-                    : static_cast<std::uint8_t>((key.size() * 37) + (byte_of(key.front()) * 5) + byte_of(key.back()));
-    const auto is_same = [&](const Member& earlier) {
-      return key.size() > Value::inline_capacity ? earlier.key.text() == key : earlier.key.shares(members[later].key);
-    };
-    if (seen[bit] && std::ranges::any_of(members.first(later), is_same)) return true;
-    seen[bit] = true;
+  std::uint64_t seen = 0;
+  for (const Member& member : members) {
+    const std::string_view key = member.key.text();
+    const bool is_inline = key.size() <= Value::inline_capacity;
+    // An inline text is padded with zeros.
+    const std::uint64_t word =
+        key.empty() ? 0 : load_word<std::uint64_t>(key.data() + (is_inline ? 0 : key.size() - 8));
+    const std::uint64_t bit = std::uint64_t{1} << (((word + key.size()) * 0x9e3779b97f4a7c15U) >> 58U);
+    if ((seen & bit) != 0) {
+      for (const Member* earlier = members.data(); earlier != &member; ++earlier) {
+        if (is_inline ? earlier->key.shares(member.key) : earlier->key.text() == key) return true;
+      }
+    }
+    seen |= bit;
   }
   return false;
+}
+
+/// Out of line, so that the usual search saves no registers.
+[[gnu::noinline]] const Value* find_by_text(std::span<const Member> all, std::span<const std::uint32_t> order,
+                                            std::string_view key) {
+  if (order.empty()) {
+    for (const Member& member : all) {
+      if (member.key.text() == key) return &member.value;
+    }
+    return nullptr;
+  }
+  const auto found = std::ranges::lower_bound(order, key, {}, [&](auto position) { return all[position].key.text(); });
+  return found != order.end() && all[*found].key.text() == key ? &all[*found].value : nullptr;
 }
 
 std::vector<Member> merge_repeated_keys(std::vector<Member> members) {
@@ -103,14 +116,17 @@ void Value::allocate(Tag tag, std::size_t size, std::size_t payload_bytes) {
 void Value::store_characters(std::string_view text, Tag if_short, Tag if_long) {
   if (text.size() > inline_capacity) {
     allocate(if_long, text.size(), text.size());
-    std::ranges::copy(text, payload<char>());
+    text.copy(payload<char>(), text.size());
     return;
   }
   words_ = pack(text, if_short);
 }
 
 void Value::release() noexcept {
-  if (header()->references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  // The only owner needs no locked instruction, which waits for all earlier writes.
+  std::atomic<std::uint32_t>& references = header()->references;
+  if (references.load(std::memory_order_acquire) != 1 && references.fetch_sub(1, std::memory_order_acq_rel) != 1)
+    return;
   if (is_list()) std::destroy_n(payload<Value>(), header()->size);
   if (is_object()) std::destroy_n(payload<Member>(), header()->size);
   ::operator delete(header());
@@ -212,25 +228,15 @@ std::string Value::number_text() const {
 
 const Value* Value::find(std::string_view key) const {
   const auto all = members();
-  const auto order = key_order();
-  if (order.empty() && key.size() <= inline_capacity) {
-    const auto [low, high] = pack(key, Tag::short_string);
-    for (const Member& member : all) {
-      if (member.key.words_.low == low && member.key.words_.high == high) return &member.value;
-    }
-    return nullptr;
+  if (all.size() > linear_search_limit || key.size() > inline_capacity) return find_by_text(all, key_order(), key);
+  const auto [low, high] = pack(key, Tag::short_string);
+  for (const Member& member : all) {
+    if (member.key.words_.low == low && member.key.words_.high == high) return &member.value;
   }
-  if (order.empty()) {
-    for (const Member& member : all) {
-      if (member.key.text() == key) return &member.value;
-    }
-    return nullptr;
-  }
-  const auto found = std::ranges::lower_bound(order, key, {}, [&](auto position) { return all[position].key.text(); });
-  return found != order.end() && all[*found].key.text() == key ? &all[*found].value : nullptr;
+  return nullptr;
 }
 
-const Value& Value::operator[](std::string_view key) const {
+[[gnu::flatten]] const Value& Value::operator[](std::string_view key) const {
   const Value* found = find(key);
   return found != nullptr ? *found : null_value;
 }
@@ -254,6 +260,8 @@ Value Value::with(std::string_view key, Value value) const {
 }
 
 Value Value::with(const Value& changes) const {
+  if (is_object() && changes.members().empty()) return *this;
+  if (changes.is_object() && members().empty()) return changes;
   std::vector<Member> merged;
   merged.reserve(size() + changes.size());
   for (const Member& member : members()) {
@@ -305,8 +313,9 @@ std::size_t Value::footprint() const {
   if (!on_heap()) return sizeof(Value);
   std::size_t bytes = sizeof(Value) + sizeof(Header);
   if (!is_list() && !is_object()) return bytes + header()->size;
-  for (const Value& item : items()) bytes += item.footprint();
-  for (const Member& member : members()) bytes += member.key.footprint() + member.value.footprint();
+  const auto of = [](const Value& part) { return part.on_heap() ? part.footprint() : sizeof(Value); };
+  for (const Value& item : items()) bytes += of(item);
+  for (const Member& member : members()) bytes += of(member.key) + of(member.value);
   return bytes;
 }
 

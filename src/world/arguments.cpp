@@ -91,14 +91,18 @@ Arguments normalize(const Operation& operation, const Value& sent) {
   };
   std::vector<Member> members;
   members.reserve(sent.size());
+  std::vector<const Value*> declared;
+  declared.reserve(sent.size());
   for (const Parameter& parameter : operation.parameters) {
-    const Value& value = sent[parameter.name];
-    if (parameter.type == Type::any ? sent.find(parameter.name) == nullptr : is_absent(value, parameter.type)) {
+    // Most of a long list of parameters come after the last one that was sent.
+    const Value* value = declared.size() < sent.size() ? sent.find(parameter.name) : nullptr;
+    if (value != nullptr && std::ranges::count(declared, value) == 0) declared.push_back(value);
+    if (value == nullptr || (parameter.type != Type::any && is_absent(*value, parameter.type))) {
       if (parameter.required) complain(Refusal(Reason::missing_argument, parameter.name));
       continue;
     }
-    const auto converted = convert(value, parameter.type);
-    members.push_back({parameter.name, converted.value_or(value)});
+    const auto converted = convert(*value, parameter.type);
+    members.push_back({parameter.name, converted.value_or(*value)});
     if (!converted) {
       complain(wrong_type(parameter));
     } else if (parameter.unsupported && *converted != false && !converted->is_null()) {
@@ -107,10 +111,13 @@ Arguments normalize(const Operation& operation, const Value& sent) {
     }
   }
   for (const Member& member : sent.members()) {
-    const auto declared = std::ranges::find(operation.parameters, member.key.text(), &Parameter::name);
-    if (declared == operation.parameters.end()) members.push_back(member);
+    if (std::ranges::count(declared, &member.value) == 0) members.push_back(member);
   }
-  arguments.values = Value::object(std::move(members));
+  const auto is_same = [](const Member& one, const Member& other) {
+    return one.key == other.key && one.value.shares(other.value);
+  };
+  const bool is_as_sent = sent.is_object() && std::ranges::equal(members, sent.members(), is_same);
+  arguments.values = is_as_sent ? sent : Value::object(std::move(members));
   return arguments;
 }
 

@@ -100,7 +100,11 @@ class Passage {
   std::string backoff_key() const { return fmt::format("{} {}", actor_.handle, entry_.op.text()); }
 
   /// When the rate limit on this actor and operation ends. In the past if there is none.
-  Time backoff_end() const { return from_unix_micros(tx_.find(own::backoffs(), backoff_key()).integer()); }
+  Time backoff_end() const {
+    const Records backoffs = tx_.world().records(own::backoffs());
+    const Value* end = backoffs.empty() ? nullptr : backoffs.find(std::string_view(backoff_key()));
+    return from_unix_micros(end != nullptr ? end->integer() : 0);
+  }
 
   bool may_be_poll() const {
     return tx_.world().blueprint().script && actor_.graded && call_.operation != nullptr &&

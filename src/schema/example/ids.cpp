@@ -63,11 +63,12 @@ bool offer_text_ids(Trial& trial, const Spot& spot, std::int64_t serial) {
   const Outline& outline = trial.outline();
   const Name subject(spot.subject);
   const auto offer = [&](std::string_view pattern, std::size_t length = 12) {
+    if (pattern.empty()) return false;
     const Spelling spelling{.seed = mix(spot.seed, static_cast<std::uint64_t>(serial)),
                             .length = allowed_length(outline, length),
                             .serial = static_cast<std::uint64_t>(serial - 1),
                             .series = mix(0, subject.text())};
-    return !pattern.empty() && trial.offer(spell(pattern, spelling));
+    return trial.offer(spell(pattern, spelling));
   };
   const std::string_view format = outline.keywords["format"].text();
   if (format == "date" || format == "date-time") {

@@ -35,6 +35,17 @@ struct Characters {
     }
     return other;
   }
+  /// Those to choose from: the plainest sort of which it has any.
+  std::string pool() const {
+    std::string plainest;
+    for (const std::string_view sort :
+         {"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "-_.", "!#$%&*+,/:;=?@^~", " "}) {
+      std::ranges::copy_if(sort, std::back_inserter(plainest),
+                           [&](char c) { return ascii[static_cast<std::size_t>(c)]; });
+      if (!plainest.empty()) break;
+    }
+    return plainest;
+  }
 };
 
 Characters range(char32_t first, char32_t last) { return Characters().add(first, last); }
@@ -59,6 +70,7 @@ struct Term {
   Kind kind = Kind::nothing;
   char32_t literal = 0;
   Characters characters;
+  std::string pool;  ///< Of the characters
   std::vector<Term> parts;
   std::size_t group = 0;  ///< That it captures or repeats, from 1
   std::size_t least = 1;
@@ -70,7 +82,11 @@ struct Term {
 };
 
 Term term_of(const Characters& characters) {
-  return {.kind = Term::Kind::characters, .characters = characters, .width = 1, .varies = !characters.is_single()};
+  return {.kind = Term::Kind::characters,
+          .characters = characters,
+          .pool = characters.pool(),
+          .width = 1,
+          .varies = !characters.is_single()};
 }
 
 /// Reads any text: what is no regular expression gives one that will not match.
@@ -288,30 +304,17 @@ class Speller {
     return chosen;
   }
 
-  void character(const Characters& characters) {
+  void character(const Characters& characters, const std::string& pool) {
     const auto wish = std::ranges::find_if(wishes_, [&](char c) { return c > 0 && characters.ascii[c]; });
     if (wish != wishes_.end()) {
       text += *wish;
       wishes_.erase(wish);
       return;
     }
-    if (&characters != pooled_) fill_pool(characters);
-    if (pool_.empty()) {
+    if (pool.empty()) {
       utf8::append(text, characters.first());
     } else {
-      text += pool_[choose(pool_.size())];
-    }
-  }
-
-  void fill_pool(const Characters& characters) {
-    pooled_ = &characters;
-    pool_.clear();
-    for (const std::string_view tier :
-         {"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "-_.", "!#$%&*+,/:;=?@^~", " "}) {
-      for (const char c : tier) {
-        if (characters.ascii[static_cast<std::size_t>(c)]) pool_ += c;
-      }
-      if (!pool_.empty()) return;
+      text += pool[choose(pool.size())];
     }
   }
 
@@ -332,7 +335,7 @@ class Speller {
         utf8::append(text, term.literal);
         break;
       case Term::Kind::characters:
-        character(term.characters);
+        character(term.characters, term.pool);
         break;
       case Term::Kind::reference:
         text += captures_[term.group].substr(0, longest_text - std::min(start, longest_text));
@@ -367,8 +370,6 @@ class Speller {
   int steps_ = 4 * longest_text;
   std::string wishes_;  ///< Characters that a lookahead wants to see, as in `(?=.*[A-Z])`
   std::map<std::size_t, std::string> captures_;
-  const Characters* pooled_ = nullptr;
-  std::string pool_;
 };
 
 }  // namespace

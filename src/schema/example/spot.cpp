@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace sandlot::schema::example {
 namespace {
-
-bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 bool any_alternative(std::string_view alternatives, const auto& test) {
   while (!alternatives.empty()) {
@@ -44,13 +42,13 @@ Name::Name(std::string_view name) {
   char before = ' ';
   for (std::size_t at = 0; at < name.size(); before = name[at++]) {
     const char c = name[at];
-    if (!is_upper(c) && !is_lower(c) && !is_digit(c)) continue;
-    const bool ends_capitals = at + 1 < name.size() && is_lower(name[at + 1]) && name.substr(at + 1) != "s";
-    const bool continues = is_digit(c)   ? is_digit(before)
-                           : is_upper(c) ? is_upper(before) && !ends_capitals
-                                         : is_lower(before) || is_upper(before);
+    if (!is_ascii_upper(c) && !is_ascii_lower(c) && !is_ascii_digit(c)) continue;
+    const bool ends_capitals = at + 1 < name.size() && is_ascii_lower(name[at + 1]) && name.substr(at + 1) != "s";
+    const bool continues = is_ascii_digit(c)   ? is_ascii_digit(before)
+                           : is_ascii_upper(c) ? is_ascii_upper(before) && !ends_capitals
+                                               : is_ascii_lower(before) || is_ascii_upper(before);
     if (!continues && !text_.empty()) text_ += '_';
-    text_ += is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
+    text_ += is_ascii_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
   }
 }
 
@@ -73,6 +71,8 @@ bool Name::starts(std::string_view alternatives) const {
 }
 
 bool Name::ends(std::string_view alternatives) const {
+  // Most names end in none of them, which one search for their last word shows.
+  if (alternatives.find(std::string_view(text_).substr(text_.rfind('_') + 1)) == std::string_view::npos) return false;
   return any_alternative(alternatives, [&](std::string_view words) {
     return text_.ends_with(words) && stands_at(text_, text_.size() - words.size(), words);
   });

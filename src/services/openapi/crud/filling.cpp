@@ -197,8 +197,11 @@ Value new_id(const World& world, const Resource& resource, std::int64_t nth) {
 }
 
 Value filled(const World& world, const Resource& resource, const Value& fields, std::int64_t nth, Time now) {
-  std::vector<Member> members(fields.members().begin(), fields.members().end());
-  for (const auto& [property, way, constant] : fillers_of(resource, fields)) {
+  const std::vector<Filler>& fillers = fillers_of(resource, fields);
+  std::vector<Member> members;
+  members.reserve(fields.size() + fillers.size());
+  members.assign(fields.members().begin(), fields.members().end());
+  for (const auto& [property, way, constant] : fillers) {
     if (fields.find(property->name) != nullptr) continue;
     schema::Invention invention = invention_for(world, resource, way == Way::id ? 0 : nth, now);
     invention.field = property->name;

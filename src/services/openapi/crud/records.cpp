@@ -122,22 +122,26 @@ using namespace inferred;
 Value create_record(Transaction& tx, const Resource& resource, const Value& fields) {
   Value own = under_parent(tx.world(), resource, respelt(resource, Value::object().with(fields)));
   std::int64_t nth = store::next_nth(tx, resource);
+  bool is_free = false;
   if (!resource.is_singleton) {
     const Value& chosen = own[resource.id_field];
     const bool is_chosen = !store::id_text(chosen).empty();
     Value id = is_chosen ? typed_as(resource.traits->id_schema, chosen) : new_id(tx.world(), resource, nth);
     // Clients and seeds may have taken the ids that come next.
-    std::size_t tries = is_chosen ? 0 : tx.world().records(resource.collection).size();
-    for (; tries > 0 && !find_record(tx.world(), resource, id).is_null(); --tries) {
+    for (std::size_t tries = is_chosen ? 0 : tx.world().records(resource.collection).size(); tries > 0; --tries) {
+      is_free = store::find(tx.world(), resource.traits->mounts.front(), {}, id).is_null();
+      if (is_free) break;
       nth = store::next_nth(tx, resource);
       id = new_id(tx.world(), resource, nth);
     }
-    std::vector<Member> members{{resource.id_field, {}}};
-    members.insert(members.end(), own.members().begin(), own.members().end());
+    std::vector<Member> members;
+    members.reserve(own.size() + 1);
     members.push_back({resource.id_field, std::move(id)});
+    std::ranges::copy_if(own.members(), std::back_inserter(members),
+                         [&](const Member& member) { return member.key.text() != resource.id_field; });
     own = respelt(resource, Value::object(std::move(members)));
   }
-  refuse_rival(tx.world(), resource, own, nth);
+  if (!is_free) refuse_rival(tx.world(), resource, own, nth);
   return store::put(tx, resource, nth, filled(tx.world(), resource, own, nth, tx.now()));
 }
 

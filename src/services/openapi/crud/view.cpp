@@ -37,7 +37,15 @@ View::View(const Resource& resource, Envelope envelope) : resource_(&resource), 
     shown_.insert(property->name);
     borrow(*property);
   }
-  // A client must be able to learn an id that no schema mentions.
+  show_id();
+  const Traits& traits = *resource.traits;
+  std::ranges::set_difference(shown_.empty() ? traits.unshown : traits.declared, shown_,
+                              std::inserter(hidden_, hidden_.end()));
+}
+
+/// A client must be able to learn an id that no schema mentions.
+void View::show_id() {
+  const Resource& resource = *resource_;
   const bool has_fields = !shown_.empty();
   const bool is_unmentioned = named(resource.traits->shown.fields(), resource.id_field) == nullptr;
   const bool is_lent = std::ranges::count(loans_, resource.id_field, &Loan::source) > 0;
@@ -78,7 +86,7 @@ void View::borrow(const Property& property) {
 
 Value View::item(const Value& record) const {
   const Traits& traits = *resource_->traits;
-  const Value fields = store::fields_of(record);
+  Value fields = store::fields_of(record);
   const Type type = envelope_.item.outline().type;
   const bool is_content = fields.find(value_field) != nullptr && !traits.declared.contains(value_field);
   // A list names the items that can be read in full.
@@ -88,14 +96,11 @@ Value View::item(const Value& record) const {
   if (type != Type::object && type != Type::any)
     return resource_->is_singleton ? fields[value_field] : fields[resource_->id_field];
 
+  if (hidden_.empty() && loans_.empty() && id_holder_.empty() && !envelope_.has_attributes) return fields;
   std::vector<Member> members;
   members.reserve(fields.size());
-  for (const Member& member : fields.members()) {
-    const std::string_view name = member.key.text();
-    // What no schema mentions was written by a client, and reads back.
-    const bool is_open = shown_.empty() ? !traits.unshown.contains(name) : !traits.declared.contains(name);
-    if (is_open || shown_.contains(name)) members.push_back(member);
-  }
+  std::ranges::copy_if(fields.members(), std::back_inserter(members),
+                       [&](const Member& member) { return !hidden_.contains(member.key.text()); });
   for (const auto& [name, source, is_wrapped] : loans_) {
     const Value& value = fields[source];
     if (fields[name].is_null() && !value.is_null())

@@ -24,6 +24,7 @@ class View {
     bool is_wrapped = false;  ///< As `{id: …}`
   };
 
+  void show_id();
   void borrow(const schema::Property& property);
   void find_held_id();
   Value with_attributes(const Value& fields) const;
@@ -31,6 +32,7 @@ class View {
   const Resource* resource_;
   Envelope envelope_;
   FieldNames shown_;
+  FieldNames hidden_;  ///< What no schema mentions was written by a client, and reads back
   std::vector<Loan> loans_;
   /// Where an object within the item has the id, if the item itself has no field for it.
   std::string id_holder_;

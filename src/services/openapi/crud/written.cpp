@@ -31,6 +31,7 @@ Value fields_in(const Exchange& exchange, const Value& item) {
   const Envelope& request = exchange.role.plan->request;
   const Traits& traits = *exchange.role.resource->traits;
   std::vector<Member> members;
+  members.reserve(item.size());
   for (const Slot& slot : exchange.endpoint.slots) {
     const Value* value = slot.place == Place::query ? exchange.input.query.find(slot.name) : nullptr;
     if (value != nullptr && traits.writable.contains(slot.name)) members.push_back({slot.name, *value});

@@ -48,9 +48,12 @@ bool ArgumentNames::is_declared(std::string_view name) const {
   return is_property(name) || std::ranges::find(slots_, name) != slots_.end();
 }
 
+bool ArgumentNames::is_taken(std::string_view property) const {
+  return property == whole_ || std::ranges::find(slots_, property) != slots_.end();
+}
+
 std::string ArgumentNames::name_in_body(std::string_view property) const {
-  const bool is_taken = property == whole_ || std::ranges::find(slots_, property) != slots_.end();
-  return std::string(is_taken ? "body." : "").append(property);
+  return std::string(is_taken(property) ? "body." : "").append(property);
 }
 
 std::vector<Parameter> ArgumentNames::parameters() const {
@@ -75,9 +78,10 @@ Value ArgumentNames::to_args(const Sent& sent) const {
   // anything from a check.
   std::vector<Member> members;
   const Value body = sent.body.value_or(Value());
+  members.reserve(sent.other_query.size() + slots_.size() + body.size() + 1);
   for (const auto& [name, value] : sent.other_query) {
-    const bool is_taken = name == whole_ || is_declared(name.text()) || body.find(name.text()) != nullptr;
-    members.push_back({is_taken ? Value("query." + name.string()) : name, value});
+    const bool is_in_use = name == whole_ || is_declared(name.text()) || body.find(name.text()) != nullptr;
+    members.push_back({is_in_use ? Value("query." + name.string()) : name, value});
   }
   for (std::size_t at = 0; at < slots_.size(); ++at) {
     const std::string& plain = endpoint_.slots[at].name;
@@ -85,7 +89,7 @@ Value ArgumentNames::to_args(const Sent& sent) const {
   }
   members.insert(members.end(), body.members().begin(), body.members().end());
   for (const auto& [name, value] : body.members()) {
-    if (std::string own = name_in_body(name.text()); own != name.text()) members.push_back({own, value});
+    if (is_taken(name.text())) members.push_back({name_in_body(name.text()), value});
   }
   for (std::size_t at = 0; at < slots_.size(); ++at) {
     if (sent.slots[at] && !slots_[at].empty()) members.push_back({slots_[at], *sent.slots[at]});

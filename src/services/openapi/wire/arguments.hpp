@@ -31,6 +31,8 @@ class ArgumentNames {
 
  private:
   bool is_declared(std::string_view name) const;
+  /// Whether an argument from outside the body has the name of this property.
+  bool is_taken(std::string_view property) const;
   bool is_property(std::string_view name) const;
   void read_body(const Value& args, Sent& sent) const;
 

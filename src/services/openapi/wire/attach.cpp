@@ -113,6 +113,7 @@ class Front {
 
   Router::Match route_below(std::string_view base_path, const WireRequest& request) const {
     std::span<const std::string> segments = request.segments;
+    if (base_path.empty()) return router_.find(request.method, segments);
     for (const std::string_view segment : split(base_path, '/')) {
       if (segment.empty()) continue;
       if (segments.empty() || !glob_matches(segment, segments.front())) return {};

@@ -47,7 +47,12 @@ Result<Input, Refusal> check(const Endpoint& endpoint, const Sent& sent, const a
     if (!value || value->is_null() || slot.place == Place::cookie) continue;
     (slot.place == Place::path ? path : slot.place == Place::query ? query : headers).push_back({slot.name, *value});
   }
-  Input input{Value::object(std::move(path)), Value::object(std::move(query)), Value::object(std::move(headers))};
+  // The journal keeps all three, and most are empty.
+  const Value none = Value::object();
+  const auto object = [&](std::vector<Member>& members) {
+    return members.empty() ? none : Value::object(std::move(members));
+  };
+  Input input{object(path), object(query), object(headers)};
   if (sent.body && sent.content != nullptr) {
     input.body = *sent.body;
     // The media type says that a JSON Patch is a list, even where the schema is that of the thing to be patched.

@@ -58,10 +58,9 @@ std::optional<Value> items_without_read_only(const Outlines& readings, const Val
 /// Nothing if there is nothing to drop. A property goes if every reading that has it makes it read-only.
 std::optional<Value> without_read_only(const Outlines& readings, const Value& value) {
   if (value.is_list()) return items_without_read_only(readings, value);
-  std::vector<Member> kept;
-  kept.reserve(value.size());
-  bool has_changed = false;
-  for (const auto& [key, member] : value.members()) {
+  std::optional<std::vector<Member>> kept;
+  for (std::size_t at = 0; at < value.size(); ++at) {
+    const auto& [key, member] = value.members()[at];
     bool is_read_only = false;
     bool is_writable = false;
     Outlines inner;
@@ -73,10 +72,10 @@ std::optional<Value> without_read_only(const Outlines& readings, const Value& va
     }
     const bool is_dropped = is_read_only && !is_writable;
     const std::optional<Value> changed = is_dropped || inner.empty() ? std::nullopt : without_read_only(inner, member);
-    has_changed = has_changed || is_dropped || changed;
-    if (!is_dropped) kept.push_back({key, changed.value_or(member)});
+    if (!kept && (is_dropped || changed)) kept.emplace(value.members().data(), &value.members()[at]);
+    if (kept && !is_dropped) kept->push_back({key, changed.value_or(member)});
   }
-  return has_changed ? std::optional(Value::object(std::move(kept))) : std::nullopt;
+  return kept ? std::optional(Value::object(*std::move(kept))) : std::nullopt;
 }
 
 Value without_path(const Value& value, std::span<const std::string> path) {
