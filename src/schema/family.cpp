@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "schema/parts.hpp"
+#include "value/pointer.hpp"
 
 namespace sandlot::schema {
 namespace {
@@ -16,7 +17,7 @@ const Part* named_part(const Library::State& library, std::string_view name) {
   if (named_schemas(library).find(name) == nullptr) return nullptr;
   std::string reference =
       library.root.root["components"]["schemas"].is_object() ? "#/components/schemas/" : "#/definitions/";
-  reference += replace_all(replace_all(replace_all(name, "~", "~0"), "/", "~1"), "%", "%25");
+  reference += replace_all(escape_pointer_key(name), "%", "%25");
   return library.part(Value::object({{"$ref", reference}}), &library.root);
 }
 

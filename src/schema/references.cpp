@@ -1,36 +1,13 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
 
-#include "base/encoding.hpp"
+#include "base/percent.hpp"
 #include "base/text.hpp"
 #include "schema/parts.hpp"
+#include "value/pointer.hpp"
 
 namespace sandlot::schema {
 namespace {
-
-std::string decode_fragment(std::string_view text) {
-  std::string decoded;
-  for (auto at = text.find('%'); at != std::string_view::npos; at = text.find('%')) {
-    const auto byte = at + 2 < text.size() ? from_hex(text.substr(at + 1, 2)) : std::nullopt;
-    decoded.append(text.substr(0, at)).append(byte.value_or("%"));
-    text.remove_prefix(at + (byte ? 3 : 1));
-  }
-  return decoded.append(text);
-}
-
-std::string decode_token(std::string_view token) {
-  if (token.find('~') == std::string_view::npos) return std::string(token);
-  return replace_all(replace_all(token, "~1", "/"), "~0", "~");
-}
-
-const Value* step_into(const Value& node, std::string_view token) {
-  if (!node.is_list()) return node.find(token);
-  std::size_t position = 0;
-  const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), position);
-  if (error != std::errc() || end != token.data() + token.size() || position >= node.size()) return nullptr;
-  return &node.items()[position];
-}
 
 /// With its colon; 0 if there is none.
 std::size_t scheme_length(std::string_view uri) {
@@ -80,7 +57,7 @@ bool holds_names(std::string_view keyword) {
 }  // namespace
 
 std::string name_in_reference(std::string_view reference) {
-  return decode_token(decode_fragment(reference.substr(reference.find_last_of("/#") + 1)));
+  return unescape_pointer_key(percent_decode(reference.substr(reference.find_last_of("/#") + 1)));
 }
 
 std::string_view Library::State::identifier(const Value& node) const {
@@ -134,7 +111,7 @@ const Part* Library::State::follow_pointer(std::string_view pointer, const Resou
   while (!pointer.empty()) {
     const auto end = std::min(pointer.find('/', 1), pointer.size());
     start = resource_of(*node, start);
-    node = step_into(*node, decode_token(pointer.substr(1, end - 1)));
+    node = child_at(*node, unescape_pointer_key(pointer.substr(1, end - 1)));
     if (node == nullptr) return nullptr;
     pointer.remove_prefix(end);
   }
@@ -143,7 +120,7 @@ const Part* Library::State::follow_pointer(std::string_view pointer, const Resou
 
 const Part* Library::State::resolve(std::string_view reference, const Resource* from) const {
   const auto address = reference.substr(0, reference.find('#'));
-  const std::string fragment = decode_fragment(reference.substr(std::min(address.size() + 1, reference.size())));
+  const std::string fragment = percent_decode(reference.substr(std::min(address.size() + 1, reference.size())));
   if (!address.empty()) {
     if (dialect == Dialect::openapi30) return nullptr;
     const auto found = index().resources.find(resolve_uri(from->uri, address));

@@ -6,31 +6,25 @@
 
 #include "base/text.hpp"
 #include "value/json.hpp"
+#include "value/plain_text.hpp"
+#include "world/blank_text.hpp"
 #include "world/names.hpp"
 
 namespace sandlot {
 namespace {
 
-constexpr std::string_view opening = "${{";
-constexpr std::string_view closing = "}}";
+using blank::closing;
+using blank::opening;
 
 using Filled = Result<Value, expr::Problem>;
 
-/// The expression that starts at `start`. It may hold "}}" itself, so it ends at the first one before which it parses.
 expr::Span find_expression(const Node& node, std::size_t start) {
-  constexpr int max_attempts = 64;
-  const std::string_view text = node.value().text();
-  const std::size_t first = text.find(closing, start);
-  if (first == std::string_view::npos) {
+  const std::size_t end = blank::find_closing(node.value().text(), start);
+  if (end == std::string_view::npos) {
     throw InvalidInput(node.diagnostic_within(start - opening.size(), opening.size(), "this `${{` has no `}}`",
                                               "for the characters themselves, write ${{ '${{' }}"));
   }
-  std::size_t end = first;
-  for (int attempt = 0; attempt < max_attempts && end != std::string_view::npos; ++attempt) {
-    if (expr::Expression::parse(text.substr(start, end - start))) return {start, end - start};
-    end = text.find(closing, end + 1);
-  }
-  return {start, first - start};
+  return {start, end - start};
 }
 
 std::vector<Blanks::Piece> read_pieces(const Node& node, const NameChecker& names, const expr::Scope& scope,
@@ -77,12 +71,23 @@ Filled fill_text(const std::vector<Blanks::Piece>& pieces, const expr::Scope& sc
     if (!value) return unfillable(*expression, "cannot be evaluated: " + value.error().message, value.error().hint);
     if (pieces.size() == 1) return value;
     if (value->is_null()) return unfillable(*expression, "is null, which cannot be part of a text", "");
-    text += value->is_string() ? value->string() : to_json(*value);
+    text += plain_text(*value);
   }
   return Value(text);
 }
 
 }  // namespace
+
+std::size_t blank::find_closing(std::string_view text, std::size_t start) {
+  constexpr int max_attempts = 64;
+  const std::size_t first = text.find(closing, start);
+  std::size_t end = first;
+  for (int attempt = 0; attempt < max_attempts && end != std::string_view::npos; ++attempt) {
+    if (expr::Expression::parse(text.substr(start, end - start))) return end;
+    end = text.find(closing, end + 1);
+  }
+  return first;
+}
 
 Blanks::Blanks(const Node& node, const World& world, const expr::Scope& scope, std::vector<Diagnostic>& warnings) {
   if (!occur_in(node.value())) return;

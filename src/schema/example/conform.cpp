@@ -7,6 +7,7 @@
 #include "schema/example/inventor.hpp"
 #include "schema/example/moments.hpp"
 #include "value/json.hpp"
+#include "value/plain_text.hpp"
 
 namespace sandlot::schema {
 namespace example {
@@ -16,8 +17,6 @@ namespace {
 constexpr std::array identifying{"id", "sid", "gid", "uuid", "key", "slug", "login", "name", "code", "email", "value"};
 
 bool is_scalar(const Value& value) { return !value.is_null() && !value.is_list() && !value.is_object(); }
-
-std::string text_of(const Value& scalar) { return scalar.is_string() ? scalar.string() : to_json(scalar); }
 
 std::size_t count_parts(const Value& value) {
   std::size_t count = 1;
@@ -72,7 +71,7 @@ bool offer_times(Trial& trial, const Value& scalar, const Spot& spot) {
 /// The same fact, spelt in other ways.
 bool offer_conversions(Trial& trial, const Value& scalar, const Spot& spot) {
   const Outline& outline = trial.outline();
-  const std::string text = text_of(scalar);
+  const std::string text = plain_text(scalar);
   if (offer_times(trial, scalar, spot) || trial.offer(text)) return true;
   const auto parsed = parse_json(to_lower(trim(text)));
   const Value plain = parsed && is_scalar(*parsed) ? *parsed : Value();
@@ -84,7 +83,7 @@ bool offer_conversions(Trial& trial, const Value& scalar, const Spot& spot) {
   }
   if (plain.is_bool() && trial.offer(plain.is_true() ? 1 : 0)) return true;
   for (const Value& choice : outline.choices) {
-    if (equals_ignoring_case(text_of(choice), text) && trial.offer(choice)) return true;
+    if (equals_ignoring_case(plain_text(choice), text) && trial.offer(choice)) return true;
   }
   if (!scalar.is_string()) return false;
   return trial.offer(to_lower(text)) || trial.offer(to_upper(text)) ||

@@ -12,6 +12,7 @@
 #include "services/openapi/section/fields.hpp"
 #include "services/openapi/wire/arguments.hpp"
 #include "value/json.hpp"
+#include "value/plain_text.hpp"
 
 namespace sandlot::openapi {
 namespace {
@@ -31,8 +32,6 @@ schema::Invention invention(std::string_view field = {}) {
           .direction = schema::Direction::request,
           .field = field};
 }
-
-std::string plain(const Value& value) { return value.is_string() ? value.string() : to_json(value); }
 
 bool is_free_text(const schema::Property& property, const Resource& resource) {
   const schema::Outline& outline = property.schema.outline();
@@ -75,7 +74,9 @@ Value sample_value(const Slot& slot) {
                                               : schema::invent(slot.schema, invention(slot.name));
 }
 
-std::string in_url(const Value& value) { return value == id_blank ? value.string() : percent_encode(plain(value)); }
+std::string in_url(const Value& value) {
+  return value == id_blank ? value.string() : percent_encode(plain_text(value));
+}
 
 /// A list has commas between its items.
 std::string joined(const Slot& slot, const Value& value, std::string (*spell)(const Value&)) {
@@ -195,7 +196,7 @@ SampleRequest sample_request(const Site& site, std::span<const Value> scope, con
     if (slot.place == Place::path)
       request.target = replace_all(request.target, "{" + slot.name + "}", joined(slot, value, in_url));
     if (slot.place == Place::query) add_to_query(query, slot, value);
-    if (slot.place == Place::header) request.headers = request.headers.with(slot.name, joined(slot, value, plain));
+    if (slot.place == Place::header) request.headers = request.headers.with(slot.name, joined(slot, value, plain_text));
     if (slot.place == Place::cookie) cookies.push_back(slot.name + "=" + joined(slot, value, in_url));
   }
   if (!query.empty()) request.target += "?" + join(query, "&");

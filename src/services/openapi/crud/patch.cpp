@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "services/openapi/wire.hpp"
 #include "value/json.hpp"
+#include "value/pointer.hpp"
 
 namespace sandlot::openapi::inferred {
 namespace {
@@ -120,8 +121,7 @@ class Step {
     if (!text.is_string() || (!text.text().empty() && !text.text().starts_with('/')))
       refuse(member, "must be a JSON Pointer");
     std::vector<std::string> keys;
-    for (const std::string_view key : split(text.text(), '/'))
-      keys.push_back(replace_all(replace_all(key, "~1", "/"), "~0", "~"));
+    for (const std::string_view key : split(text.text(), '/')) keys.push_back(unescape_pointer_key(key));
     if (!keys.empty()) keys.erase(keys.begin());
     return keys;
   }

@@ -7,6 +7,7 @@
 #include "services/common/objects.hpp"
 #include "services/openapi/infer/plan.hpp"
 #include "value/json.hpp"
+#include "value/plain_text.hpp"
 
 namespace sandlot::openapi {
 
@@ -82,7 +83,7 @@ std::string brief(const Value& value) {
     if (!text.empty()) parts.push_back(text == key.text() ? text : fmt::format("{} ({})", key.text(), text));
   }
   if (value.is_list() || value.is_object() || value.is_null()) return join(parts, ", ");
-  return value.is_string() ? value.string() : to_json(value);
+  return plain_text(value);
 }
 
 void add_line(std::string& out, const std::string& line) { out.append(printable(line)).append("\n"); }

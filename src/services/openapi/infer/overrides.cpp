@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "services/openapi/endpoint_names.hpp"
 #include "services/openapi/infer/survey.hpp"
 #include "services/openapi/infer/words.hpp"
 
@@ -79,18 +80,8 @@ Site& site_for(Survey& survey, const Node& entry) {
                                         .noun = words::singular(words::snake(name))});
 }
 
-std::size_t endpoint_named(const Survey& survey, const Node& name) {
-  const std::string wanted = name.text();
-  std::vector<std::string> names;
-  for (const Endpoint& endpoint : survey.description.endpoints) {
-    if (endpoint.name == wanted || endpoint.method + " " + endpoint.path == wanted) return names.size();
-    names.push_back(wanted.find(' ') == std::string::npos ? endpoint.name : endpoint.method + " " + endpoint.path);
-  }
-  name.fail("unknown operation \"" + wanted + "\"", suggest(wanted, names));
-}
-
 void assign(Survey& survey, Site& site, Action action, const Node& name) {
-  const std::size_t endpoint = endpoint_named(survey, name);
+  const std::size_t endpoint = find_endpoint(name, survey.description);
   take_away(survey, endpoint);
   survey.reasons[endpoint] = "the world says so";
   if (action == Action::none) return;

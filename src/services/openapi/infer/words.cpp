@@ -8,10 +8,7 @@
 namespace sandlot::openapi::inferred::words {
 namespace {
 
-bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-char lowered(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
+char lowered(char c) { return is_ascii_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
 
 bool ends_with_any(std::string_view text, std::initializer_list<std::string_view> endings) {
   return std::ranges::any_of(endings, [&](std::string_view ending) { return text.ends_with(ending); });
@@ -40,14 +37,14 @@ std::vector<std::string> of(std::string_view name) {
   bool in_word = false;
   for (std::size_t at = 0; at < name.size(); ++at) {
     const char c = name[at];
-    if (!is_upper(c) && !is_lower(c) && !is_digit(c)) {
+    if (!is_ascii_upper(c) && !is_ascii_lower(c) && !is_ascii_digit(c)) {
       in_word = false;
       continue;
     }
     // The last capital of "SSHKeys" starts a word; that of "URLs" does not.
     const std::string_view rest = name.substr(at + 1);
-    const bool opens_word = !rest.empty() && is_lower(rest.front()) && rest != "s";
-    if (!in_word || (is_upper(c) && (!is_upper(name[at - 1]) || opens_word))) found.emplace_back();
+    const bool opens_word = !rest.empty() && is_ascii_lower(rest.front()) && rest != "s";
+    if (!in_word || (is_ascii_upper(c) && (!is_ascii_upper(name[at - 1]) || opens_word))) found.emplace_back();
     found.back() += lowered(c);
     in_word = true;
   }
@@ -59,7 +56,7 @@ std::string snake(std::string_view name) { return join(of(name), "_"); }
 std::string bare(std::string_view name) {
   std::string letters;
   for (const char c : name) {
-    if (is_upper(c) || is_lower(c) || is_digit(c)) letters += lowered(c);
+    if (is_ascii_upper(c) || is_ascii_lower(c) || is_ascii_digit(c)) letters += lowered(c);
   }
   return letters;
 }
@@ -96,8 +93,8 @@ bool is_id(std::string_view word) { return among(word, {"id", "sid", "gid", "uid
 
 bool is_filler(std::string_view segment) {
   if (segment.empty() || among(segment, {"api", "rest"})) return true;
-  if (segment.size() > 1 && segment.front() == 'v' && is_digit(segment[1])) return true;
-  return std::ranges::none_of(segment, [](char c) { return is_lower(c) || is_upper(c); });
+  if (segment.size() > 1 && segment.front() == 'v' && is_ascii_digit(segment[1])) return true;
+  return std::ranges::none_of(segment, [](char c) { return is_ascii_lower(c) || is_ascii_upper(c); });
 }
 
 }  // namespace sandlot::openapi::inferred::words

@@ -7,9 +7,7 @@
 namespace sandlot::openapi::list {
 namespace {
 
-bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-bool is_in_word(char c) { return is_upper(c) || is_lower(c) || (c >= '0' && c <= '9') || (c & 0x80) != 0; }
+bool is_in_word(char c) { return is_ascii_letter(c) || is_ascii_digit(c) || (c & 0x80) != 0; }
 
 }  // namespace
 
@@ -17,8 +15,9 @@ Words words_of(std::string_view name) {
   Words words;
   for (std::size_t at = 0; at < name.size(); ++at) {
     if (!is_in_word(name[at])) continue;
-    if (at == 0 || !is_in_word(name[at - 1]) || (is_upper(name[at]) && !is_upper(name[at - 1]))) words.emplace_back();
-    words.back() += is_upper(name[at]) ? static_cast<char>(name[at] - 'A' + 'a') : name[at];
+    if (at == 0 || !is_in_word(name[at - 1]) || (is_ascii_upper(name[at]) && !is_ascii_upper(name[at - 1])))
+      words.emplace_back();
+    words.back() += is_ascii_upper(name[at]) ? static_cast<char>(name[at] - 'A' + 'a') : name[at];
   }
   return words;
 }

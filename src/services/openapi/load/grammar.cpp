@@ -1,16 +1,12 @@
 #include "services/openapi/load/grammar.hpp"
 
-#include <algorithm>
-#include <initializer_list>
+#include "services/openapi/infer/words.hpp"
 
 namespace sandlot::openapi::load {
 namespace {
 
 using enum Holding::Form;
-
-bool among(std::string_view key, std::initializer_list<std::string_view> keys) {
-  return std::ranges::find(keys, key) != keys.end();
-}
+using inferred::words::among;
 
 Holding in_schema(std::string_view key) {
   if (among(key, {"type", "description", "example", "format"})) return {};

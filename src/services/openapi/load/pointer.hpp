@@ -14,9 +14,6 @@ std::vector<std::string> pointer_keys(std::string_view fragment);
 /// "/" and the key, escaped.
 std::string pointer_step(std::string_view key);
 
-/// A member, or an item by its position; null if there is none.
-const Value* child_of(const Value& parent, std::string_view key);
-
 /// The text of the value's `$ref`; null if it has none, or has a property of that name.
 const Value* reference_in(const Value& value);
 

@@ -1,6 +1,7 @@
 #include "services/openapi/load/reader.hpp"
 
 #include "services/openapi/load/pointer.hpp"
+#include "value/pointer.hpp"
 
 namespace sandlot::openapi::load {
 namespace {
@@ -14,7 +15,7 @@ const Value& Reader::target_of(const Value& reference) {
   if (!is_new || !reference.text().starts_with("#/")) return *known->second;
   const Value* at = &root;
   for (const std::string& key : pointer_keys(reference.text().substr(1))) {
-    at = child_of(*at, key);
+    at = child_at(*at, key);
     if (at == nullptr) return nothing;
   }
   return *(known->second = at);

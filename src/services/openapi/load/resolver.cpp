@@ -6,6 +6,7 @@
 
 #include "base/percent.hpp"
 #include "services/openapi/load/pointer.hpp"
+#include "value/pointer.hpp"
 
 namespace sandlot::openapi::load {
 namespace {
@@ -115,13 +116,13 @@ Result<Target> Resolver::find_fragment(Target document, std::string_view fragmen
     at.route = Target::Route::other;  // "#components/schemas/Pet" lacks its first slash.
   }
   for (const std::string& key : pointer_keys(fragment)) {
-    const Value* child = child_of(*at.value, key);
+    const Value* child = child_at(*at.value, key);
     if (child == nullptr && depth < max_detours && reference_in(*at.value) != nullptr) {
       auto detour = follow(at, depth + 1);
       if (!detour) return detour;
       at = std::move(*detour);
       at.route = Target::Route::other;
-      child = child_of(*at.value, key);
+      child = child_at(*at.value, key);
     }
     if (child == nullptr) return Error{fmt::format("there is no {} there", in_quotes(key))};
     if (at.scope.resource == nullptr && (*at.value)["$id"].is_string()) at.scope.resource = at.value;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "services/openapi/endpoint_names.hpp"
 #include "services/openapi/infer/shapes.hpp"
 #include "services/openapi/section/behaviour.hpp"
 #include "world/view.hpp"
@@ -38,23 +39,6 @@ Shapes shapes_of(const Endpoint& endpoint, const Role& role, const Blueprint& bl
   if (role.action != Action::list) shapes.record = record_shape(role.resource->collection);
   if (role.resource->parent != nullptr) shapes.parent = record_shape(role.resource->parent->collection);
   return shapes;
-}
-
-std::size_t find_endpoint(const Node& key, const Description& description) {
-  const std::string name = key.text();
-  const auto& endpoints = description.endpoints;
-  const auto named = std::ranges::find(endpoints, name, &Endpoint::name);
-  if (named != endpoints.end()) return static_cast<std::size_t>(named - endpoints.begin());
-  const auto space = name.find(' ');
-  const bool is_route = space != std::string::npos;
-  const std::string route =
-      is_route ? fmt::format("{} {}", to_upper(name.substr(0, space)), trim(std::string_view(name).substr(space))) : "";
-  std::vector<std::string> names;
-  for (const Endpoint& endpoint : endpoints) {
-    names.push_back(is_route ? fmt::format("{} {}", endpoint.method, endpoint.path) : endpoint.name);
-    if (names.back() == route) return names.size() - 1;
-  }
-  key.fail(fmt::format("unknown operation \"{}\"", name), suggest(name, names));
 }
 
 /// The items of a list, or a lone map.

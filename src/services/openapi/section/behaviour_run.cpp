@@ -9,6 +9,7 @@
 #include "services/openapi/section/behaviour.hpp"
 
 #include "value/json.hpp"
+#include "value/plain_text.hpp"
 #include "world/view.hpp"
 
 namespace sandlot::openapi::section {
@@ -167,8 +168,7 @@ void Performance::check_preconditions() const {
   for (const Precondition& precondition : behaviour_.preconditions) {
     if (precondition.that.holds(names)) continue;
     const Value message = precondition.message.fill(names);
-    throw refuse::with_status(precondition.status, precondition.code,
-                              message.is_string() ? message.string() : to_json(message),
+    throw refuse::with_status(precondition.status, precondition.code, plain_text(message),
                               shown(precondition.body.fill(names)));
   }
 }

@@ -6,21 +6,14 @@
 
 #include "base/text.hpp"
 #include "value/json.hpp"
+#include "value/plain_text.hpp"
+#include "world/blank_text.hpp"
 
 namespace sandlot::openapi::section {
 namespace {
 
-constexpr std::string_view opening = "${{";
-constexpr std::string_view closing = "}}";
-
-/// The first "}}" before which the text is an expression, since maps and strings may hold one too; or else the first.
-std::size_t find_closing(std::string_view text, std::size_t from) {
-  const std::size_t first = text.find(closing, from);
-  for (std::size_t at = first; at != std::string_view::npos; at = text.find(closing, at + 1)) {
-    if (expr::Expression::parse(text.substr(from, at - from))) return at;
-  }
-  return first;
-}
+using blank::closing;
+using blank::opening;
 
 /// Text such as `record.total` or `now` would be stored as those very letters, which nobody means.
 void refuse_bare_expression(const Node& node, const expr::Scope& scope) {
@@ -91,7 +84,7 @@ void Template::read_text(const Checking& checking) {
   std::size_t at = 0;
   for (std::size_t start = text.find(opening); start != std::string_view::npos; start = text.find(opening, at)) {
     const std::size_t from = start + opening.size();
-    const std::size_t end = find_closing(text, from);
+    const std::size_t end = blank::find_closing(text, from);
     if (end == std::string_view::npos)
       throw InvalidInput(node_.diagnostic_within(start, opening.size(), "this expression has no }} to end it"));
     texts_.emplace_back(text.substr(at, start - at));
@@ -122,7 +115,7 @@ Value Template::fill(const expr::Scope& scope) const {
   std::string text = texts_.front();
   for (std::size_t at = 0; at < formulas_.size(); ++at) {
     const Value value = formulas_[at].evaluate(scope);
-    text.append(value.is_string() ? value.string() : to_json(value)).append(texts_[at + 1]);
+    text.append(plain_text(value)).append(texts_[at + 1]);
   }
   return text;
 }

@@ -3,12 +3,15 @@
 #include <optional>
 
 #include "schema/example.hpp"
+#include "services/openapi/infer/words.hpp"
 #include "services/openapi/wire/refusals.hpp"
 #include "services/openapi/wire/typing.hpp"
+#include "value/pointer.hpp"
 
 namespace sandlot::openapi::wire {
 namespace {
 
+using inferred::words::bare;
 using schema::Outline;
 using schema::Schema;
 using schema::Type;
@@ -40,14 +43,8 @@ constexpr std::array names{
     Names{Purpose::wrapper, " source meta data response result "},
 };
 
-std::string letters_of(std::string_view text) {
-  std::string letters = to_lower(text);
-  std::erase_if(letters, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
-  return letters;
-}
-
 Purpose purpose_of(std::string_view name) {
-  const std::string word = " " + letters_of(name) + " ";
+  const std::string word = " " + bare(name) + " ";
   const auto* found =
       std::ranges::find_if(names, [&](const Names& each) { return each.words.find(word) != std::string::npos; });
   return found != names.end() ? found->purpose : Purpose::none;
@@ -80,7 +77,7 @@ StatusWords words_of(int status) {
 
 std::string pointer_to(const Flaw& flaw) {
   std::string pointer;
-  for (const std::string& key : flaw.path) pointer += "/" + replace_all(replace_all(key, "~", "~0"), "/", "~1");
+  for (const std::string& key : flaw.path) pointer += "/" + escape_pointer_key(key);
   return pointer;
 }
 
@@ -149,14 +146,14 @@ class Filler {
 
   std::optional<Value> choose(const Outline& outline, Purpose purpose) const {
     if (purpose == Purpose::success) return false;
-    const std::string hints = std::to_string(complaint_.status) + " " + letters_of(complaint_.code) + " " +
+    const std::string hints = std::to_string(complaint_.status) + " " + bare(complaint_.code) + " " +
                               std::string(words_of(complaint_.status).hints) +
                               (purpose == Purpose::status ? " error fail" : "");
     // Among many choices, one that merely holds a hint is about something else: "invalid_tax_id".
     constexpr std::size_t few = 24;
     for (const std::string_view hint : split(hints, ' ')) {
       for (const Value& choice : outline.choices) {
-        const std::string word = choice.is_number() ? choice.number_text() : letters_of(choice.text());
+        const std::string word = choice.is_number() ? choice.number_text() : bare(choice.text());
         if (word == hint || (outline.choices.size() <= few && word.find(hint) != std::string::npos)) return choice;
       }
     }

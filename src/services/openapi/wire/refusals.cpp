@@ -7,19 +7,19 @@
 
 #include "base/hash.hpp"
 #include "schema/example.hpp"
+#include "services/openapi/infer/envelopes.hpp"
 #include "services/openapi/wire/credentials.hpp"
 #include "value/json.hpp"
+#include "value/plain_text.hpp"
 
 namespace sandlot::openapi {
 namespace wire {
 namespace {
 
+using inferred::declares;
+
 constexpr std::string_view invalid_code = "invalid_request";
 constexpr std::string_view malformed_code = "malformed_body";
-
-bool declares(const Endpoint& endpoint, std::string_view status) {
-  return std::ranges::find(endpoint.responses, status, &Response::status) != endpoint.responses.end();
-}
 
 bool is_about_validity(const Endpoint& endpoint, int declared_status) {
   return to_lower(endpoint.response_for(declared_status)->description).find("valid") != std::string::npos;
@@ -113,7 +113,7 @@ void add_required_headers(const Response& response, Reply& reply) {
     if (!header.required || !find_header(reply.headers, header.name).empty()) continue;
     const Value value =
         schema::invent(header.schema, {.seed = stable_hash(header.name), .now = default_start, .field = header.name});
-    reply.headers.emplace_back(header.name, value.is_string() ? value.string() : to_json(value));
+    reply.headers.emplace_back(header.name, plain_text(value));
   }
 }
 
