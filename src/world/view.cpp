@@ -176,10 +176,13 @@ Value state_view(const World& world) {
                        [&](const Collection& collection) { return oldest_first(world, collection); });
 }
 
+bool may_read_state(const expr::Expression& expression, const Collection& collection) {
+  return may_read(expression.syntax().root, "state." + collection.name);
+}
+
 Value state_read_by(const expr::Expression& expression, const World& world) {
   return by_collection(world.blueprint(), [&](const Collection& collection) {
-    return may_read(expression.syntax().root, "state." + collection.name) ? oldest_first(world, collection)
-                                                                          : std::vector<Value>();
+    return may_read_state(expression, collection) ? oldest_first(world, collection) : std::vector<Value>();
   });
 }
 

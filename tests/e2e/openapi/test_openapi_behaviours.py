@@ -173,3 +173,12 @@ def test_a_mistake_in_an_expression_has_its_line_and_column(sandlot_bin, tmp_pat
     )
     assert done.returncode == 2
     assert f"world.yaml:6:{line.index('amont') + 1}" in done.stderr
+
+
+@pytest.mark.parametrize("tags", ["state.api.tags", 'state.api["tags"]', "[state.api].map(api, api.tags)[0]"])
+def test_a_behaviour_sees_a_collection_however_it_names_it(api, tags):
+    pay = {"require": {"that": f"{tags}.size() == 0"}, "set": {"status": "paid"}}
+    shop = api(SHOP, records={"invoices": [OPEN], "tags": [{"id": 5}]}, operations={"payInvoice": pay})
+    assert shop.post("/invoices/1/pay", {}).status == 409
+    assert shop.delete("/tags/5").status == 204
+    assert shop.post("/invoices/1/pay", {}).status == 200

@@ -49,6 +49,7 @@ struct Behaviour {
   std::vector<Write> writes;  ///< In the order written
   int status = 0;             ///< Of the reply; 0 leaves it as declared
   std::optional<Template> body;
+  std::vector<expr::Expression> expressions;  ///< All of those above
 };
 
 struct Behaviours {

@@ -75,8 +75,8 @@ class Parser {
   }
 
  private:
-  Checking checking(bool has_record = true) const {
-    return {names_, scope_of(behaviour_.shapes, has_record), all_.handles, all_.warnings};
+  Checking checking(bool has_record = true) {
+    return {names_, scope_of(behaviour_.shapes, has_record), all_.handles, all_.warnings, behaviour_.expressions};
   }
 
   void add_precondition(const Node& node) {
@@ -95,7 +95,7 @@ class Parser {
     behaviour_.preconditions.push_back(std::move(precondition));
   }
 
-  Write start_write(const Node& node, Write::Kind kind) const {
+  Write start_write(const Node& node, Write::Kind kind) {
     const Node in = node.require("in");
     Write write{kind, Fields(model_, parse_resource(in, in.text(), model_))};
     if (const Node when = node["when"]) write.when = Formula::condition(when, checking());

@@ -10,6 +10,7 @@
 
 #include "value/json.hpp"
 #include "value/plain_text.hpp"
+#include "world/partial_state.hpp"
 #include "world/view.hpp"
 
 namespace sandlot::openapi::section {
@@ -148,7 +149,10 @@ Value Performance::value_of(std::string_view name) const {
   if (name == "now") return format_time(tx.now());
   if (name == "actor") return exchange_.context.actor.handle;
   return by_resource(model_, [&](const Collection& collection) {
-    return name == "state" ? oldest_first(tx.world(), collection) : created_in(tx, collection);
+    if (name == "created") return created_in(tx, collection);
+    const auto reads_it = [&](const expr::Expression& expression) { return may_read_state(expression, collection); };
+    return std::ranges::any_of(behaviour_.expressions, reads_it) ? oldest_first(tx.world(), collection)
+                                                                 : std::vector<Value>();
   });
 }
 

@@ -38,6 +38,7 @@ void refuse_bare_expression(const Node& node, const expr::Scope& scope) {
 
 Formula::Formula(Node node, std::size_t offset, expr::Expression expression, const Checking& checking)
     : node_(std::move(node)), offset_(offset), expression_(std::move(expression)) {
+  checking.expressions.push_back(expression_);
   for (const expr::Literal& literal : expr::check(expression_, checking.scope).literals) {
     if (literal.vocabulary != actor_vocabulary || literal.use != expr::Literal::Use::equals) continue;
     checking.handles.emplace_back(literal.text,

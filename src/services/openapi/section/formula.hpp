@@ -20,6 +20,7 @@ struct Checking {
   /// Gets each literal that must be an actor's handle, with the error for when it is not.
   std::vector<std::pair<std::string, Diagnostic>>& handles;
   std::vector<Diagnostic>& warnings;
+  std::vector<expr::Expression>& expressions;  ///< Gets each that is read
 };
 
 /// One expression. If it cannot be evaluated, the call is refused as Sandlot's own failure, with the place.
