@@ -114,6 +114,16 @@ struct Glossary {
   /// Thousands of records may share one long list, as a channel's messages do their recipients.
   std::set<std::pair<const Value*, const void*>> long_lists;
 
+  explicit Glossary(const Blueprint& blueprint) {
+    auto& emails = found[vocabulary::email];
+    for (const Person& person : blueprint.people) emails.insert(person.email);
+  }
+
+  void gather(const World& world, const Collection& collection) {
+    const expr::Shape shape = record_shape(collection);
+    world.records(collection).for_each([&](const Value&, const Value& record) { gather(shape, record); });
+  }
+
   void gather(const expr::Shape& shape, const Value& value) {
     constexpr std::size_t long_list = 16;
     if (!shape.vocabulary().empty()) {
@@ -132,6 +142,13 @@ struct Glossary {
     for (const expr::Field& field : shape.fields()) gather(field.shape, value[field.name]);
   }
 };
+
+bool draws_on(const expr::Shape& shape, std::string_view vocabulary) {
+  if (shape.kind() == expr::Shape::Kind::list) return draws_on(shape.element(), vocabulary);
+  return shape.vocabulary() == vocabulary || std::ranges::any_of(shape.fields(), [&](const expr::Field& field) {
+           return draws_on(field.shape, vocabulary);
+         });
+}
 
 bool has_vocabulary(const Service& service, std::string_view name) {
   return std::ranges::any_of(service.collections, [&](const Collection* collection) {
@@ -179,20 +196,8 @@ Diagnostic locate(const Node& node, const expr::Problem& problem) {
   return node.diagnostic_within(problem.span.offset, problem.span.length, problem.message, problem.hint);
 }
 
-NameChecker::NameChecker(const World& world) {
+NameChecker::NameChecker(const World& world) : world_(world) {
   const Blueprint& blueprint = world.blueprint();
-  Glossary gathered;
-  auto& emails = gathered.found[vocabulary::email];
-  for (const Person& person : blueprint.people) emails.insert(person.email);
-  for (const Collection* collection : blueprint.visible_collections()) {
-    const expr::Shape shape = record_shape(*collection);
-    world.records(*collection).for_each([&](const Value&, const Value& record) { gathered.gather(shape, record); });
-  }
-  for (const auto& [name, words] : gathered.found) {
-    vocabularies_[name] = {{words.begin(), words.end()}};
-    std::ranges::sort(vocabularies_[name].words);
-  }
-
   auto operations = blueprint.vendor_operation_names();
   operations.insert(operations.end(),
                     {"sandlot.advance", "sandlot.fault", "sandlot.record", "sandlot.wait", "sandlot.workspace",
@@ -202,7 +207,11 @@ NameChecker::NameChecker(const World& world) {
   for (const auto& service : blueprint.services) {
     // A service that lists no words leaves them to the world's records.
     for (const auto& [name, words] : service->vocabularies) {
-      vocabularies_[name] = {words.empty() ? vocabularies_[name].words : words, true};
+      if (words.empty()) {
+        closed_names_.emplace_back(name);
+      } else {
+        declared_[name] = {words, true};
+      }
     }
     if (has_vocabulary(*service, payee))
       id_parameters_.push_back({std::string(payee), std::string(payee), service->name});
@@ -215,19 +224,58 @@ NameChecker::NameChecker(const World& world) {
     }
     for (const TimerAction& action : service->timer_actions) operations.push_back(service->name + "." + action.name);
   }
-  vocabularies_[vocabulary::operation] = {std::move(operations), true};
-  vocabularies_[vocabulary::step_id].fixed = true;
+  declared_[vocabulary::operation] = {std::move(operations), true};
+  declared_[vocabulary::step_id].fixed = true;
   world.for_each_entry_after(0, [&](const Entry& entry) {
-    if (entry.id.is_string()) vocabularies_[vocabulary::step_id].words.push_back(entry.id.string());
+    if (entry.id.is_string()) declared_[vocabulary::step_id].words.push_back(entry.id.string());
   });
   if (blueprint.script)
-    std::ranges::copy(blueprint.script->ids, std::back_inserter(vocabularies_[vocabulary::step_id].words));
-  vocabularies_[vocabulary::tool] = {tool_names(blueprint), true};
-  vocabularies_[vocabulary::actor] = {blueprint.actor_handles(), true};
-  vocabularies_[vocabulary::collection] = {collection_names(blueprint), true};
-  vocabularies_[vocabulary::failure] = {failure_names(), true};
-  vocabularies_[vocabulary::entry_kind] = {entry_kind_names(), true};
-  vocabularies_[vocabulary::change_kind] = {change_kind_names(), true};
+    std::ranges::copy(blueprint.script->ids, std::back_inserter(declared_[vocabulary::step_id].words));
+  declared_[vocabulary::tool] = {tool_names(blueprint), true};
+  declared_[vocabulary::actor] = {blueprint.actor_handles(), true};
+  declared_[vocabulary::collection] = {collection_names(blueprint), true};
+  declared_[vocabulary::failure] = {failure_names(), true};
+  declared_[vocabulary::entry_kind] = {entry_kind_names(), true};
+  declared_[vocabulary::change_kind] = {change_kind_names(), true};
+}
+
+const NameChecker::Vocabularies& NameChecker::all_vocabularies() const {
+  if (all_) return *all_;
+  Glossary gathered(world_.blueprint());
+  for (const Collection* collection : world_.blueprint().visible_collections()) gathered.gather(world_, *collection);
+  Vocabularies all = declared_;
+  for (const auto& [name, words] : gathered.found) {
+    const auto [place, is_new] = all.try_emplace(name, Words{{words.begin(), words.end()}});
+    if (is_new) std::ranges::sort(place->second.words);
+  }
+  for (const std::string& name : closed_names_) all[name].fixed = true;
+  return all_.emplace(std::move(all));
+}
+
+const NameChecker::Words* NameChecker::find_vocabulary(std::string_view name) const {
+  if (name.empty()) return nullptr;
+  const Vocabularies& among = declared_.contains(name) ? declared_ : all_vocabularies();
+  const auto found = among.find(name);
+  return found != among.end() ? &found->second : nullptr;
+}
+
+bool NameChecker::has_word_for(const expr::Literal& literal) const {
+  const auto fits = [&](std::string_view word) { return could_hold(literal, word); };
+  if (all_ || literal.vocabulary.empty() || declared_.contains(literal.vocabulary)) {
+    const Words* own = find_vocabulary(literal.vocabulary);
+    return own != nullptr && std::ranges::any_of(own->words, fits);
+  }
+  std::multimap<std::size_t, const Collection*> by_size;
+  for (const Collection* collection : world_.blueprint().visible_collections()) {
+    if (draws_on(record_shape(*collection), literal.vocabulary))
+      by_size.emplace(world_.records(*collection).size(), collection);
+  }
+  Glossary gathered(world_.blueprint());
+  for (auto next = by_size.begin(); std::ranges::none_of(gathered.found[literal.vocabulary], fits); ++next) {
+    if (next == by_size.end()) return false;
+    gathered.gather(world_, *next->second);
+  }
+  return true;
 }
 
 std::string NameChecker::id_vocabulary(std::string_view source, const expr::Literal& literal) const {
@@ -244,12 +292,11 @@ std::string NameChecker::id_vocabulary(std::string_view source, const expr::Lite
 }
 
 std::optional<NameChecker::Doubt> NameChecker::doubt(const expr::Literal& literal) const {
-  const auto own = vocabularies_.find(literal.vocabulary);
-  if (own == vocabularies_.end()) return doubt_free_text(literal.text);
-  const auto& [words, fixed] = own->second;
-  if (literal.text.empty()) return {};
-  if (std::ranges::any_of(words, [&](const std::string& word) { return could_hold(literal, word); })) return {};
-  if (!fixed) return literal.use != Use::matches ? doubt_open_word(literal, own->second) : std::nullopt;
+  if (literal.text.empty() || has_word_for(literal)) return {};
+  const Words* own = find_vocabulary(literal.vocabulary);
+  if (own == nullptr) return doubt_free_text(literal.text);
+  const auto& [words, fixed] = *own;
+  if (!fixed) return literal.use != Use::matches ? doubt_open_word(literal, *own) : std::nullopt;
   if (literal.use != Use::equals) {
     return Doubt{fmt::format("\"{}\" fits no {}", literal.text, literal.vocabulary),
                  suggest_qualified(literal.text, words), true};
@@ -270,7 +317,7 @@ std::optional<NameChecker::Doubt> NameChecker::doubt_open_word(const expr::Liter
   const std::string unknown = fmt::format("no {} in this world is \"{}\"", literal.vocabulary, literal.text);
   if (const auto near = nearest_word(bare, own.words))
     return Doubt{unknown, fmt::format("did you mean \"{}\"?", *near)};
-  for (const auto& [name, other] : vocabularies_) {
+  for (const auto& [name, other] : all_vocabularies()) {
     if (has(other.words, bare)) {
       return Doubt{unknown, fmt::format("\"{}\" is a {}; this field holds the {}", bare, name, literal.vocabulary)};
     }
@@ -287,17 +334,19 @@ std::optional<NameChecker::Doubt> NameChecker::doubt_open_word(const expr::Liter
 }
 
 std::optional<NameChecker::Doubt> NameChecker::doubt_free_text(const std::string& text) const {
-  if (text.starts_with('@') && has(vocabularies_.at(vocabulary::actor).words, without_sigil(text))) {
+  if (text.starts_with('@') && has(declared_.at(vocabulary::actor).words, without_sigil(text))) {
     return Doubt{fmt::format("a mention is stored as an id, not as \"{}\"", text),
                  "look for the person's address in `mentions`"};
   }
   const bool is_channel = text.starts_with('#');
-  const auto words = vocabularies_.find(is_channel ? vocabulary::channel_name : vocabulary::email);
-  if (words == vocabularies_.end() || (!is_channel && text.find('@') == std::string::npos)) return {};
-  const std::string_view bare = is_channel ? without_sigil(text) : text;
-  const auto near = has(words->second.words, bare) ? std::nullopt : nearest_word(bare, words->second.words);
+  if (!is_channel && text.find('@') == std::string::npos) return {};
+  const std::string kind = is_channel ? vocabulary::channel_name : vocabulary::email;
+  const std::string bare(is_channel ? without_sigil(text) : text);
+  if (has_word_for({.text = bare, .use = Use::equals, .vocabulary = kind})) return {};
+  const Words* known = find_vocabulary(kind);
+  const auto near = known != nullptr ? nearest_word(bare, known->words) : std::nullopt;
   if (!near || (!is_channel && near->find(text) != std::string::npos)) return {};
-  return Doubt{fmt::format("no {} in this world is \"{}\"", words->first, bare),
+  return Doubt{fmt::format("no {} in this world is \"{}\"", kind, bare),
                fmt::format("did you mean \"{}{}\"?", is_channel ? "#" : "", *near)};
 }
 

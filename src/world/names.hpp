@@ -26,6 +26,7 @@ std::string parse_collection_glob(const Node& node, const Blueprint& blueprint);
 
 /// Parses expressions, and refuses those with an unknown name, a comparison that cannot hold, or a literal outside a
 /// fixed vocabulary such as the operations. A literal that is nearly a word of an open one draws a warning.
+/// It reads no more records than its literals call for. For one thread.
 class NameChecker {
  public:
   explicit NameChecker(const World& world);
@@ -42,6 +43,7 @@ class NameChecker {
     std::vector<std::string> words;
     bool fixed = false;  ///< No call can add one
   };
+  using Vocabularies = std::map<std::string, Words, std::less<>>;
   /// A parameter that holds one service's ids. Its shape cannot say so if another service has a namesake.
   struct IdParameter {
     std::string name;
@@ -58,11 +60,20 @@ class NameChecker {
                                                    std::vector<Diagnostic>& warnings) const;
   /// Of the parameter that the literal is compared with, unless the source is about another service. May be empty.
   std::string id_vocabulary(std::string_view source, const expr::Literal& literal) const;
+  /// The declared ones, and the words of every record.
+  const Vocabularies& all_vocabularies() const;
+  /// Null if neither the blueprint nor any record has it.
+  const Words* find_vocabulary(std::string_view name) const;
+  /// Whether some word of the vocabulary fits. It reads the smallest collections first, and stops at the first word.
+  bool has_word_for(const expr::Literal& literal) const;
   std::optional<Doubt> doubt(const expr::Literal& literal) const;
   std::optional<Doubt> doubt_open_word(const expr::Literal& literal, const Words& own) const;
   std::optional<Doubt> doubt_free_text(const std::string& text) const;
 
-  std::map<std::string, Words, std::less<>> vocabularies_;
+  World world_;
+  Vocabularies declared_;                  ///< Those that no record adds to
+  std::vector<std::string> closed_names_;  ///< Of those that records hold, and no call adds to
+  mutable std::optional<Vocabularies> all_;
   std::vector<IdParameter> id_parameters_;
   std::vector<std::string> services_;
 };
