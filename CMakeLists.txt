@@ -87,6 +87,7 @@ option(SANDLOT_TESTS "Build the unit tests" ON)
 if(SANDLOT_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)
+  add_subdirectory(tests/fuzz)
 endif()
 
 add_subdirectory(bench)

@@ -6,7 +6,7 @@ export JOBS
 
 # Steps share one build folder and run their own jobs in parallel.
 .NOTPARALLEL:
-.PHONY: build test demo bench lifecycle conformance package docs screenshots lint format sanitize races clean
+.PHONY: build test demo bench lifecycle conformance package docs screenshots lint format fuzz sanitize races clean
 
 WITH_VENV = PATH="$(CURDIR)/.venv/bin:$$PATH"
 
@@ -80,6 +80,13 @@ sanitize races:
 	@rm -rf build/$@/reports && mkdir build/$@/reports
 	$(call run_tests,$@,build/$@/sandlot)
 	@! grep --recursive --with-filename '^SUMMARY\|FATAL' build/$@/reports
+
+# ARGS names the targets, if not all. FUZZ_SECONDS is the time for each.
+fuzz:
+	@scripts/setup.sh sanitize
+	@$(call configure,sanitize,build/sanitize)
+	cmake --build --preset sanitize --parallel $(JOBS) --target fuzzers
+	scripts/fuzz.sh $(ARGS)
 
 clean:
 	rm -rf build build-wheel dist
