@@ -2,6 +2,7 @@
 
 #include "base/scan.hpp"
 #include "base/text.hpp"
+#include "world/refusal.hpp"
 
 namespace sandlot {
 namespace {
@@ -23,6 +24,11 @@ std::string take_qualifier(std::string_view& text) {
 }
 
 }  // namespace
+
+void require_short_query(std::string_view query) {
+  constexpr std::size_t max_bytes = std::size_t{32} << 10U;
+  if (query.size() > max_bytes) throw Refusal(Reason::unsupported, "Sandlot does not search by a query of over 32 KiB");
+}
 
 std::vector<QueryTerm> split_query(std::string_view query) {
   const std::string straightened = replace_all(replace_all(query, "“", "\""), "”", "\"");

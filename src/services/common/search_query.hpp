@@ -14,6 +14,10 @@ struct QueryTerm {
   bool quoted = false;
 };
 
+/// For a search whose vendor names no limit. Each word costs time for every record, so a query of over 32 KiB is
+/// refused as unsupported.
+void require_short_query(std::string_view query);
+
 /// The terms of a query, in order. Any text is a query: a quote that is left open runs to the end, and curly quotes
 /// count as straight ones. A qualifier is ASCII letters, "_" and "-"; the service decides whether it knows it.
 std::vector<QueryTerm> split_query(std::string_view query);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "services/common/search_query.hpp"
 
 namespace sandlot::google {
 
@@ -20,6 +21,7 @@ Test any_of(std::vector<Test> tests) {
 }
 
 Terms::Terms(std::string_view wanted, TextPattern::Endings endings, Cut cut) {
+  require_short_query(wanted);
   bool is_quoted = false;
   for (const std::string_view stretch : split(wanted, '"')) {
     for (const std::string_view term : is_quoted ? std::vector{stretch} : cut(stretch)) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "services/common/search_query.hpp"
 #include "services/google/core/errors.hpp"
 #include "services/google/drive/render.hpp"
 
@@ -82,12 +83,13 @@ std::string_view visibility_of(const World& world, const Value& file) {
 
 class Parser {
  public:
-  Parser(const Session& session, std::string_view text) : session_(session) {
-    for (text = trim(text); !text.empty(); text = trim(text)) {
+  Parser(const Session& session, std::string_view query) : session_(session) {
+    for (std::string_view text = trim(query); !text.empty(); text = trim(text)) {
       if (tokens_.size() == max_tokens) throw invalid("The query is too complex.", "q");
       tokens_.push_back(read_token(text));
     }
     tokens_.emplace_back();
+    require_short_query(query);
   }
 
   Query run() && {

@@ -151,6 +151,7 @@ bool is_set_to(const Value& args, const char* name, std::string_view value, std:
 }  // namespace
 
 Query parse_query(const World& world, const Value& searcher, std::string_view text) {
+  require_short_query(text);
   Parser parser(world, searcher);
   const std::vector<QueryTerm> terms = split_query(text);
   for (std::size_t at = 0; at < terms.size(); ++at) {
