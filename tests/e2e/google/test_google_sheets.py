@@ -315,6 +315,45 @@ def test_cells_are_sorted_replaced_merged_and_ruled(stock):
     assert list(stock.get()["sheets"][0]) == ["properties"]
 
 
+def repeat(text, **area):
+    return {"repeatCell": {"range": area, "cell": {"userEnteredValue": {"stringValue": text}}, "fields": "*"}}
+
+
+@pytest.mark.parametrize(
+    ("requests", "complaint"),
+    [
+        ([repeat("a" * 50_000)], "64 MiB of text"),
+        ([{"repeatCell": {"range": {}, "cell": {"note": "a" * 50_000}, "fields": "note"}}], "64 MiB of text"),
+        (
+            [repeat("a"), {"findReplace": {"find": "a", "replacement": "b" * 50_000, "allSheets": True}}],
+            "64 MiB of text",
+        ),
+        ([repeat("a" * 50_000, endRowIndex=1), *[{"duplicateSheet": {"sourceSheetId": 0}}] * 150], "64 MiB of text"),
+        (
+            [
+                {"appendDimension": {"dimension": "ROWS", "length": 300_000}},
+                {"mergeCells": {"range": {}, "mergeType": "MERGE_ROWS"}},
+            ],
+            "100,000 merges",
+        ),
+        (
+            [
+                {"mergeCells": {"range": {}, "mergeType": "MERGE_ROWS"}},
+                *[{"duplicateSheet": {"sourceSheetId": 0}}] * 150,
+            ],
+            "100,000 merges",
+        ),
+    ],
+    ids=["values", "notes", "replacements", "copies", "merges", "copied merges"],
+)
+def test_a_short_request_cannot_ask_for_any_amount_of_memory(stock, requests, complaint):
+    before = stock.read()
+    refusal = refused(stock.change_request(*requests))
+    assert refusal.reason == "sandlot_unsupported"
+    assert complaint in refusal.message
+    assert stock.read() == before
+
+
 def test_a_batch_update_is_all_or_nothing(stock, workspace):
     before = workspace.world.state()
     for request, reason, complaint in [

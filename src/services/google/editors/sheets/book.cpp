@@ -17,6 +17,8 @@ namespace {
 
 constexpr std::size_t max_grid_cells = 10'000'000;
 constexpr std::size_t max_held_cells = 1'000'000;
+constexpr std::size_t max_text_bytes = std::size_t{64} << 20U;
+constexpr std::size_t max_merges = 100'000;
 constexpr std::size_t max_columns = 18278;
 constexpr std::size_t max_sheets = 200;
 constexpr std::size_t max_title_characters = 100;
@@ -194,8 +196,21 @@ void Sheet::erase(Axis axis, std::size_t place, std::size_t count) {
 
 void require_room(const Book& book) {
   std::size_t held = 0;
-  for (const Sheet& sheet : book.sheets) held += sheet.held();
+  std::size_t merges = 0;
+  for (const Sheet& sheet : book.sheets) {
+    held += sheet.held();
+    merges += sheet.features["merges"].size();
+  }
   if (held > max_held_cells) throw too_large();
+  require_room_for_merges(merges);
+}
+
+void require_room_for_text(std::size_t bytes) {
+  if (bytes > max_text_bytes) throw unsupported("a spreadsheet with over 64 MiB of text");
+}
+
+void require_room_for_merges(std::size_t count) {
+  if (count > max_merges) throw unsupported("a spreadsheet with over 100,000 merges");
 }
 
 Book new_book(std::string_view id) {

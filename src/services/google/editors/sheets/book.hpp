@@ -79,6 +79,7 @@ struct Book {
   Value properties;  ///< Without the title, which is Drive's
   Value named_ranges = Value::list();
   std::vector<Sheet> sheets;
+  std::size_t multiplied_bytes = 0;  ///< Of the text that this call has repeated or replaced into its cells
 };
 
 const Collection& spreadsheets();
@@ -86,6 +87,9 @@ const Collection& sheet_records();
 
 /// Refuses a book that has outgrown what Sandlot holds.
 void require_room(const Book& book);
+/// Refuse more text, or more merges, than one spreadsheet may have. A short request can ask for any amount of either.
+void require_room_for_text(std::size_t bytes);
+void require_room_for_merges(std::size_t count);
 /// It has no sheet yet.
 Book new_book(std::string_view id);
 /// Fills in what the SheetProperties lack, and returns the sheet's position. Refuses a title or an id that is taken.

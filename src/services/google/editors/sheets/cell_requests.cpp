@@ -28,16 +28,31 @@ void set_cell(Cell& cell, const Value& data, const Mask& mask) {
   cell = from_data(overwrite(entered_data(cell), data, mask));
 }
 
+void count_text(Book& book, std::size_t bytes) {
+  book.multiplied_bytes += bytes;
+  require_room_for_text(book.multiplied_bytes);
+}
+
+/// Of its strings, without their keys.
+std::size_t text_bytes(const Value& value) {
+  std::size_t bytes = value.text().size();
+  for (const Value& item : value.items()) bytes += text_bytes(item);
+  for (const Member& member : value.members()) bytes += text_bytes(member.value);
+  return bytes;
+}
+
 /// The area must be bounded.
 void fill(Book& book, const Area& area, const Value& data, const Mask& mask) {
   Sheet& sheet = book.sheets[area.sheet];
   const Cell fresh = from_data(overwrite({}, data, mask));
   const bool changes_blanks = !fresh.value.is_null() || !fresh.look.is_null();
+  const std::size_t bytes = text_bytes(fresh.value) + text_bytes(fresh.look);
   for (std::size_t row = area.top; row < (changes_blanks ? area.bottom : std::min(area.bottom, sheet.used_rows()));
        ++row) {
     const std::size_t used = sheet.used_columns(row);
     for (std::size_t column = area.left; column < (changes_blanks ? area.right : std::min(area.right, used));
          ++column) {
+      count_text(book, bytes);
       Cell& cell = sheet.edit(row, column);
       if (column < used) {
         set_cell(cell, data, mask);
@@ -140,6 +155,7 @@ Value merge_cells(Session& session, const Value& request) {
   const std::size_t height = type == "MERGE_ROWS" ? 1 : area.bottom - area.top;
   const std::size_t width = type == "MERGE_COLUMNS" ? 1 : area.right - area.left;
   if (height * width < 2) return {};
+  require_room_for_merges((area.bottom - area.top) / height * ((area.right - area.left) / width));
   Sheet& sheet = book.sheets[area.sheet];
   std::vector<Value> merges(sheet.features["merges"].items().begin(), sheet.features["merges"].items().end());
   for (std::size_t top = area.top; top < area.bottom; top += height) {
@@ -206,18 +222,21 @@ Value sort_range(Session& session, const Value& request) {
 /// With a pattern, "$1" in the replacement stands for a group.
 std::string replaced(std::string_view text, const std::vector<Finder::Match>& matches, const Value& request) {
   const std::string_view replacement = request["replacement"].text();
+  const bool has_groups = request["searchByRegex"].is_true();
   std::string result;
   std::size_t done = 0;
   for (const Finder::Match& match : matches) {
     result += text.substr(done, match.begin - done);
     done = match.end;
     for (std::size_t offset = 0; offset < replacement.size(); ++offset) {
-      const std::string_view next = replacement.substr(offset + 1, 1);
-      const auto group = static_cast<std::size_t>(parse_decimal(next).value_or(-1));
-      const bool is_group =
-          request["searchByRegex"].is_true() && replacement[offset] == '$' && group < match.groups.size();
-      result += is_group ? match.groups[group] : replacement.substr(offset, 1);
-      if (is_group) ++offset;
+      const auto group =
+          has_groups && replacement[offset] == '$' ? parse_decimal(replacement.substr(offset + 1, 1)) : std::nullopt;
+      if (group && std::cmp_less(*group, match.groups.size())) {
+        result += match.groups[static_cast<std::size_t>(*group)];
+        ++offset;
+      } else {
+        result += replacement[offset];
+      }
     }
     require_fit_for_cell(result);
   }
@@ -250,7 +269,9 @@ Value find_replace(Session& session, const Value& request) {
       const std::string text = displayed(cell);
       const auto matches = finder.matches(text);
       if (matches.empty() || (is_formula && !request["includeFormulas"].is_true())) return;
-      enter(book.sheets[area.sheet].edit(row, column), replaced(text, matches, request));
+      const std::string result = replaced(text, matches, request);
+      count_text(book, result.size() - std::min(result.size(), text.size()));
+      enter(book.sheets[area.sheet].edit(row, column), result);
       ++(is_formula ? formulas : values);
       occurrences += matches.size();
       rows.emplace(area.sheet, row);

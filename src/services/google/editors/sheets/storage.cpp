@@ -203,11 +203,15 @@ Book load_book(const World& world, std::string_view id) {
 void save_book(Transaction& tx, const Book& book) {
   require_room(book);
   std::vector<Value> ids;
+  std::size_t bytes = 0;
   for (std::size_t position = 0; position < book.sheets.size(); ++position) {
     const Sheet& sheet = book.sheets[position];
     ids.emplace_back(sheet.id());
-    if (sheet.is_as_stored() && sheet.stored().record()["spreadsheetId"] == book.id) continue;
-    tx.put(sheet_records(), key_of(book.id, sheet.id()), record_of(book, position));
+    const bool is_saved = sheet.is_as_stored() && sheet.stored().record()["spreadsheetId"] == book.id;
+    const Value record = is_saved ? sheet.stored().record() : record_of(book, position);
+    bytes += record["all_text"].text().size();
+    require_room_for_text(bytes);
+    if (!is_saved) tx.put(sheet_records(), key_of(book.id, sheet.id()), record);
   }
   const Value earlier = tx.find(spreadsheets(), book.id);
   for (const Value& sheet_id : earlier["sheetIds"].items()) {
