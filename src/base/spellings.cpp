@@ -74,9 +74,10 @@ Readings readings_of(std::string_view text) {
   const bool starts_with_sign = take(rest, in_brackets ? "(" : "+-");
   if (in_brackets || (is_negative && !starts_with_sign)) rest.remove_suffix(1);
   const std::string_view digits = take_run(rest, "0123456789., ");
+  constexpr std::size_t max_exponent_digits = 9;  // As many as the reader of JSON takes
   const std::string_view exponent = rest;
   if (take(rest, "e")) take(rest, "+-");
-  if (!exponent.empty() && (rest == exponent || !is_digits(rest))) return {};
+  if (!exponent.empty() && (rest == exponent || !is_digits(rest) || rest.size() > max_exponent_digits)) return {};
   const auto reading = [&](char mark) -> std::optional<std::string> {
     const auto number = with_decimal_mark(digits, mark);
     // Nothing groups the digits before an exponent.

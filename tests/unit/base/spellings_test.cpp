@@ -39,6 +39,8 @@ TEST_CASE("spellings of numbers") {
                                  "5%", "1e", "e5", "NaN", "1,234.5,6"}) {
     CHECK_MESSAGE(!respell_number(text), text);
   }
+  CHECK(!respell_number("1e39999999999"));
+  CHECK(respell_number("1e999999999").value_or("refused") == "1e999999999");
   CHECK(*respell_number("1,234", DecimalMark::point) == "1234");
   CHECK(*respell_number("1,234", DecimalMark::comma) == "1.234");
 }
