@@ -54,7 +54,7 @@ export function CallFeed() {
               <Trouble entry={call} />
               <span class="truncate">
                 <Actor entry={call} />
-{gistOfBrief(call)}
+                {gistOfBrief(call)}
               </span>
             </span>
           </a>
@@ -97,9 +97,9 @@ export function Calls() {
               <LookIcon look={lookOf({}, call)} />
               <code class="truncate world-op">{call.op}</code>
               <span class="truncate grow muted">
-<Actor entry={call} />
-{gistOfBrief(call)}
-</span>
+                <Actor entry={call} />
+                {gistOfBrief(call)}
+              </span>
               <Trouble entry={call} />
               {call.changes > 0 && (
                 <span class="muted small numeric" title="Records changed">
