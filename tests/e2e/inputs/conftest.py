@@ -15,8 +15,8 @@ def project(sandlot_bin, tmp_path):
 
 @pytest.fixture(scope="session")
 def caps(is_sanitized):
-    """What goes before a command. A sanitizer reserves terabytes, so such a build has only its time capped."""
-    return ["prlimit", CPU_CAP] if is_sanitized else ["prlimit", CPU_CAP, MEMORY_CAP]
+    """What goes before a command. A sanitized build reserves terabytes and is slow, so only time is capped, loosely."""
+    return ["prlimit", "--cpu=300"] if is_sanitized else ["prlimit", CPU_CAP, MEMORY_CAP]
 
 
 @pytest.fixture
