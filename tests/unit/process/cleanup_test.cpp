@@ -78,7 +78,9 @@ TEST_CASE("a time-out is one even if the command then exits with 0") {
 }
 
 TEST_CASE("a time-out ends a command that floods its output, closes it, or is suspended") {
-  for (const char* script : {"yes", "exec >&- 2>&-; exec sleep 60", "kill -STOP $$", "kill -STOP $PPID; sleep 60"}) {
+  // Not `yes`, which on a fast machine passes the limit on output before the time is up.
+  for (const std::string script :
+       {"while :; do echo y; done", "exec >&- 2>&-; exec sleep 60", "kill -STOP $$", "kill -STOP $PPID; sleep 60"}) {
     CAPTURE(script);
     const Outcome outcome = run(shell(script, 200ms));
     CHECK(outcome.end == End::timed_out);
