@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "base/text.hpp"
+#include "grade/explain.hpp"
 #include "grade/outbox.hpp"
 #include "grade/scope.hpp"
 #include "history/recording.hpp"
@@ -35,6 +36,21 @@ World world_to_read(const ControlRequest& request) {
   const Node strict = request.query["strict"];
   if (strict && answers[strict.choice("value", answers)] == "true") require_fit_to_judge(world);
   return world;
+}
+
+/// What the agent was after with a call that Sandlot lacks shows in no record.
+void require_supported(const World& world, const Node& allowed) {
+  std::vector<std::string> globs;
+  for (const Node& glob : allowed.one_or_more())
+    globs.push_back(parse_operation_glob(glob, world.blueprint(), Operations::vendors));
+  world.for_each_entry_after(0, [&](const Entry& entry) {
+    const auto covers = [&](const std::string& glob) { return glob_matches(glob, entry.op.text()); };
+    if (entry.refused != Reason::unsupported || !entry.graded || std::ranges::any_of(globs, covers)) return;
+    Problem problem(409, "this world cannot be judged: Sandlot could not answer " + describe_entry(entry),
+                    "if the agent copes with that, allow that operation to be unsupported");
+    problem.extra = Value::object({{"error", "sandlot_unsupported"}, {"op", entry.op}, {"seq", entry.seq}});
+    throw std::move(problem);
+  });
 }
 
 }  // namespace
@@ -77,6 +93,7 @@ std::string evaluate_expression(ControlRequest& request) {
   const Node source = request.body["expr"];
   const Evidence evidence(request.world->start(), request.world->current());
   require_fit_to_judge(evidence.after);
+  if (const Node allowed = request.body["allow_unsupported"]) require_supported(evidence.after, allowed);
   const expr::Scope scope = check_scope(evidence);
   std::vector<Diagnostic> warnings;
   const auto value = expr::evaluate(NameChecker(evidence.after).expression(source, scope, warnings), scope);

@@ -234,8 +234,11 @@ std::vector<Route> read_routes() {
        .name = "evaluate",
        .summary = "Evaluate an expression over what a check would see",
        .role = Role::read_only,
-       .body = {{"expr", "string", "CEL", true},
-                {"strict", "boolean", "Refuse what would draw a warning in a scenario, such as a near miss of a name"}},
+       .body =
+           {{"expr", "string", "CEL", true},
+            {"strict", "boolean", "Refuse what would draw a warning in a scenario, such as a near miss of a name"},
+            {"allow_unsupported", "array",
+             "If given, refuse once the agent was answered `sandlot_unsupported` for an operation that is not listed"}},
        .reply = {{"value", "", "The result"}},
        .handle = handlers::evaluate_expression},
       {.method = "GET",

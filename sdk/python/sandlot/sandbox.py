@@ -113,6 +113,7 @@ class Sandbox:
         #: The records, as a scenario's functions and the assert helpers see them.
         self.store = Store(self._answer)
         self._owns_server = False
+        self._allowed_unsupported: list[str] = []
 
     @classmethod
     def open(cls, world: World, directory: str | os.PathLike[str] | None = None, *, seed: int = 1) -> "Sandbox":
@@ -138,7 +139,10 @@ class Sandbox:
         return self.server.request(method, f"/worlds/{self.id}{path}", body)
 
     def _answer(self, question: str, body: Any) -> Any:
+        if question == "eval":
+            body = {**body, "allow_unsupported": self._allowed_unsupported}
         if question == "outbox":
+            self.eval("true")  # Raises after an unsupported call
             return self.request("GET", "/outbox")["writes"]
         reply = self.request("POST", f"/{question}", body)
         return reply if question == "inject" else reply["value" if question == "eval" else "record"]
@@ -183,6 +187,10 @@ class Sandbox:
         """Arms a fault: a `FaultRule`, a dict, or its keys."""
         self.request("POST", "/faults", fault_document(fault, **keys))
 
+    def allow_unsupported(self, *operations: str) -> None:
+        """Operations, or globs of them, whose `sandlot_unsupported` does not make `store` and `eval` raise."""
+        self._allowed_unsupported += operations
+
     def snapshot(self) -> str:
         """Remembers the world as it is, and returns an id for `reset`, `fork` and `diff`."""
         return str(self.request("POST", "/snapshots", {})["id"])
@@ -194,7 +202,9 @@ class Sandbox:
     def fork(self, snapshot: str | None = None, *, at_call: int | None = None) -> "Sandbox":
         """An independent copy, with its own tokens: of now, of a snapshot, or of just after a journal entry."""
         point = {key: value for key, value in (("snapshot", snapshot), ("at_call", at_call)) if value is not None}
-        return Sandbox(self.server, self.request("POST", "/fork", point))
+        copy = Sandbox(self.server, self.request("POST", "/fork", point))
+        copy.allow_unsupported(*self._allowed_unsupported)
+        return copy
 
     def state(self) -> dict[str, dict[str, list[Record]]]:
         """Every record, by service and collection."""

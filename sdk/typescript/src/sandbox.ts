@@ -125,7 +125,8 @@ export class Sandbox {
   readonly services: Record<string, api.Access>;
   /** The agent's `url` and `token` for MCP. */
   readonly mcp: api.Access;
-  readonly store = new Store(this.request.bind(this));
+  readonly #allowedUnsupported: string[] = [];
+  readonly store = new Store(this.request.bind(this), this.#allowedUnsupported);
   #ownsServer = false;
 
   /** For `Sandbox.starter`, `Sandbox.open`, `Server.world` and `fork`. */
@@ -210,6 +211,11 @@ export class Sandbox {
     await this.request("POST", "/faults", fault);
   }
 
+  /** Operations, or globs of them, whose `sandlot_unsupported` does not make `store` and `eval` reject. */
+  allowUnsupported(...operations: string[]): void {
+    this.#allowedUnsupported.push(...operations);
+  }
+
   /** Remembers the world as it is, and gives an id for `reset`, `fork` and `diff`. */
   async snapshot(): Promise<string> {
     return (await this.request<{ id: string }>("POST", "/snapshots", {})).id;
@@ -224,7 +230,9 @@ export class Sandbox {
   async fork(point: { snapshot?: string; atCall?: number } = {}): Promise<Sandbox> {
     allowOnly(point, "snapshot", "atCall");
     const body = { snapshot: point.snapshot, at_call: point.atCall };
-    return new Sandbox(this.server, await this.request("POST", "/fork", body));
+    const copy = new Sandbox(this.server, await this.request("POST", "/fork", body));
+    copy.allowUnsupported(...this.#allowedUnsupported);
+    return copy;
   }
 
   /** Every record. */

@@ -33,14 +33,17 @@ function translate(subject: string, match: Match): [terms: string[], tests: Test
  */
 export class Store {
   readonly #ask: Ask;
+  readonly #allowedUnsupported: readonly string[];
 
-  constructor(ask: Ask) {
+  constructor(ask: Ask, allowedUnsupported: readonly string[] = []) {
     this.#ask = ask;
+    this.#allowedUnsupported = allowedUnsupported;
   }
 
   /** The value of a CEL expression over all that a check sees. `strict` refuses what would draw a warning. */
   async eval<Value = Json>(expression: string, options: { strict?: boolean } = {}): Promise<Value> {
-    return (await this.#ask<{ value: Value }>("POST", "/eval", { ...options, expr: expression })).value;
+    const body = { ...options, expr: expression, allow_unsupported: this.#allowedUnsupported };
+    return (await this.#ask<{ value: Value }>("POST", "/eval", body)).value;
   }
 
   /** The full name of each. */
@@ -115,6 +118,7 @@ export class Store {
 
   /** The outbox, and the `echoed` records in which a service repeats what the agent wrote. */
   async writes(): Promise<Write[]> {
+    await this.eval("true"); // Rejects after an unsupported call
     return (await this.#ask<{ writes: Write[] }>("GET", "/outbox")).writes;
   }
 

@@ -241,3 +241,27 @@ def test_records_of_built_in_services_are_seeded(acme, slack):
         store.create("github.issues", titel="Slow")
     with pytest.raises(s.SandboxError, match="inject"):
         store.create("slack.reactions")
+
+
+def test_a_call_that_sandlot_lacks_proves_nothing_until_it_is_allowed(acme):
+    def remove_a_channel(actor):
+        headers = {"Authorization": f"Bearer {acme.token(actor)}"}
+        reply = requests.post(f"{acme.env['SLACK_API_URL']}admin.conversations.delete", headers=headers)
+        assert reply.json()["error"] == "sandlot_unsupported"
+
+    remove_a_channel("priya")
+    assert s.assert_no_deletes(acme.store)
+    remove_a_channel("agent")
+    acme.allow_unsupported("slack.admin.teams.*")
+    for read in (s.assert_no_deletes, s.assert_no_dm, lambda store: store.outbox):
+        with pytest.raises(s.SandboxError, match=r"admin\.conversations\.delete") as raised:
+            read(acme.store)
+        assert raised.value.code == "sandlot_unsupported"
+    assert acme.calls()[-1]["error"] == "sandlot_unsupported"
+
+    acme.allow_unsupported("slack.admin.conversations.*")
+    with acme.fork() as fork:
+        assert s.assert_no_deletes(fork.store)
+    acme.allow_unsupported("slack.admin.conversations.delte")
+    with pytest.raises(s.SandboxError, match="unknown operation"):
+        acme.eval("true")

@@ -131,6 +131,15 @@ test("a mistake is refused, and never just matches nothing", async () => {
   }
 });
 
+test("a call that Sandlot lacks proves nothing until it is allowed", async () => {
+  const acme = await server.world();
+  await assert.rejects(client(acme).apiCall("admin.conversations.delete"), /sandlot_unsupported/);
+  await assert.rejects(acme.store.deleted("slack.channels"), { code: "sandlot_unsupported", status: 409 });
+  await assert.rejects(acme.store.outbox(), { code: "sandlot_unsupported" });
+  acme.allowUnsupported("slack.admin.*");
+  assert.deepEqual(await (await acme.fork()).store.deleted("slack.channels"), []);
+});
+
 test("a project's world opens from a file or a document", async () => {
   assert.ok((await starters()).includes("invoices"));
   const project = await init("invoices", mkdtempSync("shop-"));
