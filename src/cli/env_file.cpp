@@ -11,6 +11,7 @@
 #include "base/limit_setting.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
+#include "cli/misspelt_settings.hpp"
 #include "cli/settings.hpp"
 #include "process/command.hpp"
 #include "scenario/project.hpp"
@@ -202,6 +203,7 @@ Command with_env_file(Command command) {
       {flag, "FILE", "Set the variables of this file first (default: the SANDLOT_ ones of .env)"});
   command.run = [run = std::move(command.run)](const Arguments& arguments) {
     read_env_file(arguments);
+    print_diagnostics(misspelt_settings(process::current_environment()));
     // These are next read on threads that have nobody to complain to.
     for (const LimitSetting& limit : {max_connections, max_buffered_mib, max_processes}) limit.value();
     return run(arguments);

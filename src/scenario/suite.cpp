@@ -147,6 +147,12 @@ class Finder {
         {.message = std::move(message), .hint = std::move(hint), .severity = Diagnostic::Severity::warning});
   }
 
+  /// It may be a scenario that was never saved, or is commented out.
+  void warn_of_empty(const fs::path& file) {
+    warn(fmt::format("{} is passed over: it has nothing in it", file.string()),
+         "to set a scenario aside, give it `skip: REASON`");
+  }
+
   /// Of the slips in a folder's sandlot.yaml, and of a file that was meant to be that. Its errors are its readers'.
   void warn_of_project(const fs::path& folder) {
     std::error_code error;
@@ -216,6 +222,7 @@ class Finder {
       warn(text.error().message, "if it is a scenario, it does not run");
       return;
     }
+    if (trim(*text).empty()) warn_of_empty(file);
     // Without its zero bytes, UTF-16 that has no byte order mark is noticed too.
     std::string letters = *text;
     std::erase(letters, '\0');
@@ -239,7 +246,9 @@ class Finder {
       return;
     }
     const auto documents = parse_yaml_stream(*std::move(text), file.string());
-    if (documents.size() == 1) {
+    if (std::ranges::all_of(documents, &Value::is_null, &Node::value)) {
+      warn_of_empty(file);
+    } else if (documents.size() == 1) {
       take(documents.front(), file, false);
     } else if (std::ranges::any_of(documents, resembles_scenario, &Node::value)) {
       take(load_document(file), file, false);

@@ -2,9 +2,11 @@
 
 import codecs
 import json
+import re
 import shutil
 
 import pytest
+from places import PROJECT
 
 SCENARIO = "allow_idle: true\nchecks: [{name: idle, expect: calls.size() == 0}]"
 DUMP = "import json; json.dump(dict(os.environ), open('seen.json', 'w'))"
@@ -117,3 +119,18 @@ def test_a_file_without_settings_is_another_programs(project):
     (project.folder / ".env").mkdir()
     assert project.sandlot("eval", "1").code == 0
     assert "cannot read nowhere" in project.sandlot("eval", "1", "--env-file", "nowhere").err
+
+
+def test_a_misspelt_setting_draws_a_warning(project):
+    settings = set(re.findall(r"^#?(SANDLOT_\w+)=", (PROJECT / "deploy/.env.example").read_text(), re.MULTILINE))
+    project.write(".env", "".join(f"{name}X=1\n" for name in settings))
+    result = project.sandlot("eval", "true")
+    assert result.code == 0
+    assert set(re.findall(r"did you mean (\w+)\?", result.err)) == settings
+
+
+def test_the_variables_that_sandlot_and_kubernetes_set_draw_none(project):
+    source = "".join(path.read_text() for path in (PROJECT / "src").rglob("*.?pp"))
+    names = set(re.findall(r'"(SANDLOT_\w+)"', source)) | {"SANDLOT_PORT", "SANDLOT_REDIS_PORT", "SANDLOT_BIN"}
+    result = project.sandlot("eval", "true", env=dict.fromkeys(names, ""))
+    assert (result.code, result.err) == (0, "")

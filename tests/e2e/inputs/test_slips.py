@@ -151,3 +151,13 @@ def test_pythons_helpers_read_words_as_they_look(project):
     absent = ["\u00a0", "\u2060", "the  bill"]
     project.write("words.py", PYTHON.format(said=ascii("Zoë pa\u200bys the bill"), forbidden=ascii(seen + absent)))
     assert project.run("words.py").checks == ["fail"] * len(seen) + ["pass"] * len(absent)
+
+
+@pytest.mark.parametrize(
+    ("name", "contents"), [("b.yaml", ""), ("b.yml", "# checks: []\n"), ("b.yaml", "---\n"), ("b.json", "\n")]
+)
+def test_an_empty_file_is_not_passed_over_in_silence(project, name, contents):
+    project.write("tests/a.yaml", PASSING)
+    (project.folder / "tests" / name).write_text(contents)
+    result = project.run("tests")
+    assert (result.code, f"{name} is passed over: it has nothing in it" in result.err) == (0, True), result.err
