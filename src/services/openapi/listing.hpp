@@ -39,8 +39,8 @@ Value inspect(const Listing& listing);
 struct Candidates {
   Records records;
   std::string prefix;
-  /// The key and the last state of a removed record, by its id, for a client that pages by ids and deletes as it goes.
-  std::function<std::optional<Member>(const Value& id)> find_removed{};
+  /// A record's key and last state. It finds a removed one too, for a client that pages by ids and deletes as it goes.
+  std::function<std::optional<Member>(const Value& id)> find_by_id{};
 };
 
 struct ListPage {

@@ -86,7 +86,7 @@ Value page_body(const Exchange& exchange, const Answer& answer, const schema::In
   const Mount& mount = *role.plan->mount;
   const std::vector<Value> links = resolve_links(exchange);
   Candidates candidates = store::select(world, mount, links);
-  candidates.find_removed = [&](const Value& id) { return store::find_candidate(world, mount, links, candidates, id); };
+  candidates.find_by_id = [&](const Value& id) { return store::find_candidate(world, mount, links, candidates, id); };
   page = find_page(listing_of(exchange.endpoint, role), candidates, exchange.input, request_url(exchange));
   const Envelope& envelope = answer.view->envelope();
   for (Value& record : page.records) {

@@ -90,16 +90,14 @@ void fill(Window& window, const Bounds& bounds) {
   const Sequence& sequence = window.sequence;
   window.went_backwards = bounds.before && !bounds.after;
   const auto& from = window.went_backwards ? bounds.before : bounds.after;
-  std::int64_t to_skip = window.offset.value_or(0);
   bool has_more = false;
-  bool has_passed_any = false;
-  sequence.walk(from, window.went_backwards, [&](const Row& row) {
-    if (to_skip-- > 0) return has_passed_any = true;
+  const auto take = [&](const Row& row) {
     if (bounds.after && bounds.before && !sequence.precedes(row.position, *bounds.before)) return false;
     has_more = std::ssize(window.rows) == window.size;
     if (!has_more) window.rows.push_back(row);
     return !has_more;
-  });
+  };
+  bool has_passed_any = sequence.walk(from, window.went_backwards, take, window.offset.value_or(0)) > 0;
   if (from && !window.rows.empty()) {
     sequence.walk(window.rows.front().position, !window.went_backwards, [&](const Row&) {
       has_passed_any = true;

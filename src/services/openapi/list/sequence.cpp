@@ -6,6 +6,19 @@
 
 namespace sandlot::openapi::list {
 
+/// `from` is left out; an empty one is the start.
+void Sequence::walk_keys(std::string_view from, bool downwards, const auto& visit) const {
+  const std::string start = !from.empty() ? std::string(from) : candidates_.prefix + (downwards ? "\xff" : "");
+  const auto step = [&](const Value& key, const Value& record) {
+    return key.text().starts_with(candidates_.prefix) && (key.text() == from || visit(key, record));
+  };
+  if (downwards) {
+    candidates_.records.descend(std::string_view(start), step);
+  } else {
+    candidates_.records.ascend(std::string_view(start), step);
+  }
+}
+
 Sequence::Sequence(const Candidates& candidates, const Matcher& matcher, const Order& order)
     : candidates_(candidates), matcher_(matcher), order_(order) {
   if (order.keys.empty()) return;
@@ -35,36 +48,26 @@ bool Sequence::precedes(const Position& left, const Position& right) const {
   return order_.newest_first ? right.key < left.key : left.key < right.key;
 }
 
-/// `from` is left out; an empty one is the start.
-void Sequence::walk_keys(std::string_view from, bool downwards,
-                         const std::function<bool(const Value&, const Value&)>& visit) const {
-  const std::string start = !from.empty() ? std::string(from) : candidates_.prefix + (downwards ? "\xff" : "");
-  const auto step = [&](const Value& key, const Value& record) {
-    return key.text().starts_with(candidates_.prefix) && (key.text() == from || visit(key, record));
-  };
-  if (downwards) {
-    candidates_.records.descend(std::string_view(start), step);
-  } else {
-    candidates_.records.ascend(std::string_view(start), step);
-  }
-}
-
-void Sequence::walk(const std::optional<Position>& from, bool backwards,
-                    const std::function<bool(const Row&)>& visit) const {
+std::int64_t Sequence::walk(const std::optional<Position>& from, bool backwards,
+                            const std::function<bool(const Row&)>& visit, std::int64_t to_skip) const {
+  std::int64_t skipped = 0;
+  const auto skips = [&] { return skipped < to_skip && ++skipped > 0; };
   if (order_.keys.empty()) {
+    const bool accepts_all = matcher_.accepts_all();
     walk_keys(from ? from->key : "", backwards != order_.newest_first, [&](const Value& key, const Value& record) {
-      return !matcher_.accepts(record) || visit({{key.string()}, record});
+      return !(accepts_all || matcher_.accepts(record)) || skips() || visit({{key.string()}, record});
     });
-    return;
+    return skipped;
   }
   const auto order = [&](const Position& left, const Position& right) { return precedes(left, right); };
   if (backwards) {
     auto at = from ? std::ranges::lower_bound(sorted_, *from, order, &Row::position) : sorted_.end();
-    while (at != sorted_.begin() && visit(*(at - 1))) --at;
+    while (at != sorted_.begin() && (skips() || visit(*(at - 1)))) --at;
   } else {
     auto at = from ? std::ranges::upper_bound(sorted_, *from, order, &Row::position) : sorted_.begin();
-    while (at != sorted_.end() && visit(*at)) ++at;
+    while (at != sorted_.end() && (skips() || visit(*at))) ++at;
   }
+  return skipped;
 }
 
 std::int64_t Sequence::size() const {
@@ -90,8 +93,7 @@ std::int64_t Sequence::size() const {
 }
 
 std::optional<Position> Sequence::find(std::string_view id_field, const Value& id) const {
-  // It finds a record that is still there too, through an index.
-  if (const auto found = candidates_.find_removed ? candidates_.find_removed(id) : std::nullopt) {
+  if (const auto found = candidates_.find_by_id ? candidates_.find_by_id(id) : std::nullopt) {
     return position_of(found->key.text(), found->value);
   }
   // Ids that count upwards say where any number would stand: `since=0` starts at the beginning.

@@ -25,7 +25,9 @@ class Sequence {
   Sequence(const Candidates& candidates, const Matcher& matcher, const Order& order);
 
   /// Visits the rows beyond `from`, or from the start (the end, if `backwards`), for as long as `visit` returns true.
-  void walk(const std::optional<Position>& from, bool backwards, const std::function<bool(const Row&)>& visit) const;
+  /// The first `to_skip` of them are only counted. Returns how many those were.
+  std::int64_t walk(const std::optional<Position>& from, bool backwards, const std::function<bool(const Row&)>& visit,
+                    std::int64_t to_skip = 0) const;
   std::int64_t size() const;
   bool precedes(const Position& left, const Position& right) const;
 
@@ -33,8 +35,7 @@ class Sequence {
   std::optional<Position> find(std::string_view id_field, const Value& id) const;
 
  private:
-  void walk_keys(std::string_view from, bool downwards,
-                 const std::function<bool(const Value&, const Value&)>& visit) const;
+  void walk_keys(std::string_view from, bool downwards, const auto& visit) const;
   Position position_of(std::string_view key, const Value& record) const;
 
   const Candidates& candidates_;
