@@ -9,7 +9,7 @@
 #include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
-#include "value/json.hpp"
+#include "value/plain_text.hpp"
 #include "world/call.hpp"
 
 namespace sandlot {
@@ -100,7 +100,7 @@ std::string headline_of(const Collection& collection, const Value& record) {
   for (const std::string& field : collection.headline) {
     const Value& value = record[field];
     if (value.is_null() || value == "" || (names_an_id(field) && is_distinctive(id_text(value)))) continue;
-    std::string text = value.is_string() ? value.string() : to_json(value);
+    std::string text = plain_text(value);
     if (collection.open && field == "all_text") text = without_id_lines(text);
     words += " " + abbreviate(text, 40);
   }

@@ -9,6 +9,7 @@
 #include "lifecycle/inspection.hpp"
 #include "services/common/line_diff.hpp"
 #include "value/json.hpp"
+#include "value/pointer.hpp"
 
 namespace sandlot::lifecycle {
 namespace {
@@ -113,8 +114,7 @@ class Draft {
     if (value == old) return;
     if (value.is_object() && value.size() > 0 && std::ranges::count(pointer, '/') < 2) {
       for (const auto& [key, member] : value.members())
-        add_entries(path, pointer + "/" + replace_all(replace_all(key.text(), "~", "~0"), "/", "~1"), member,
-                    old[key.text()]);
+        add_entries(path, pointer + "/" + escape_pointer_key(key.text()), member, old[key.text()]);
       return;
     }
     const auto is_ours = [&](const Value& item) { return !old.contains(item); };

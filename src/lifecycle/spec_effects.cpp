@@ -8,6 +8,7 @@
 #include "lifecycle/shared_files.hpp"
 #include "process/snapshot.hpp"
 #include "value/json.hpp"
+#include "value/pointer.hpp"
 
 namespace sandlot::lifecycle {
 namespace {
@@ -54,7 +55,7 @@ JsonEntries parse_entries(const Node& node) {
   const std::string pointer = at.text();
   if (!pointer.starts_with('/')) at.fail("`at` is a JSON pointer", "such as /hooks/PreToolUse");
   for (const std::string_view key : split(std::string_view(pointer).substr(1), '/'))
-    entries.at.push_back(replace_all(replace_all(key, "~1", "/"), "~0", "~"));
+    entries.at.push_back(unescape_pointer_key(key));
   if (entries.at.size() > max_nesting / 2) at.fail("this pointer is too long");
   if (node["match"]) entries.match = parse_words(node["match"]);
   if (node["count"] && entries.match.empty()) node["count"].key().fail("`count` needs `match`");

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "process/variables.hpp"
 
 namespace sandlot::process {
 namespace {
@@ -50,7 +51,7 @@ std::vector<Mount> mounts_of(const Sandbox& sandbox) {
 
 fs::path find_program(const Environment& environment) {
   const auto path = environment.find("PATH");
-  const std::string folders = path == environment.end() ? "/usr/local/bin:/usr/bin:/bin" : path->second;
+  const std::string_view folders = path == environment.end() ? default_path : path->second;
   for (const std::string_view folder : split(folders, ':')) {
     const fs::path program = fs::path(folder) / "bwrap";
     if (program.is_absolute() && ::access(program.c_str(), X_OK) == 0) return program;

@@ -17,6 +17,7 @@
 #include "process/descriptor.hpp"
 #include "process/parcel.hpp"
 #include "process/system.hpp"
+#include "process/variables.hpp"
 
 namespace sandlot::process::supervisor {
 namespace {
@@ -24,8 +25,6 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Kind = Report::Kind;
 using Order = std::vector<Descriptor>;
-
-constexpr std::string_view default_path = "/usr/local/bin:/usr/bin:/bin";
 
 // Each piece of an order is one of these letters, its text and a NUL.
 constexpr char directory_tag = 'd';

@@ -8,7 +8,7 @@
 #include "process/scratch.hpp"
 #include "scenario/confinement.hpp"
 #include "scenario/workspace.hpp"
-#include "value/json.hpp"
+#include "value/plain_text.hpp"
 #include "world/marks.hpp"
 
 namespace sandlot {
@@ -70,7 +70,7 @@ class Conversation {
     }
     const auto words = turn.blanks.fill(turn.say, scope);
     if (words) {
-      say(turn, words->is_string() ? words->string() : to_json(*words));
+      say(turn, plain_text(*words));
     } else {
       give_up("its `say` cannot be evaluated: " + words.error().message);
     }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "value/json.hpp"
+#include "value/plain_text.hpp"
 #include "world/view.hpp"
 
 namespace sandlot::server {
@@ -120,7 +120,7 @@ Value brief_view(const Entry& entry) {
   std::vector<Member> args;
   for (const auto& [name, value] : entry.args.members()) {
     if (args.size() == brief_arguments) break;
-    args.push_back({name, abbreviate(value.is_string() ? value.string() : to_json(value), brief_length)});
+    args.push_back({name, abbreviate(plain_text(value), brief_length)});
   }
   const Value view = entry_view(entry);
   return view.with("args", Value::object(std::move(args))).with("changes", view["changes"].size());

@@ -10,6 +10,7 @@
 #include "base/percent.hpp"
 #include "base/text.hpp"
 #include "scenario/generate/touched.hpp"
+#include "value/pointer.hpp"
 
 namespace sandlot::generate {
 namespace {
@@ -25,7 +26,7 @@ bool is_reference(const Value& value) { return value.text().starts_with("#/"); }
 Value follow(const Value& document, std::string_view reference) {
   Value at = document;
   for (const std::string_view step : split(reference.substr(2), '/')) {
-    const std::string key = replace_all(replace_all(step, "~1", "/"), "~0", "~");
+    const std::string key = unescape_pointer_key(step);
     const auto position = static_cast<std::size_t>(parse_decimal(key).value_or(-1));
     at = position < at.items().size() ? at.items()[position]
          : at.find(key) != nullptr    ? at[key]

@@ -12,7 +12,7 @@
 #include "base/text.hpp"
 #include "scenario/generate/stage.hpp"
 #include "services/openapi/infer/words.hpp"
-#include "value/json.hpp"
+#include "value/plain_text.hpp"
 
 namespace sandlot::generate {
 namespace {
@@ -248,7 +248,7 @@ class Rehearser {
       const auto request = openapi::sample_request(list, scope_, {}, {});
       const auto played = play(stage_.world(), step_of(api_, list, request));
       const auto tells = [&](const Member& member) {
-        const std::string word = to_lower(member.value.is_string() ? member.value.string() : to_json(member.value));
+        const std::string word = to_lower(plain_text(member.value));
         const auto is_same = [&](const Value& other) { return other[member.key.text()] == member.value; };
         return word.size() > 2 && to_lower(story_->ask).find(word) != std::string::npos &&
                holds(played->reply, member.value) && std::ranges::count_if(result_.records, is_same) == 1;

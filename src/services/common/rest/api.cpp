@@ -13,6 +13,7 @@
 #include "services/common/rest/signature.hpp"
 #include "services/common/router.hpp"
 #include "value/json.hpp"
+#include "value/plain_text.hpp"
 
 namespace sandlot::rest {
 namespace {
@@ -32,7 +33,7 @@ std::string expand(const Signature& signature, const Value& args) {
   std::string path(signature.path);
   for (const Input& variable : signature.variables) {
     const Value& value = args[variable.name];
-    const std::string text = percent_encode(value.is_string() ? value.string() : to_json(value));
+    const std::string text = percent_encode(plain_text(value));
     path = replace_all(path, fmt::format("{{{}}}", variable.name), text);
     path = replace_all(path, fmt::format("{{+{}}}", variable.name), replace_all(text, "%2F", "/"));
   }

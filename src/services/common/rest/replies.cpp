@@ -2,7 +2,7 @@
 
 #include "base/percent.hpp"
 #include "services/common/rest/api.hpp"
-#include "value/json.hpp"
+#include "value/plain_text.hpp"
 
 namespace sandlot::rest {
 
@@ -27,7 +27,7 @@ std::string query_string(const Value& query) {
   const auto add = [&](const Value& name, const Value& value) {
     if (value.is_null()) return;
     text += fmt::format("{}{}={}", text.empty() ? '?' : '&', percent_encode(name.text()),
-                        percent_encode(value.is_string() ? value.string() : to_json(value)));
+                        percent_encode(plain_text(value)));
   };
   for (const auto& [name, value] : query.members()) {
     if (!value.is_list()) add(name, value);
