@@ -90,3 +90,13 @@ def test_a_refusal_is_a_tool_error_with_jiras_words(world):
 
     with_client(world, work)
     assert world.state() == before
+
+
+def test_link_references_that_stand_for_too_much_stay_text(world):
+    body = "[a]" * 5000 + "\n\n[a]: https://a.test/" + "a" * 10_000
+
+    async def work(_, call):
+        await call("addCommentToJiraIssue", issueIdOrKey="ENG-5", commentBody=body)
+
+    with_client(world, work)
+    assert body in world.eval("created.jira.comments[0].all_text")

@@ -170,6 +170,36 @@ def test_edits_that_are_refused(bot, refused):
     assert reply["detail"] == "'content' error: line 3: Unsupported block type (List) within block quote"
 
 
+LONG = "a" * 20_000
+
+
+@pytest.mark.parametrize(
+    ("use", "definition"),
+    [
+        ("[a] ", f"[a]: https://a.test/{LONG}"),
+        ("[text][A  b] ", f"[a\nB]:\n<{LONG}>"),
+        ("![ß] ", f"> [SS]: /{LONG}"),
+        ("[a\\]] ", f"[a\\]]: /{LONG}"),
+        ("[a] ", '[a]:\r/\r"' + 'a \\" (b)\r' * 2500 + '"'),
+        ("[a] ", "[a]: / (" + "[b]: c\n" * 3000 + ")"),
+    ],
+    ids=["url", "on several lines", "folded in a quote", "escaped bracket", "long title", "title like definitions"],
+)
+def test_references_that_stand_for_too_much_are_refused(bot, refused, html, use, definition):
+    assert len(html(create(bot, use * 3 + "\n\n" + definition))) > 3 * len(LONG)
+    refused("sandlot_unsupported", create, bot, use * 10_000 + "\n\n" + definition)
+    refused("sandlot_unsupported", create, bot, definition + "\n\n" + use * 10_000)
+
+
+def test_many_references_and_a_long_one_are_read(bot, html):
+    notes = "".join(f"[{number}] [home] " for number in range(2000))
+    sources = "".join(f'[{number}]: https://a.test/{number} "Note"\n' for number in range(2000))
+    log = "```\n" + "[INFO]: it's (still) up\n" * 5000 + "```"
+    picture = f"[image1]: <https://a.test/{LONG * 20}>"
+    page = html(create(bot, f"{notes} ![][image1]\n\n[home]: /\n{sources}\n{log}\n\n{picture}"))
+    assert (page.count("<a href"), page.count("<img")) == (4000, 1)
+
+
 def test_access(bot, client, ids, room, refused, stored):
     canvas, priya = create(bot, "a"), client("priya")
     edit = {"canvas_id": canvas, "changes": change("insert_at_end", "b")}

@@ -84,6 +84,7 @@ Value tabbed_in(const Value& canvas, const Value& channel) {
 std::vector<Value> new_sections(Transaction& tx, const Value& canvas, std::string_view markdown, const char* code) {
   const auto blocks = read_markdown(markdown);
   if (!blocks) {
+    if (blocks.error().is_unsupported) throw Refusal(Reason::unsupported, blocks.error().message);
     const std::string detail = "'content' error: " + blocks.error().message;
     throw Refusal(code, detail, Value::object({{"detail", detail}}));
   }

@@ -10,6 +10,7 @@
 #include <optional>
 
 #include "base/text.hpp"
+#include "services/common/link_references.hpp"
 #include "services/common/markdown.hpp"
 
 namespace sandlot::slack {
@@ -159,6 +160,12 @@ Result<std::vector<MarkdownBlock>, MarkdownError> read_markdown(std::string_view
   const auto lines = split(text, '\n');
   if (const auto line = line_of_huge_table(lines)) {
     return MarkdownError{fmt::format("line {}: A table has at most {} cells", *line, max_table_cells)};
+  }
+  if (has_huge_references(text)) {
+    return MarkdownError{.message = fmt::format("Sandlot does not read markdown whose link references, such as [x], "
+                                                "stand for over {} MiB of URLs and titles",
+                                                max_reference_bytes >> 20U),
+                         .is_unsupported = true};
   }
   const MarkdownTree document(text);
   const auto nodes = top_blocks(document.root());

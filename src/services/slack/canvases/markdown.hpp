@@ -20,7 +20,8 @@ struct MarkdownBlock {
 };
 
 struct MarkdownError {
-  std::string message;  ///< "line 3: …"
+  std::string message;          ///< "line 3: …"
+  bool is_unsupported = false;  ///< The limit is Sandlot's, and not Slack's
 };
 
 /// The blocks together hold all of the source. Refuses what a canvas cannot show.
