@@ -9,6 +9,7 @@
 #include "services/common/objects.hpp"
 #include "services/slack/channels.hpp"
 #include "services/slack/ids.hpp"
+#include "services/slack/listing.hpp"
 #include "services/slack/messages.hpp"
 #include "services/slack/operations.hpp"
 #include "services/slack/records.hpp"
@@ -98,29 +99,18 @@ std::vector<Value> messages_reacted_to(const World& world, const Value& reactor,
 
 /// Pages by `limit` and `cursor`, or else by `count` and `page`.
 Reply list_reactions(Context& context) {
-  constexpr std::int64_t most = 1000;
   const Value& args = context.args;
   const World& world = context.tx.world();
   const Value viewer = caller(context);
   const Value reactor = args["user"].text().empty() ? viewer : world.find(users(), args["user"].text());
   if (reactor.is_null()) throw Refusal("user_not_found", "`user` must be a user's id");
   const std::vector<Value> found = messages_reacted_to(world, reactor, viewer);
-  const bool by_cursor = args["limit"].integer() > 0 || !args["cursor"].text().empty();
-  const std::int64_t asked = args[by_cursor ? "limit" : "count"].integer();
-  const std::int64_t count = asked > 0 ? std::min(asked, most) : 100;
-  const std::int64_t page = std::clamp<std::int64_t>(args["page"].integer(), 1, INT32_MAX);
-  const std::int64_t first = by_cursor ? cursor_offset(args, "reaction") : (page - 1) * count;
-  const std::int64_t total = std::ssize(found);
-  const std::int64_t end = std::min(first + count, total);
-
+  const Slice slice = requested_slice(args, "reaction", std::ssize(found));
   std::vector<Value> items;
-  for (std::int64_t at = first; at < end; ++at)
-    items.push_back(render_item(world, found[static_cast<std::size_t>(at)]));
-  const Value paging =
-      Value::object({{"count", count}, {"total", total}, {"page", page}, {"pages", (total + count - 1) / count}});
+  for (const Value& message : slice.of<Value>(found)) items.push_back(render_item(world, message));
   return ok({{"items", Value::list(std::move(items))},
-             {"paging", only_if(!by_cursor, paging)},
-             {"response_metadata", next_cursor("reaction", end < total ? std::to_string(end) : "")}});
+             {"paging", only_if(!pages_by_cursor(args), slice.paging())},
+             {"response_metadata", next_cursor("reaction", slice.next_position())}});
 }
 
 }  // namespace

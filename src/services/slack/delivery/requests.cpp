@@ -8,6 +8,7 @@
 #include "services/slack/environment.hpp"
 #include "services/slack/events/envelope.hpp"
 #include "value/json.hpp"
+#include "value/plain_text.hpp"
 
 namespace sandlot::slack {
 namespace {
@@ -15,8 +16,7 @@ namespace {
 std::string form_of(const Value& fields) {
   std::vector<std::string> pairs;
   for (const auto& [name, value] : fields.members()) {
-    pairs.push_back(percent_encode(name.text()) + "=" +
-                    percent_encode(value.is_string() ? value.string() : to_json(value)));
+    pairs.push_back(percent_encode(name.text()) + "=" + percent_encode(plain_text(value)));
   }
   return join(pairs, "&");
 }

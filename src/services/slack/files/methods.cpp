@@ -7,6 +7,7 @@
 #include "services/slack/channels.hpp"
 #include "services/slack/files/content.hpp"
 #include "services/slack/files/files.hpp"
+#include "services/slack/listing.hpp"
 #include "services/slack/operations.hpp"
 #include "services/slack/records.hpp"
 #include "services/slack/users.hpp"
@@ -16,22 +17,6 @@ namespace {
 
 constexpr std::size_t default_count = 100;
 constexpr std::size_t max_count = 1000;
-
-struct NumberedPage {
-  std::span<const Value> items;
-  Value paging;
-};
-
-/// By `count` and `page`.
-NumberedPage numbered_page(std::span<const Value> all, const Value& args) {
-  const std::int64_t asked = args["count"].integer();
-  const std::size_t count = asked > 0 ? std::min(static_cast<std::size_t>(asked), max_count) : default_count;
-  const auto page = static_cast<std::size_t>(std::max<std::int64_t>(args["page"].integer(), 1));
-  const std::size_t pages = (all.size() + count - 1) / count;
-  const auto rest = all.subspan(page > pages ? all.size() : (page - 1) * count);
-  return {rest.first(std::min(count, rest.size())),
-          Value::object({{"count", count}, {"total", all.size()}, {"page", page}, {"pages", pages}})};
-}
 
 Value render_comments(std::span<const Value> comments) {
   std::vector<Value> shown;
@@ -44,8 +29,8 @@ Value render_comments(std::span<const Value> comments) {
 Value page_of_comments(const Value& file, const Value& args) {
   const auto all = file["comments"].items();
   if (!args["count"].is_null() || !args["page"].is_null()) {
-    const auto [items, paging] = numbered_page(all, args);
-    return Value::object({{"comments", render_comments(items)}, {"paging", paging}});
+    const Slice slice = numbered_slice(args, std::ssize(all));
+    return Value::object({{"comments", render_comments(slice.of(all))}, {"paging", slice.paging()}});
   }
   const std::string position = cursor_position(args, "comment");
   const auto first = std::ranges::find_if(all, [&](const Value& comment) { return comment["id"].text() >= position; });
@@ -92,10 +77,10 @@ Reply list_files(Context& context) {
   passes_filters({}, args);
   std::vector<Value> found = visible_files(world, user);
   std::erase_if(found, [&](const Value& file) { return !passes_filters(file, args); });
-  const auto [items, paging] = numbered_page(found, args);
+  const Slice slice = numbered_slice(args, std::ssize(found));
   std::vector<Value> shown;
-  for (const Value& file : items) shown.push_back(render_file(world, file, user).without("shares"));
-  return ok({{"files", Value::list(std::move(shown))}, {"paging", paging}});
+  for (const Value& file : slice.of<Value>(found)) shown.push_back(render_file(world, file, user).without("shares"));
+  return ok({{"files", Value::list(std::move(shown))}, {"paging", slice.paging()}});
 }
 
 bool controls(const Value& user, const Value& record) {

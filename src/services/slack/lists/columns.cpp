@@ -13,6 +13,7 @@
 #include "services/slack/prose.hpp"
 #include "services/slack/records.hpp"
 #include "value/json.hpp"
+#include "value/plain_text.hpp"
 #include "world/refusal.hpp"
 
 namespace sandlot::slack {
@@ -94,7 +95,7 @@ Value read_field(const World& world, const Value& column, const Value& cell) {
   }
   check_values(world, column, sent);
   std::vector<std::string> texts;
-  for (const Value& item : sent.items()) texts.push_back(item.is_string() ? item.string() : to_json(item));
+  for (const Value& item : sent.items()) texts.push_back(plain_text(item));
   const Value& first = sent.items().front();
   return field.with("value", first.is_number() ? first : Value(join(texts, ","))).with(input, sent);
 }
@@ -104,7 +105,7 @@ std::string value_text(const World& world, const Value& column, const Value& ite
   if (input == "select") return find_in(column["options"]["choices"], "value", item)["label"].string();
   if (input == "user") return world.find(users(), item.text())["real_name"].string();
   if (input == "link") return std::string(trim(item["display_name"].string() + " " + item["original_url"].string()));
-  return item.is_string() ? item.string() : to_json(item);
+  return plain_text(item);
 }
 
 }  // namespace

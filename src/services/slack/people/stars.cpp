@@ -3,9 +3,9 @@
 #include "services/slack/channels.hpp"
 #include "services/slack/fields.hpp"
 #include "services/slack/files/files.hpp"
+#include "services/slack/listing.hpp"
 #include "services/slack/messages.hpp"
 #include "services/slack/operations.hpp"
-#include "services/slack/people/listing.hpp"
 #include "services/slack/people/people.hpp"
 #include "services/slack/records.hpp"
 #include "services/slack/users.hpp"
@@ -75,7 +75,7 @@ Reply list_stars(Context& context) {
   std::ranges::sort(items, {}, [](const Value& star) { return -star["created_seq"].integer(); });
   for (Value& star : items) star = render(world, star, user);
   std::erase(items, Value());
-  const Value reply = numbered_page(context.args, "items", items);
+  const Value reply = listing_reply(context.args, "items", items);
   const Value& paging = reply["paging"];
   if (paging.is_null()) return reply;
   return reply.with("paging", paging.without("count").with("per_page", paging["count"]).with("spill", 0));

@@ -7,8 +7,8 @@
 #include "services/common/objects.hpp"
 #include "services/slack/block_part.hpp"
 #include "services/slack/ids.hpp"
+#include "services/slack/listing.hpp"
 #include "services/slack/operations.hpp"
-#include "services/slack/people/listing.hpp"
 #include "services/slack/people/people.hpp"
 #include "services/slack/records.hpp"
 #include "services/slack/users.hpp"
@@ -80,7 +80,7 @@ Reply access_logs(Context& context) {
                                     {"region", ""}}));
   }
   std::ranges::stable_sort(logins, {}, [](const Value& login) { return -login["date_last"].integer(); });
-  return numbered_page(args, "logins", logins);
+  return listing_reply(args, "logins", logins);
 }
 
 Reply integration_logs(Context& context) {
@@ -99,7 +99,7 @@ Reply integration_logs(Context& context) {
   };
   const Page logs =
       read_page(context.tx.world().records(app_log()), {.order = PageQuery::Order::descending, .wanted = wanted});
-  return numbered_page(args.without("limit").without("cursor"), "logs", logs.records);
+  return listing_reply(args.without("limit").without("cursor"), "logs", logs.records);
 }
 
 }  // namespace

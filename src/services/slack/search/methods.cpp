@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "base/encoding.hpp"
-#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/common/uuid.hpp"
 #include "services/slack/channels.hpp"
 #include "services/slack/files/files.hpp"
+#include "services/slack/listing.hpp"
 #include "services/slack/messages.hpp"
 #include "services/slack/operations.hpp"
 #include "services/slack/records.hpp"
@@ -47,29 +47,23 @@ Value results(const Search& search, std::vector<Subject> subjects, Value (*rende
   const Value& args = search.context.args;
   const std::vector<Subject> found = run_query(search.query, std::move(subjects), args);
   const bool by_cursor = !args["cursor"].text().empty();
-  const std::int64_t total = std::ssize(found);
   const std::int64_t count = within(args["count"], max_count, usual_count);
-  std::int64_t first = (within(args["page"], max_page, 1) - 1) * count;
-  if (by_cursor) first = args["cursor"] == "*" ? 0 : cursor_offset(args, cursor_kind);
-  const std::int64_t end = std::min(first + count, total);
-  const std::int64_t page = (first / count) + 1;
-  const std::int64_t pages = (total + count - 1) / count;
+  Slice slice{.total = std::ssize(found), .count = count, .first = (within(args["page"], max_page, 1) - 1) * count};
+  if (by_cursor) slice.first = args["cursor"] == "*" ? 0 : cursor_offset(args, cursor_kind);
 
   std::vector<Value> matches;
-  for (std::int64_t at = first; at < end; ++at) matches.push_back(render(search, found[static_cast<std::size_t>(at)]));
-  const Value next = only_if(by_cursor, encode_cursor(cursor_kind, end < total ? std::to_string(end) : ""));
-  return Value::object(
-      {{"total", total},
-       {"pagination", compact({{"total_count", total},
-                               {"page", page},
-                               {"per_page", count},
-                               {"page_count", pages},
-                               {"first", first + 1},
-                               {"last", end},
-                               {"next_cursor", next}})},
-       {"paging",
-        compact({{"count", count}, {"total", total}, {"page", page}, {"pages", pages}, {"next_cursor", next}})},
-       {"matches", Value::list(std::move(matches))}});
+  for (const Subject& subject : slice.of<Subject>(found)) matches.push_back(render(search, subject));
+  const Value next = compact({{"next_cursor", only_if(by_cursor, encode_cursor(cursor_kind, slice.next_position()))}});
+  const Value pagination = Value::object({{"total_count", slice.total},
+                                          {"page", slice.page()},
+                                          {"per_page", count},
+                                          {"page_count", slice.pages()},
+                                          {"first", slice.first + 1},
+                                          {"last", slice.end()}});
+  return Value::object({{"total", slice.total},
+                        {"pagination", pagination.with(next)},
+                        {"paging", slice.paging().with(next)},
+                        {"matches", Value::list(std::move(matches))}});
 }
 
 /// A direct message goes by the other user's id.
@@ -86,9 +80,7 @@ Value render_place(const Search& search, const Value& channel) {
 
 Value render_match(const Search& search, const Subject& subject) {
   const Value& message = subject.record;
-  const std::string hex = to_hex(sha256(key_in("match", message["ts"].text())));
-  std::vector<Member> match{{"iid", fmt::format("{}-{}-{}-{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(12, 4),
-                                                hex.substr(16, 4), hex.substr(20, 12))},
+  std::vector<Member> match{{"iid", uuid_of(key_in("match", message["ts"].text()), 'a')},
                             {"team", team(search.world())["id"]},
                             {"channel", render_place(search, subject.places.front())},
                             {"type", "message"},

@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "services/slack/block_part.hpp"
-#include "value/json.hpp"
+#include "value/plain_text.hpp"
 
 namespace sandlot::slack {
 namespace {
@@ -142,7 +142,7 @@ std::vector<Value> options_of(const Value& element) {
 }
 
 Value find_option(const Value& element, const Value& named) {
-  const std::string name = named.is_string() ? named.string() : to_json(named);
+  const std::string name = plain_text(named);
   const auto options = options_of(element);
   auto found = std::ranges::find_if(options, [&](const Value& option) { return option["value"] == name; });
   if (found == options.end()) {

@@ -10,6 +10,7 @@
 #include "services/slack/ui/inputs.hpp"
 #include "services/slack/users.hpp"
 #include "value/json.hpp"
+#include "value/plain_text.hpp"
 
 namespace sandlot::slack {
 namespace {
@@ -25,8 +26,8 @@ class Typist {
     const std::string_view type = control_.type();
     if (type.ends_with("external_select")) return external_option(given);
     if (given.is_list() || given.is_object()) refuse("takes a single value");
-    const std::string text = given.is_string() ? given.string() : to_json(given);
-    if (type == "plain_text_input") return plain_text(text);
+    const std::string text = plain_text(given);
+    if (type == "plain_text_input") return typed_text(text);
     if (type == "rich_text_input") return rich_text_block(text);
     if (type == "number_input") return number(text);
     if (type == "email_text_input") return checked(text, glob_matches("?*@?*.?*", text), "an email address");
@@ -63,7 +64,7 @@ class Typist {
     return value;
   }
 
-  Value plain_text(const std::string& text) const {
+  Value typed_text(const std::string& text) const {
     const Value& element = control_.element;
     const std::int64_t least = element["min_length"].integer();
     const std::int64_t most = element["max_length"].integer() > 0 ? element["max_length"].integer() : max_input_length;
