@@ -94,7 +94,12 @@ Reply list_own(Context& context) {
                     return (args["status"].is_null() || record["status"] == args["status"]) &&
                            (payee.empty() || record["payee"].text() == payee);
                   }};
-  if (!args["cursor"].is_null()) query.keys.high = prefix + args["cursor"].string();
+  if (const std::string cursor = args["cursor"].string(); !cursor.empty()) {
+    if (!may_see(context, world.find(Of(), cursor))) {
+      throw failure(400, "invalid_request", "`cursor` is not a `next_cursor` of this list");
+    }
+    query.keys.high = prefix + cursor;
+  }
   Page page = read_page(is_own ? world.index(Of(), "agent") : world.records(Of()), query);
   return listing(Of().own_name(), std::move(page.records))
       .body.with("next_cursor", page.next_key.empty() ? Value() : page.next_key.substr(prefix.size()));

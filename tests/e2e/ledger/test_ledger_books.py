@@ -163,6 +163,11 @@ def test_pages(open_ledger):
     rest = ledger.get(f"/payments?limit=2&cursor={first['next_cursor']}")
     assert [each["amount"] for each in first["payments"] + rest["payments"]] == [3, 2, 1]
     assert rest["next_cursor"] is None
+    assert ledger.get("/payments?limit=2&cursor=") == first
+    others = ledger.get("/payments", by="boss")["payments"][0]["id"]
+    for cursor in ("0", "z", others):
+        status, reply = ledger.request("GET", f"/payments?cursor={cursor}")
+        assert (status, reply["error"]) == (400, "invalid_request")
 
 
 def test_reports(open_ledger, command):
