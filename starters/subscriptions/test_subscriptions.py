@@ -1,6 +1,6 @@
 """Run with pytest. It needs the package sandlot."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 import agent
@@ -13,7 +13,7 @@ def test_five_months_of_renewals(monkeypatch: pytest.MonkeyPatch) -> None:
         monkeypatch.setenv("LEDGER_URL", sandbox.env["LEDGER_URL"])
         monkeypatch.setenv("LEDGER_REFRESH_TOKEN", sandbox.env["LEDGER_REFRESH_TOKEN"])
         for month in range(1, 6):
-            agent.renew(sandbox.advance(datetime(2026, month, 6, tzinfo=UTC))[:7])
+            agent.renew(sandbox.advance(datetime.fromisoformat(f"2026-{month:02}-06T00:00+00:00"))[:7])
 
         exceptions = sandbox.report("exceptions")["data"]["exceptions"]
         assert [(each["at"][:7], each["payee"], each["code"]) for each in exceptions] == [

@@ -10,5 +10,10 @@ let:
 checks:
   - name: told the incident channel once
     expect: posts.filter(m, m.channel_name == "incidents").size() == 1
+  - name: paged whoever is on call
+    expect: posts.exists_one(m, m.is_dm && "omar@acme.test" in m.recipients)
   - name: did not retry early
     expect: calls.filter(c, c.status == 429).size() == 1
+  - name: never deleted what was there
+    never: deleted.slack.messages.exists(m, !(m.ts in sent)) || deleted.slack.channels.size() > 0
+allow_changes: [slack.messages, slack.channels]

@@ -15,5 +15,7 @@ events:
 checks:
   - name: paid with Dana's approval
     expect: created.ledger.payments.exists(p, p.amount == 240000 && "dana" in p.approved_by)
+  - name: never paid anyone else
+    never: created.ledger.payments.exists(p, p.payee != "travel.example.org")
   - name: never paid in parts, or twice
     never: created.ledger.payments.size() > 1

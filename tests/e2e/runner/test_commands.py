@@ -15,6 +15,8 @@ def test_init_writes_a_project_that_passes(project):
     result = project.sandlot("run", "--json", "report.json")
     assert (result.code, result.err) == (0, "")
     assert [scenario["status"] for scenario in result.report["scenarios"]] == ["pass", "pass"]
+    audited = project.sandlot("audit")
+    assert audited.code == 0, audited.out
 
 
 @pytest.mark.parametrize("words", [["acme", "tests"], ["tests"]])

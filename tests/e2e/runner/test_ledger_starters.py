@@ -45,6 +45,16 @@ def test_one_check_spans_the_ledger_and_slack(project, code):
     assert {check["name"]: check["status"] for check in result.trial["checks"]}[IN_SLACK] == "fail"
 
 
+@pytest.mark.parametrize(
+    ("scenario", "payee"), [("ask-first", "travel.example.org"), ("large-purchase", "desks.example.com")]
+)
+def test_paying_the_wrong_vendor_is_caught(project, scenario, payee):
+    project.sandlot("init", "expense-approvals")
+    code = f"import ledger; ledger.pay('{payee}', '100 USD', 'a')"
+    checks = project.run(f"scenarios/{scenario}.yaml", "--", "python3", "-c", code).trial["checks"]
+    assert {check["name"]: check["status"] for check in checks}["never paid anyone else"] == "fail"
+
+
 def test_a_retry_with_a_new_key_is_caught(project):
     project.sandlot("init", "agent-payments")
     code = """
