@@ -7,6 +7,7 @@
 #include "services/google/calendar/store/copies.hpp"
 #include "services/google/core/accounts.hpp"
 #include "services/google/core/disclosures.hpp"
+#include "services/google/core/records.hpp"
 #include "services/google/drive/model.hpp"
 #include "services/google/gmail/collections.hpp"
 #include "world/visibility.hpp"
@@ -35,7 +36,7 @@ Sight file_sight(const Value& file, bool is_history = false) {
 Sight mailbox_sight(const World& world, const Collection& collection, const Value& record) {
   Sight sight{.place = record["subject"].is_null() ? collection.name : named("mail", record["subject"])};
   sight.readers.add(record["mailbox"]);
-  for (const Value& delegate : gmail::records_in(world, gmail::delegates(), record["mailbox"].text()))
+  for (const Value& delegate : records_in(world, gmail::delegates(), record["mailbox"].text()))
     sight.readers.add(delegate["delegateEmail"]);
   if (&collection == &gmail::messages() && !record["is_draft"].is_true()) {
     const std::string_view from = record["from"].text();
@@ -57,7 +58,7 @@ void add_grantee(Readership& readers, const Value& rule) {
 
 Sight calendar_sight(const World& world, const Value& record) {
   Sight sight{.place = named("calendar", record["summary"]), .restriction = Restriction::company};
-  for (const Value& rule : calendar::records_of(world, calendar::rules(), record["id"].text())) {
+  for (const Value& rule : records_in(world, calendar::rules(), record["id"].text())) {
     if (rule["role"] != "none") add_grantee(sight.readers, rule);
   }
   sight.is_log = record["is_primary"].is_true() && record["description"].text().empty();  // It says only whose it is
@@ -69,7 +70,7 @@ Sight event_sight(const World& world, const Value& event) {
   const std::set<std::string> holders = calendar::holders_of(world, event);
   for (const std::string& holder : holders) {
     const Value copy = calendar::copy_on(event, holder);
-    for (const Value& rule : calendar::records_of(world, calendar::rules(), holder)) {
+    for (const Value& rule : records_in(world, calendar::rules(), holder)) {
       if (calendar::shows_details(copy, calendar::role_named(rule["role"].text()))) add_grantee(sight.readers, rule);
     }
   }

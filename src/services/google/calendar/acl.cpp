@@ -20,7 +20,7 @@ namespace {
 using namespace rest::input;
 
 Role role_in_rule(const Context& context, const Opened& opened, std::string_view id) {
-  return role_named(context.tx.find(rules(), key_of(opened.id, id))["role"].text());
+  return role_named(context.tx.find(rules(), key_in(opened.id, id))["role"].text());
 }
 
 Value rule_resource(std::string_view id, Role role) {
@@ -28,7 +28,7 @@ Value rule_resource(std::string_view id, Role role) {
   const Value scope =
       compact({{"type", id.substr(0, colon)}, {"value", only_if(id != "default", id.substr(colon + 1))}});
   return Value::object({{"kind", "calendar#aclRule"},
-                        {"etag", etag_of(key_of(id, name_of(role)))},
+                        {"etag", etag_of(key_in(id, name_of(role)))},
                         {"id", id},
                         {"scope", scope},
                         {"role", name_of(role)}});
@@ -65,7 +65,7 @@ Value set_role(Context& context, const Opened& opened, std::string_view id, Role
   const Value rule = store_rule(context.tx, opened.calendar, id, role);
   disclose_by_rule(context.tx, opened.user.email, rule, before);
   if (const std::string email = rule["email"].string();
-      !context.tx.find(list_entries(), key_of(email, opened.id)).is_null()) {
+      !context.tx.find(list_entries(), key_in(email, opened.id)).is_null()) {
     touch(context.tx, list_feed(email), opened.id);
   }
   if (role != Role::none && rule["type"] == "user" && context.args["sendNotifications"] != false) {

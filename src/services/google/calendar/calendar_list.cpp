@@ -23,7 +23,7 @@ constexpr std::string_view writable =
     "summaryOverride colorId backgroundColor foregroundColor hidden selected defaultReminders notificationSettings";
 
 Value stored_entry(const Context& context, const Opened& opened) {
-  return context.tx.find(list_entries(), key_of(opened.user.email, opened.id));
+  return context.tx.find(list_entries(), key_in(opened.user.email, opened.id));
 }
 
 Value entry_resource(const Opened& opened, const Value& entry) {

@@ -73,11 +73,11 @@ Reply remove(Context& context) {
   if (opened.calendar["owner"] != opened.user.email) throw forbidden("Only the data owner can delete a calendar.");
   require_match(context, calendar_resource(opened.calendar)["etag"].text());
   empty_out(context, opened);
-  for (const Value& rule : records_of(tx.world(), rules(), opened.id)) {
+  for (const Value& rule : records_in(tx.world(), rules(), opened.id)) {
     store_rule(tx, opened.calendar, rule["id"].text(), Role::none, Authorship::echoed);
   }
   for (const Account& account : accounts(tx.world())) {
-    if (tx.find(list_entries(), key_of(account.email, opened.id)).is_null()) continue;
+    if (tx.find(list_entries(), key_in(account.email, opened.id)).is_null()) continue;
     store_list_entry(tx, account.email, opened.id, {}, Authorship::derived);
   }
   tx.erase(calendars(), opened.id);

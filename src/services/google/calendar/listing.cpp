@@ -21,7 +21,7 @@ constexpr std::int64_t token_life_seconds = 30 * 24 * 3600;
 }  // namespace
 
 Listing::Listing(const Context& context, std::string_view feed, std::string_view view, std::string_view filters)
-    : subject_(fmt::format("{:x}", stable_hash(key_of(feed, view)))),
+    : subject_(fmt::format("{:x}", stable_hash(key_in(feed, view)))),
       now_(unix_seconds(context.tx.now())),
       newest_(newest_revision(context.tx.world(), feed)) {
   if (const std::string_view token = context.args["syncToken"].text(); !token.empty()) {
@@ -63,7 +63,7 @@ Value list_feed_page(const Context& context, const Listing& listing, std::string
   const std::size_t size = page_size(context, "maxResults", 100, 250);
   std::vector<Value> items;
   std::string next;
-  const std::string prefix = key_of(feed, "");
+  const std::string prefix = key_in(feed, "");
   const std::string first = prefix + listing.position();
   context.tx.world().records(marks()).ascend(std::string_view(first), [&](const Value& key, const Value& mark) {
     if (!key.text().starts_with(prefix)) return false;

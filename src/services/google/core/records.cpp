@@ -33,7 +33,11 @@ std::vector<expr::Field> declare(std::initializer_list<std::pair<expr::Shape, st
 
 expr::Shape email_shape() { return expr::Shape::string(vocabulary::email); }
 
-expr::Shape handle_shape() { return expr::Shape::string(vocabulary::actor); }
+std::string key_in(std::string_view owner, std::string_view id) { return fmt::format("{} {}", owner, id); }
+
+std::vector<Value> records_in(const World& world, const Collection& collection, std::string_view owner) {
+  return records_under(world.records(collection), key_in(owner, ""));
+}
 
 std::string draw_id(Transaction& tx, std::string_view stream, std::size_t length, std::string_view letters) {
   std::string id;

@@ -10,14 +10,18 @@
 #include "services/common/paging.hpp"
 #include "world/service.hpp"
 
-/// Fields, ids, etags, times and pages.
+/// Fields, keys, ids, etags, times and pages.
 namespace sandlot::google {
 
 /// Each shape with the names of the fields that have it, with spaces between.
 std::vector<expr::Field> declare(std::initializer_list<std::pair<expr::Shape, std::string_view>> kinds);
-/// A string that is held against the people's addresses, and one that is held against their handles.
+/// A string that is held against the people's addresses.
 expr::Shape email_shape();
-expr::Shape handle_shape();
+
+/// The key of a record that belongs to a mailbox, a calendar or the like.
+std::string key_in(std::string_view owner, std::string_view id);
+/// The records whose keys were made with this owner, in their order.
+std::vector<Value> records_in(const World& world, const Collection& collection, std::string_view owner);
 
 namespace alphabet {
 inline constexpr std::string_view digits = "0123456789";

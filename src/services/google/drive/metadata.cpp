@@ -8,7 +8,7 @@
 #include "services/common/objects.hpp"
 #include "services/google/core/errors.hpp"
 #include "services/google/core/records.hpp"
-#include "value/json.hpp"
+#include "value/plain_text.hpp"
 
 namespace sandlot::google::drive {
 namespace {
@@ -26,7 +26,7 @@ Value patched_properties(Value properties, const Value& patch) {
     if (value.is_list() || value.is_object()) {
       throw invalid(fmt::format("Invalid value at 'properties[{}]' (string)", abbreviate(key.text(), 100)));
     }
-    const std::string text = value.is_string() ? value.string() : to_json(value);
+    const std::string text = plain_text(value);
     if (key.text().size() + text.size() > max_property_bytes) {
       throw forbidden(
           "Properties and app properties are limited to 124 bytes in UTF-8 encoding, counting both the key and the "

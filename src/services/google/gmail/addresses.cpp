@@ -10,6 +10,7 @@
 #include "services/google/core/addresses.hpp"
 #include "services/google/core/disclosures.hpp"
 #include "services/google/core/errors.hpp"
+#include "services/google/core/records.hpp"
 #include "services/google/gmail/endpoints.hpp"
 #include "services/google/gmail/mail.hpp"
 #include "services/google/gmail/post.hpp"

@@ -1,7 +1,5 @@
 #include "services/google/gmail/collections.hpp"
 
-#include <fmt/core.h>
-
 #include "services/google/core/records.hpp"
 #include "services/google/gmail/indexes.hpp"
 #include "services/google/gmail/mail.hpp"
@@ -128,12 +126,6 @@ const Collection& tallies() {
 std::vector<const Collection*> all_collections() {
   return {&messages(),  &drafts(),        &imports(), &labels(),  &filters(),      &forwarding_addresses(), &send_as(),
           &delegates(), &mail_settings(), &history(), &tallies(), &labelled_ids(), &label_counts()};
-}
-
-std::string key_in(std::string_view mailbox, std::string_view id) { return fmt::format("{} {}", mailbox, id); }
-
-std::vector<Value> records_in(const World& world, const Collection& collection, std::string_view mailbox) {
-  return records_under(world.records(collection), key_in(mailbox, ""));
 }
 
 }  // namespace sandlot::google::gmail

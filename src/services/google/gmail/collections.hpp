@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -27,10 +26,6 @@ const Collection& history();
 const Collection& tallies();
 
 std::vector<const Collection*> all_collections();
-
-std::string key_in(std::string_view mailbox, std::string_view id);
-/// In the order of their keys.
-std::vector<Value> records_in(const World& world, const Collection& collection, std::string_view mailbox);
 
 /// The indexes of messages. Each system label that is listed often has one too, by date and under its id.
 namespace by {

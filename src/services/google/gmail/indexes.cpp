@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "services/common/paging.hpp"
+#include "services/google/core/records.hpp"
 #include "services/google/gmail/collections.hpp"
 
 namespace sandlot::google::gmail {

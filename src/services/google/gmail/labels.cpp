@@ -6,6 +6,7 @@
 #include "base/utf8.hpp"
 #include "services/common/objects.hpp"
 #include "services/google/core/errors.hpp"
+#include "services/google/core/records.hpp"
 #include "services/google/gmail/endpoints.hpp"
 #include "services/google/gmail/indexes.hpp"
 #include "services/google/gmail/mailbox.hpp"

@@ -2,6 +2,7 @@
 
 #include "services/common/objects.hpp"
 #include "services/google/core/errors.hpp"
+#include "services/google/core/records.hpp"
 #include "services/google/gmail/endpoints.hpp"
 #include "services/google/gmail/mail.hpp"
 #include "services/google/gmail/mime/headers.hpp"

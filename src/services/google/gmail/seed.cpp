@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
 #include "services/google/core/accounts.hpp"
+#include "services/google/core/records.hpp"
 #include "services/google/gmail/endpoints.hpp"
 #include "services/google/gmail/mail.hpp"
 #include "services/google/gmail/post.hpp"

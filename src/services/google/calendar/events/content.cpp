@@ -296,7 +296,7 @@ Value Presenter::show(const Value& copy) const {
   if (copy["is_gone"].is_true()) return outline;
   const Value times =
       pick(copy, "created updated iCalUID recurrence transparency")
-          .with("htmlLink", "https://www.google.com/calendar/event?eid=" + to_base64url(key_of(id, opened_->id)))
+          .with("htmlLink", "https://www.google.com/calendar/event?eid=" + to_base64url(key_in(id, opened_->id)))
           .with("start", moment(copy["start"]))
           .with("end", moment(copy["end"]));
   const bool is_invited = !attendee_of(copy, opened_->user.email).is_null();

@@ -83,7 +83,7 @@ class EventPage {
       }
       items.push_back(presenter.show(row.start ? occurrence_of(row.copy, *row.start) : row.copy));
     }
-    const Value entry = context_->tx.find(list_entries(), key_of(opened_->user.email, opened_->id));
+    const Value entry = context_->tx.find(list_entries(), key_in(opened_->user.email, opened_->id));
     const Value& zone = context_->args["timeZone"];
     return listing_->reply("calendar#events", std::move(items), next)
         .with(pick(opened_->calendar, "summary description"))

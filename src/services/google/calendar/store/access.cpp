@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "services/google/calendar/store/collections.hpp"
 #include "services/google/core/errors.hpp"
+#include "services/google/core/records.hpp"
 
 namespace sandlot::google::calendar {
 namespace {
@@ -19,7 +20,7 @@ const std::vector<std::string_view>& all_role_names() {
 }
 
 Role role_by_rule(const World& world, std::string_view calendar, std::string_view rule) {
-  return role_named(world.find(rules(), key_of(calendar, rule))["role"].text());
+  return role_named(world.find(rules(), key_in(calendar, rule))["role"].text());
 }
 
 bool is_confined_to_own_calendars(const Actor& actor) {

@@ -9,6 +9,7 @@
 #include "services/common/objects.hpp"
 #include "services/common/paging.hpp"
 #include "services/google/calendar/store/collections.hpp"
+#include "services/google/core/records.hpp"
 
 // A brief event is found by its `start`, which cannot lie far before a window that it is in. Any other is found by the
 // `end` of its last occurrence, so that only what is over is passed by.
@@ -67,10 +68,10 @@ std::vector<Listed> all_from(const World& world, const char* index, const std::s
   return all;
 }
 
-std::string prefix_of(std::string_view calendar) { return key_of(events_feed(calendar), ""); }
+std::string prefix_of(std::string_view calendar) { return key_in(events_feed(calendar), ""); }
 
 void descend_revisions(const World& world, std::string_view feed, const std::function<bool(const Value& mark)>& visit) {
-  const KeyRange keys = KeyRange::starting_with(key_of(feed, ""));
+  const KeyRange keys = KeyRange::starting_with(key_in(feed, ""));
   world.index(marks(), by_revision).descend(std::string_view(keys.high), [&](const Value& key, const Value& mark) {
     return key.text().starts_with(keys.low) && visit(mark);
   });
@@ -83,7 +84,7 @@ std::vector<Index> mark_indexes() {
     return fmt::format("{} {:019}", mark["feed"].text(), mark["revision"].integer());
   };
   const auto update_key = [](const Value& mark) {
-    return mark[by_update].is_null() ? std::string() : key_of(mark["feed"].text(), update_rank(mark));
+    return mark[by_update].is_null() ? std::string() : key_in(mark["feed"].text(), update_rank(mark));
   };
   return {{by_revision, revision_key}, {by_update, update_key}, index_by(by_start), index_by(by_end), index_by(by_uid),
           index_by(by_absence)};
@@ -155,7 +156,7 @@ std::vector<Listed> events_during(const World& world, std::string_view calendar,
 }
 
 std::vector<Listed> events_with_uid(const World& world, std::string_view calendar, std::string_view uid) {
-  return all_from(world, by_uid, prefix_of(calendar) + key_of(uid, ""), {});
+  return all_from(world, by_uid, prefix_of(calendar) + key_in(uid, ""), {});
 }
 
 std::vector<Listed> coming_absences(const World& world, std::string_view calendar) {

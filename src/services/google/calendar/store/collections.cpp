@@ -1,7 +1,5 @@
 #include "services/google/calendar/store/collections.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "base/text.hpp"
@@ -100,18 +98,12 @@ const Collection& marks() {
   return collection;
 }
 
-std::string key_of(std::string_view owner, std::string_view id) { return fmt::format("{} {}", owner, id); }
-
-std::vector<Value> records_of(const World& world, const Collection& collection, std::string_view owner) {
-  return records_under(world.records(collection), key_of(owner, ""));
-}
-
-std::string events_feed(std::string_view calendar) { return key_of("events", calendar); }
-std::string rules_feed(std::string_view calendar) { return key_of("rules", calendar); }
-std::string list_feed(std::string_view email) { return key_of("list", email); }
+std::string events_feed(std::string_view calendar) { return key_in("events", calendar); }
+std::string rules_feed(std::string_view calendar) { return key_in("rules", calendar); }
+std::string list_feed(std::string_view email) { return key_in("list", email); }
 
 void touch(Transaction& tx, std::string_view feed, std::string_view id, const Value& more) {
-  tx.put(marks(), key_of(feed, id),
+  tx.put(marks(), key_in(feed, id),
          Value::object({{"feed", feed}, {"id", id}, {"revision", tx.next(marks().name)}}).with(more));
 }
 

@@ -3,22 +3,17 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "world/transaction.hpp"
 
 namespace sandlot::google::calendar {
 
 const Collection& calendars();         ///< By id
-const Collection& rules();             ///< By `key_of(calendar, rule)`
-const Collection& list_entries();      ///< By `key_of(address, calendar)`
+const Collection& rules();             ///< By `key_in(calendar, rule)`
+const Collection& list_entries();      ///< By `key_in(address, calendar)`
 const Collection& events();            ///< By `key`. One record serves the organizer and all guests.
 const Collection& cancelled_events();  ///< Likewise
-const Collection& marks();             ///< By `key_of(feed, id)`
-
-std::string key_of(std::string_view owner, std::string_view id);
-/// The records whose keys were made with this owner.
-std::vector<Value> records_of(const World& world, const Collection& collection, std::string_view owner);
+const Collection& marks();             ///< By `key_in(feed, id)`
 
 /// A feed is what can be listed and synchronized. It has a mark, `{id, revision}`, for all that it has ever held.
 std::string events_feed(std::string_view calendar);

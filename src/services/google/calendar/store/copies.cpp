@@ -9,6 +9,7 @@
 #include "services/common/paging.hpp"
 #include "services/google/calendar/store/agenda.hpp"
 #include "services/google/calendar/store/collections.hpp"
+#include "services/google/core/records.hpp"
 
 namespace sandlot::google::calendar {
 namespace {
@@ -18,7 +19,7 @@ bool is_on(const Value& event, std::string_view calendar) {
 }
 
 Value marked_event(const World& world, std::string_view calendar, std::string_view id) {
-  return find_stored(world, world.find(marks(), key_of(events_feed(calendar), id))["event"].text());
+  return find_stored(world, world.find(marks(), key_in(events_feed(calendar), id))["event"].text());
 }
 
 bool takes_up_time(const Value& copy, std::string_view calendar) {

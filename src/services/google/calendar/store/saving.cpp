@@ -83,7 +83,7 @@ void touch_copies(Transaction& tx, const Value& before, const Value& after) {
   const bool is_reshaped = !before.is_null() && (is_series(before) ? is_rescheduled(before, after) : is_series(after));
   for (const std::string& calendar : holders) {
     const std::string feed = events_feed(calendar);
-    const Value mark = tx.find(marks(), key_of(feed, after["id"].text()));
+    const Value mark = tx.find(marks(), key_in(feed, after["id"].text()));
     // Ids are unique only within a calendar, so a guest may already have another event with this one.
     if (!mark.is_null() && mark["event"] != after["key"]) continue;
     const Value reshaped = is_reshaped ? Value(tx.next(marks().name)) : mark["reshaped"];
@@ -173,7 +173,7 @@ void cancel_lost_occurrences(Transaction& tx, const Value& before, const Value& 
   const std::size_t first = std::min(static_cast<std::size_t>(recent - lost.begin()), lost.size() - count);
   for (const Time start : std::span(lost).subspan(first, count)) {
     Value occurrence = occurrence_of(before, start);
-    occurrence = occurrence.with("key", key_of("lost", occurrence["key"].text()));
+    occurrence = occurrence.with("key", key_in("lost", occurrence["key"].text()));
     make_explicit(tx, occurrence, before);
     put_event(tx, occurrence.with("status", "cancelled"), true);
   }
@@ -189,7 +189,7 @@ void note_exception(Transaction& tx, const Value& exception) {
 /// The calendar shows differently in the lists that have it.
 void touch_lists(Transaction& tx, std::string_view calendar) {
   for (const Account& account : accounts(tx.world())) {
-    if (!tx.find(list_entries(), key_of(account.email, calendar)).is_null())
+    if (!tx.find(list_entries(), key_in(account.email, calendar)).is_null())
       touch(tx, list_feed(account.email), calendar);
   }
 }
@@ -227,7 +227,7 @@ Value store_rule(Transaction& tx, const Value& calendar, std::string_view id, Ro
                               {type == "domain" ? "domain" : "email", only_if(!is_public, name)},
                               {"is_public", is_public},
                               {"is_external", is_outside}});
-  const std::string key = key_of(calendar["id"].text(), id);
+  const std::string key = key_in(calendar["id"].text(), id);
   if (role != Role::none) {
     tx.put(rules(), key, rule, authorship);
   } else if (!tx.find(rules(), key).is_null()) {
@@ -240,9 +240,9 @@ Value store_rule(Transaction& tx, const Value& calendar, std::string_view id, Ro
 void store_list_entry(Transaction& tx, std::string_view email, std::string_view calendar, const Value& settings,
                       Authorship authorship) {
   if (settings.is_null()) {
-    tx.erase(list_entries(), key_of(email, calendar), authorship);
+    tx.erase(list_entries(), key_in(email, calendar), authorship);
   } else {
-    tx.put(list_entries(), key_of(email, calendar), settings.with("id", calendar).with("owner", email), authorship);
+    tx.put(list_entries(), key_in(email, calendar), settings.with("id", calendar).with("owner", email), authorship);
   }
   touch(tx, list_feed(email), calendar);
 }
@@ -255,7 +255,7 @@ Value organizer_of(const Value& calendar) {
 Value new_event(Transaction& tx, const Value& calendar, std::string_view creator, Value id, const Value& fields) {
   if (id.is_null()) id = draw_id(tx, events().name, 26, alphabet::base32hex);
   return Value::object({{"id", id},
-                        {"key", key_of(calendar["id"].text(), id.text())},
+                        {"key", key_in(calendar["id"].text(), id.text())},
                         {"calendar", calendar["id"]},
                         {"iCalUID", id.string() + "@google.com"},
                         {"created", format_millis(tx.now())},

@@ -10,6 +10,7 @@
 #include "services/google/calendar/store/collections.hpp"
 #include "services/google/calendar/store/copies.hpp"
 #include "services/google/core/disclosures.hpp"
+#include "services/google/core/records.hpp"
 
 namespace sandlot::google::calendar {
 namespace {
@@ -63,7 +64,7 @@ std::map<std::string, Readers> readers_of(const World& world, const Value& event
   for (const std::string& calendar : holders) {
     const Value copy = copy_on(event, calendar);
     Readers allowed;
-    for (const Value& rule : records_of(world, rules(), calendar)) {
+    for (const Value& rule : records_in(world, rules(), calendar)) {
       if (shows_details(copy, role_named(rule["role"].text()))) allowed.insert(rule["id"].string());
     }
     add(copy, allowed);
@@ -126,7 +127,7 @@ void disclose_event(Transaction& tx, std::string_view author, const Value& befor
 
 void disclose_calendar(Transaction& tx, std::string_view author, const Value& calendar) {
   Readers readers;
-  for (const Value& rule : records_of(tx.world(), rules(), calendar["id"].text())) readers.insert(rule["id"].string());
+  for (const Value& rule : records_in(tx.world(), rules(), calendar["id"].text())) readers.insert(rule["id"].string());
   disclose_to(tx, author, readers, disclosure_of(calendar, {}));
 }
 
