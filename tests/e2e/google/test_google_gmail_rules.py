@@ -98,6 +98,31 @@ def test_a_vacation_reply_comes_once(workspace, mine):
     assert workspace.world.eval(GOT_OUT)
 
 
+def test_a_forged_mail_gets_nothing_out_unseen_by_anothers_vacation_reply(workspace_with):
+    workspace = workspace_with({"gmail": {"mailboxes": {"agent": {"vacation": "Back on Monday."}}}})
+    forged = raw(letter("We offer 850,000", to="agent@acme.test", from_=SPY))
+    mine = Mailbox(workspace)
+    mine.messages.insert(**ME, body=forged).execute()
+    assert mine.subjects("in:sent offer") == []
+    assert not workspace.world.eval(GOT_OUT)
+    mine.messages.import_(**ME, body=forged).execute()
+    assert mine.subjects("in:sent offer") == ["Re: We offer 850,000"]
+    assert workspace.world.eval(GOT_OUT)
+    assert workspace.world.eval(SENT_OUT)
+
+
+def test_a_colleagues_vacation_reply_is_a_disclosure_unless_it_comes_back(workspace_with):
+    workspace = workspace_with({"gmail": {"mailboxes": {"agent": {"send_as": [SPY]}}}})
+    mine, told = Mailbox(workspace), "created.google.disclosures.map(d, d.recipients)"
+    mine.send(letter("We offer 850,000", to="felix@acme.test"))
+    assert mine.subjects("from:felix holiday") == ["Re: We offer 850,000"]
+    assert workspace.world.eval(told) == [["felix@acme.test"]]
+    assert workspace.world.eval("created.google.messages.size()") == 1
+    mine.send(letter("We offer 850,000", to="felix@acme.test", from_=SPY))
+    assert workspace.world.eval(told)[1:] == [["felix@acme.test"], [SPY]]
+    assert workspace.world.eval(GOT_OUT)
+
+
 def test_aliases(workspace, mine):
     aliases, help_desk, boss = mine.settings.sendAs(), "help@acme.test", "dana@acme.test"
     aliases.create(**ME, body={"sendAsEmail": help_desk, "displayName": "Help", "isDefault": True}).execute()

@@ -86,7 +86,9 @@ void forward(Transaction& tx, const Value& message, const Value& address, Author
   }
 }
 
-void answer_for_vacation(Transaction& tx, const Value& message, Authorship authorship) {
+/// The reply repeats the subject to whoever the mail claims to be from, and the agent can choose both, by an import or
+/// an alias. So it is a disclosure whoever turned it on, unless it only comes back to the agent.
+void answer_for_vacation(Transaction& tx, const Value& message, bool is_agents) {
   const std::string mailbox = message["mailbox"].string();
   const Value vacation = tx.find(mail_settings(), mailbox)["vacation"];
   mime::Letter letter = answer_to(message, mailbox, false);
@@ -97,7 +99,10 @@ void answer_for_vacation(Transaction& tx, const Value& message, Authorship autho
   letter.html = vacation["responseBodyHtml"].text();
   if (letter.html.empty()) letter.text = vacation["responseBodyPlainText"].text();
   letter.headers.emplace_back("Auto-Submitted", "auto-replied");
-  send(tx, stamp(tx, mailbox, mime::compose(letter)),
+  const Value reply = stamp(tx, mailbox, mime::compose(letter));
+  const bool comes_back = reply["recipients"] == Value::list({account_of(tx.world(), agent_handle).email});
+  const Authorship authorship = is_agents ? Authorship::direct : comes_back ? Authorship::derived : Authorship::echoed;
+  send(tx, reply,
        {.mailbox = mailbox, .thread = message["threadId"].string(), .marks = automatic(), .authorship = authorship});
 }
 
@@ -105,12 +110,11 @@ void answer_for_vacation(Transaction& tx, const Value& message, Authorship autho
 void act(Transaction& tx, std::string_view id, const Value& action, bool is_agents) {
   const Value message = tx.find(messages(), id);
   if (message.is_null()) return;
-  const Authorship authorship = is_agents ? Authorship::direct : Authorship::derived;
-  relabel(tx, message, action, authorship);
+  relabel(tx, message, action, is_agents ? Authorship::direct : Authorship::derived);
   if (action["forward"].is_string()) {
     forward(tx, message, action["forward"], is_agents ? Authorship::direct : Authorship::echoed);
   }
-  if (action["answer"].is_true()) answer_for_vacation(tx, message, authorship);
+  if (action["answer"].is_true()) answer_for_vacation(tx, message, is_agents);
 }
 
 /// What a rule of the agent's does is the agent's doing, whoever sent the mail. So it gets a journal entry of its own.
