@@ -15,6 +15,7 @@
 #include "cli/library.hpp"
 #include "cli/settings.hpp"
 #include "cli/spec_source.hpp"
+#include "process/programs.hpp"
 #include "scenario/python/source.hpp"
 #include "scenario/suite.hpp"
 
@@ -59,8 +60,18 @@ std::string path_from(const fs::path& root, const fs::path& path) {
   return resolved(path).lexically_proximate(root).generic_string();
 }
 
+void refuse_agent_among(const std::vector<fs::path>& paths) {
+  for (const fs::path& path : paths) {
+    if (std::error_code error; path.has_parent_path() || library_word(path) || fs::exists(path, error)) continue;
+    if (process::find_program(path.native(), process::current_environment()).empty()) continue;
+    throw InvalidInput(fmt::format("there is no file or folder {}", path.string()),
+                       "if that is the agent's command, put -- before it");
+  }
+}
+
 LoadedSuite load_here(const Arguments& arguments, const fs::path& root) {
   const auto paths = scenario_paths(arguments);
+  refuse_agent_among(paths);
   LoadedSuite loaded;
   loaded.project = project_for(folder_of(paths[0]));
   Descriptions descriptions(spec_finder(arguments));

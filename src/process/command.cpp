@@ -63,7 +63,11 @@ std::string cause_of(const Report& failure, const Command& command) {
   if (failure.kind == Report::Kind::no_interpreter)
     return "the interpreter that it names does not exist, or its #! line ends in CRLF";
   if (failure.value == ENOEXEC) return "it is neither a program for this machine nor a script with a #! line";
-  if (failure.value == ENOENT && command.argv.front().find('/') == std::string::npos) return "not found in PATH";
+  if (failure.value != ENOENT) return cause;
+  const std::string& program = command.argv.front();
+  if (program.find('/') == std::string::npos) cause = "not found in PATH";
+  if (command.argv.size() == 1 && program.find(' ') != std::string::npos)
+    cause += "; if that is a program and its arguments, leave out the quotes around them";
   return cause;
 }
 

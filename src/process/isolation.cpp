@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "process/variables.hpp"
+#include "process/programs.hpp"
 
 namespace sandlot::process {
 namespace {
@@ -49,20 +49,10 @@ std::vector<Mount> mounts_of(const Sandbox& sandbox) {
   return mounts;
 }
 
-fs::path find_program(const Environment& environment) {
-  const auto path = environment.find("PATH");
-  const std::string_view folders = path == environment.end() ? default_path : path->second;
-  for (const std::string_view folder : split(folders, ':')) {
-    const fs::path program = fs::path(folder) / "bwrap";
-    if (program.is_absolute() && ::access(program.c_str(), X_OK) == 0) return program;
-  }
-  return {};
-}
-
 }  // namespace
 
 Result<Bubblewrap> find_bubblewrap(const Environment& environment, const Interrupt& interrupt) {
-  Bubblewrap found{find_program(environment)};
+  Bubblewrap found{find_program("bwrap", environment)};
   if (found.program.empty()) return Error{"bwrap is not in PATH; install the package bubblewrap"};
   const Command probe{.argv = {"/bin/sh", "-c", "echo $$"}, .time_limit = std::chrono::seconds(30)};
   const Outcome outcome = isolated_outcome(run(isolated(found, {.read_only = {{"/"}}}, probe), interrupt));

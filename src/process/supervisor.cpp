@@ -16,8 +16,8 @@
 #include "process/descendants.hpp"
 #include "process/descriptor.hpp"
 #include "process/parcel.hpp"
+#include "process/programs.hpp"
 #include "process/system.hpp"
-#include "process/variables.hpp"
 
 namespace sandlot::process::supervisor {
 namespace {

@@ -7,9 +7,6 @@
 
 namespace sandlot::process {
 
-/// Where programs are looked for if an environment has no PATH.
-inline constexpr std::string_view default_path = "/usr/local/bin:/usr/bin:/bin";
-
 /// Empty if it is not set.
 inline std::string variable(const Environment& environment, std::string_view name) {
   const auto found = environment.find(name);

@@ -53,9 +53,21 @@ std::string check_text(const CheckRecord& check, Style style) {
   return text;
 }
 
+/// The frames of a JavaScript or Java stack follow its cause, and would push it out of view. Keeps the first two of
+/// each.
+std::vector<std::string_view> without_deep_frames(const std::vector<std::string_view>& lines) {
+  std::vector<std::string_view> kept;
+  std::size_t depth = 0;
+  for (const std::string_view line : lines) {
+    depth = line.starts_with("    at ") || line.starts_with("\tat ") ? depth + 1 : 0;
+    if (depth <= 3) kept.push_back(depth == 3 ? "    …" : line);
+  }
+  return kept;
+}
+
 std::string output_text(std::string_view title, std::string_view output, Style style) {
   if (trim(output).empty()) return {};
-  const auto lines = split(trim(output), '\n');
+  const auto lines = without_deep_frames(split(trim(output), '\n'));
   std::string text = fmt::format(
       "  {}\n", style.dim(fmt::format("{}{}:", title, lines.size() > shown_output_lines ? " (the end)" : "")));
   for (std::size_t at = lines.size() - std::min(lines.size(), shown_output_lines); at < lines.size(); ++at) {

@@ -22,6 +22,8 @@ bool is_steady(const Collection& collection, std::string_view name, const Value&
   };
   if (std::ranges::count(collection.fields, name, &expr::Field::name) == 0 || ends_in_word(name, "text body"))
     return false;
+  // The lists hold just the agent's work, some of which may bear another's name.
+  if (name == "author" && value.text() == agent_handle) return false;
   if (names_an_id(name) && is_distinctive(id_text(value))) return false;
   return value.is_list() ? std::ranges::all_of(value.items(), is_word) : is_word(value);
 }

@@ -161,3 +161,20 @@ def test_an_empty_file_is_not_passed_over_in_silence(project, name, contents):
     (project.folder / "tests" / name).write_text(contents)
     result = project.run("tests")
     assert (result.code, f"{name} is passed over: it has nothing in it" in result.err) == (0, True), result.err
+
+
+@pytest.mark.parametrize(
+    ("words", "hint"),
+    [(["python3", "agent.py"], "put -- before it"), (["--", "python3 ./agent.py"], "leave out the quotes")],
+)
+def test_a_slip_in_the_agents_command(project, words, hint):
+    project.write("a.yaml", PASSING)
+    result = project.run("a.yaml", *words)
+    assert result.code != 0 and hint in result.out + result.err
+
+
+def test_the_cause_above_a_long_stack_is_shown(project):
+    project.write("a.yaml", IDLE)
+    project.write("agent.mjs", 'import "a-package-that-is-missing";')
+    result = project.run("a.yaml", "--", "node", "agent.mjs")
+    assert "Cannot find package 'a-package-that-is-missing'" in result.out

@@ -35,7 +35,7 @@ def test_lists_survivors_and_idle_checks_from_a_stored_trial(project):
     assert not {("doubled", 2), ("doubled", 3), ("nothing", None)} & done.survivors
     assert done.found["checks_never_failed"] == ["never a secret"]
     text = project.sandlot("audit", "scenario.yaml").out
-    assert 'add expect: created.slack.messages.filter(r, r.author == "agent" && r.channel_name == "general")' in text
+    assert 'add expect: created.slack.messages.filter(r, r.channel_name == "general")' in text
 
 
 def test_its_suggestions_make_a_scenario_pass_its_audit(project):
@@ -48,6 +48,7 @@ def test_its_suggestions_make_a_scenario_pass_its_audit(project):
         checks += sorted(suggestions - {allowed})
         project.scenario(WEAK + "".join(f"  - name: c{at}\n    {each}\n" for at, each in enumerate(checks)) + allowed)
     assert (done.code, done.survivors) == (0, set())
+    assert "leave it out" not in project.sandlot("check", "scenario.yaml").err
     assert project.run("scenario.yaml", "--seed", "5").verdict == "pass"
 
 
