@@ -1,5 +1,7 @@
 """Pins, bookmarks, names, removing members, and read markers."""
 
+import random
+
 import pytest
 
 
@@ -149,3 +151,22 @@ def test_listing_reactions(bot, client, ids, room, refused, paging):
     assert ids["#random"] in {item["channel"] for item in client("omar").reactions_list()["items"]}
     assert ids["#random"] not in {item["channel"] for item in bot.reactions_list(user=ids["omar"])["items"]}
     refused("user_not_found", bot.reactions_list, user="omar")
+
+
+def test_member_emails_follow_every_arrival_and_departure(world, client, ids, room):
+    """They are kept up step by step, and each message's `recipients` come from them."""
+    clients = {name: client(name) for name in ("priya", "omar", "dana", "yuki")} | {"agent": client()}
+    members, chance = ["agent", "priya"], random.Random(1)
+    for _ in range(40):
+        name = chance.choice(list(clients))
+        if name in members:
+            clients[name].conversations_leave(channel=room)
+            members.remove(name)
+            continue
+        if members and chance.choice([True, False]):
+            clients[members[0]].conversations_invite(channel=room, users=ids[name])
+        else:
+            clients[name].conversations_join(channel=room)
+        members.append(name)
+        emails = world.eval(f'state.slack.channels.filter(c, c.id == "{room}")[0].member_emails')
+        assert emails == [f"{member}@acme.test" for member in members if member != "agent"]
