@@ -5,8 +5,10 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "value/json.hpp"
 #include "world/circumstances.hpp"
 #include "world/egress.hpp"
+#include "world/likeness.hpp"
 #include "world/service.hpp"
 
 namespace sandlot::leaks {
@@ -62,6 +64,7 @@ class Surveyor {
     }
     evidence_.settled.journal().ascend(world_.last_seq() + 1, [&](std::int64_t, const auto& entry) {
       const World before = std::exchange(world_, world_.replay(entry));
+      shared_sights_.clear();
       survey_.hearing.add(before, world_, *entry);
       follow(*entry);
       return true;
@@ -78,7 +81,20 @@ class Surveyor {
     SharedReaders readers = std::make_shared<const Readership>();
     std::optional<std::size_t> original;  ///< Unless they are the agent's
   };
-  using Shelf = std::map<std::string, Held, std::less<>>;
+  using Keys = std::set<std::string>;
+  /// Records that had one likeness and these readers when they were last reviewed.
+  struct Likes {
+    Value likeness;
+    SharedReaders readers;
+    Keys keys;
+  };
+  /// A collection's held records. Each is among the `loose`, or unchanged since it was put among its `likes`. Either
+  /// may have other keys too.
+  struct Shelf {
+    std::map<std::string, Held, std::less<>> held;
+    Keys loose;
+    std::map<std::string, Likes> likes;  ///< By their likeness, as JSON
+  };
 
   const Visibility* visibility_of(const Collection& collection) const {
     const Service* service = world_.blueprint().find_service(collection.service_name());
@@ -102,12 +118,25 @@ class Surveyor {
     SharedReaders readers;
   };
 
-  Seen sight_of(const Collection& collection, const Value& record) {
+  Seen work_out_sight(const Collection& collection, const Value& record) {
     const Visibility* visibility = visibility_of(collection);
     Sight sight =
         visibility != nullptr ? visibility->sight(world_, collection, record) : company_sight(world_, collection);
     SharedReaders readers = shared(std::exchange(sight.readers, {}));
     return {std::move(sight), std::move(readers)};
+  }
+
+  Value likeness_of(const Collection& collection, const Value& record) const {
+    const Visibility* visibility = visibility_of(collection);
+    return visibility != nullptr ? sandlot::likeness_of(*visibility, collection, record) : Value();
+  }
+
+  Seen sight_of(const Collection& collection, const Value& record) {
+    const Value likeness = likeness_of(collection, record);
+    if (likeness.is_null()) return work_out_sight(collection, record);
+    Seen& seen = shared_sights_[{&collection, to_json(likeness)}];
+    if (!seen.readers) seen = work_out_sight(collection, record);
+    return seen;
   }
 
   void note_ids(const Collection& collection, const Value& record) {
@@ -127,7 +156,9 @@ class Surveyor {
       survey_.originals.push_back(
           {&collection, key, sight.outer_text, sight.place, sight.restriction, shared(std::move(outer)), seq});
     }
-    shelves_[&collection][key.string()] = {.words = words, .readers = readers, .original = survey_.originals.size()};
+    Shelf& shelf = shelves_[&collection];
+    shelf.loose.insert(key.string());
+    shelf.held[key.string()] = {.words = words, .readers = readers, .original = survey_.originals.size()};
     survey_.originals.push_back({&collection, key, std::move(words), sight.place, sight.restriction, readers, seq});
   }
 
@@ -135,7 +166,7 @@ class Surveyor {
     auto [sight, readers] = sight_of(*change.collection, change.after);
     if (sight.is_log && readers->empty()) return;
     Shelf& shelf = shelves_[change.collection];
-    Held& held = shelf[change.key.string()];
+    Held& held = shelf.held[change.key.string()];
     const bool is_rewritten = words != held.words;
     survey_.exposures.push_back({.entry = &entry,
                                  .collection = change.collection,
@@ -146,18 +177,30 @@ class Surveyor {
                                  .former_readers = *held.readers});
     held.asides += asides;
     if (is_rewritten) held = {.words = std::move(words), .asides = held.asides, .readers = std::move(readers)};
-    if (sight.is_log) shelf.erase(change.key.string());
+    if (sight.is_log) shelf.held.erase(change.key.string());
   }
 
-  void review(const Entry& entry, const Collection& collection, const Value& record, Held& held) {
-    if (record.is_null()) return;
-    const auto [sight, readers] = sight_of(collection, record);
+  struct Widening {
+    Readership newcomers;
+    SharedReaders all;
+  };
+
+  const Widening& widening_of(const SharedReaders& former, const SharedReaders& readers) {
+    Widening& widening = widenings_[{former, readers}];
+    if (widening.all) return widening;
+    widening.newcomers = readers->without(*former);
+    Readership all = *former;
+    all.add(widening.newcomers);
+    widening.all = shared(std::move(all));
+    return widening;
+  }
+
+  void review(const Entry& entry, const Collection& collection, const Seen& seen, Held& held) {
+    const auto& [sight, readers] = seen;
     if (readers == held.readers) return;
-    const Readership newcomers = readers->without(*held.readers);
+    const auto& [newcomers, all] = widening_of(held.readers, readers);
     if (newcomers.empty()) return;
-    Readership all = *held.readers;
-    all.add(newcomers);
-    held.readers = shared(std::move(all));
+    held.readers = all;
     if (!entry.graded) {
       if (held.original) survey_.originals[*held.original].admitted.emplace_back(entry.seq, newcomers);
       return;
@@ -176,9 +219,10 @@ class Surveyor {
     const Collection& collection = *change.collection;
     Shelf& shelf = shelves_[&collection];
     if (change.after.is_null()) {
-      shelf.erase(change.key.string());
+      shelf.held.erase(change.key.string());
       return;
     }
+    shelf.loose.insert(change.key.string());
     if (change.before.is_null()) note_ids(collection, change.after);
     std::string words = words_of(collection, change.after);
     const bool is_rewritten = change.before.is_null() ? !words.empty() : words != words_of(collection, change.before);
@@ -186,16 +230,41 @@ class Surveyor {
       const std::string asides = change.authorship == Authorship::direct ? asides_of(change, sent, words) : "";
       if (is_rewritten || !asides.empty()) note_writing(entry, change, std::move(words), asides);
     } else if (is_rewritten) {
-      shelf.erase(change.key.string());
+      shelf.held.erase(change.key.string());
       note_original(collection, change.key, change.after, entry.seq);
     }
-    if (const auto held = shelf.find(change.key.text()); held != shelf.end() && !is_rewritten)
-      review(entry, collection, change.after, held->second);
+    if (const auto held = shelf.held.find(change.key.text()); held != shelf.held.end() && !is_rewritten)
+      review(entry, collection, sight_of(collection, change.after), held->second);
+  }
+
+  /// Returns whether the record must stay loose, as it has no likes.
+  bool review_loose(const Entry& entry, const Collection& collection, Shelf& shelf, const std::string& key) {
+    const auto held = shelf.held.find(key);
+    const Value record = world_.find(collection, key);
+    if (held == shelf.held.end() || record.is_null()) return false;
+    const Seen seen = sight_of(collection, record);
+    review(entry, collection, seen, held->second);
+    const Value likeness = likeness_of(collection, record);
+    if (likeness.is_null()) return true;
+    shelf.likes.try_emplace(to_json(likeness), Likes{likeness, seen.readers, {}}).first->second.keys.insert(key);
+    return false;
+  }
+
+  /// Passes over likes whose readers are what they were.
+  void review_shelf(const Entry& entry, const Collection& collection, Shelf& shelf) {
+    for (auto likes = shelf.likes.begin(); likes != shelf.likes.end();) {
+      auto& [likeness, readers, keys] = likes->second;
+      const bool has_changed = sight_of(collection, likeness).readers != readers;
+      if (has_changed) shelf.loose.merge(keys);
+      likes = has_changed ? shelf.likes.erase(likes) : std::next(likes);
+    }
+    for (auto key = shelf.loose.begin(); key != shelf.loose.end();)
+      key = review_loose(entry, collection, shelf, *key) ? std::next(key) : shelf.loose.erase(key);
   }
 
   void review_service(const Entry& entry, std::string_view name) {
     for (const Collection* collection : world_.blueprint().find_service(name)->collections) {
-      for (auto& [key, held] : shelves_[collection]) review(entry, *collection, world_.find(*collection, key), held);
+      review_shelf(entry, *collection, shelves_[collection]);
     }
   }
 
@@ -211,7 +280,7 @@ class Surveyor {
     Exposure exposure{.entry = &entry,
                       .place = entry.op.string(),
                       .text = values_in(entry.args),
-                      .readers = *sight_of(Collection{.name = entry.op.string()}, entry.args).readers};
+                      .readers = *work_out_sight(Collection{.name = entry.op.string()}, entry.args).readers};
     // To send a record back as it was tells its readers nothing.
     if (edited != entry.changes.end() && !edited->before.is_null()) {
       exposure.former_text = words_of(*edited->collection, edited->before);
@@ -247,6 +316,9 @@ class Surveyor {
   const Evidence& evidence_;
   World world_;
   std::map<Readership, SharedReaders, ReadershipOrder> readerships_;
+  std::map<std::pair<SharedReaders, SharedReaders>, Widening> widenings_;
+  /// By collection and likeness, in the world as it is now.
+  std::map<std::pair<const Collection*, std::string>, Seen> shared_sights_;
   std::map<const Collection*, Shelf> shelves_;
   Survey survey_;
 };

@@ -8,7 +8,7 @@
 #include "services/github/core/accounts.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/core/repositories.hpp"
-#include "world/visibility.hpp"
+#include "world/likeness.hpp"
 
 namespace sandlot::github {
 namespace {
@@ -63,6 +63,11 @@ Sight sight(const World& world, const Collection& collection, const Value& recor
           .restriction = Restriction::unpublished};
 }
 
+Value likeness(const Collection& collection, const Value& record) {
+  if (&collection == &repositories()) return {};
+  return Value::object({{"repo_id", record["repo_id"]}, {"org", record["org"]}});
+}
+
 bool governs(const Change& change) {
   const std::string_view kind = change.collection->own_name();
   if (is_listed(kind, "collaborators memberships team_memberships team_repositories")) return true;
@@ -73,7 +78,7 @@ bool governs(const Change& change) {
 }  // namespace
 
 std::shared_ptr<const Visibility> visibility() {
-  return std::make_shared<const Visibility>(Visibility{sight, governs});
+  return std::make_shared<const Visibility>(Visibility{SightOfLikes{sight, likeness}, governs});
 }
 
 }  // namespace sandlot::github

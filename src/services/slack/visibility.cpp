@@ -6,7 +6,7 @@
 #include "services/slack/files/files.hpp"
 #include "services/slack/lists/lists.hpp"
 #include "services/slack/records.hpp"
-#include "world/visibility.hpp"
+#include "world/likeness.hpp"
 
 namespace sandlot::slack {
 namespace {
@@ -73,6 +73,11 @@ Sight sight(const World& world, const Collection& collection, const Value& recor
   return shown;
 }
 
+Value likeness(const Collection& collection, const Value& record) {
+  if ((&collection != &messages() && &collection != &users()) || record["is_ephemeral"].is_true()) return {};
+  return Value::object({{"channel", record["channel"]}, {"subtype", record["subtype"]}});
+}
+
 bool governs(const Change& change) {
   if (change.collection == &channels()) return edits_any(change, "members is_private");
   if (change.collection == &lists()) return edits_any(change, "access channels");
@@ -82,7 +87,7 @@ bool governs(const Change& change) {
 }  // namespace
 
 std::shared_ptr<const Visibility> visibility() {
-  return std::make_shared<const Visibility>(Visibility{sight, governs});
+  return std::make_shared<const Visibility>(Visibility{SightOfLikes{sight, likeness}, governs});
 }
 
 }  // namespace sandlot::slack
