@@ -22,7 +22,11 @@ std::string place_of(const Collection& collection, const Value& record) {
 }
 
 Sight sight(const World& world, const Collection& collection, const Value& record) {
-  if (&collection == &texts()) return {.is_log = true};  // Each repeats a record of another collection
+  if (&collection == &texts()) {
+    // Each repeats a record of another collection, unless it is of what an issue's fields used to say.
+    if (record["source"] != changelog().name) return {.is_log = true};
+    return {.place = place_of(collection, record), .readers = readers_among(record["visible_to"]), .is_log = true};
+  }
   const Readership everyone = readers_among(emails_of_all(world, [](const Value&) { return true; }));
   const Value audience = audience_of(world, collection, record);
   Sight shown{.place = place_of(collection, record),

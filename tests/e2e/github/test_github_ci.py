@@ -107,6 +107,7 @@ def test_a_job_fails_until_the_file_is_mended(scripted):
     assert [step.conclusion for step in build.steps] == ["success", "failure"]
     assert api.get(build.url).json()["name"] == "build"
     assert "a.py:1: SyntaxError" in requests.get(build.logs_url(), timeout=30).text
+    assert api.world.eval('state.github.check_runs.exists(r, r.all_text.contains("a.py:1: SyntaxError"))')
     lab.update_file("a.py", "Mend it", "fine", lab.get_contents("a.py").sha, branch="work/a")
     assert [each.conclusion for each in lab.get_workflow_runs()] == ["success", "failure"]
     assert [each.id for each in lab.get_workflow_runs(status="failure")] == [run.id]

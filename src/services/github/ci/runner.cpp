@@ -132,11 +132,13 @@ std::vector<Value> open_jobs(const World& world, const Value& run) {
 
 void end_job(Transaction& tx, const Value& repository, const Value& job, std::string_view conclusion, const Value& log,
              Time at) {
-  const Value ended =
-      save(tx, check_runs(),
-           job.with(compact(
-               {{"status", "completed"}, {"conclusion", conclusion}, {"completed_at", timestamp(at)}, {"log", log}})),
-           Authorship::derived);
+  const Value ended = save(tx, check_runs(),
+                           job.with(compact({{"status", "completed"},
+                                             {"conclusion", conclusion},
+                                             {"completed_at", timestamp(at)},
+                                             {"log", log},
+                                             {"all_text", all_text_of({job["name"], log})}})),
+                           Authorship::derived);
   announce(tx, repository, actions_bot, "check_run.completed",
            Value::object({{"check_run", show_check_run(tx.world(), repository, ended)}}));
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "services/github/core/records.hpp"
+#include "services/github/issues/quotations.hpp"
 #include "services/github/issues/resources.hpp"
 #include "services/github/parts.hpp"
 
@@ -20,6 +21,7 @@ void erase_all(Transaction& tx, const Value& repository) {
   for (const Collection* collection : {&issues(), &pull_requests(), &milestones(), &issue_roll(), &timeline()}) {
     erase_under(tx, *collection, prefix);
   }
+  erase_under(tx, quotations(), prefix, Authorship::derived);
   for (const Collection* collection : {&comments(), &labels(), &reactions()}) {
     const Records records = tx.world().records(*collection);
     records.for_each([&](const Value& key, const Value& record) {
@@ -32,7 +34,7 @@ void erase_all(Transaction& tx, const Value& repository) {
 
 Part issue_part() {
   return {.collections = {&issues(), &pull_requests(), &comments(), &labels(), &milestones(), &reactions(),
-                          &issue_roll(), &timeline()},
+                          &quotations(), &issue_roll(), &timeline()},
           .families = {issue_endpoints, issue_list_endpoints, comment_endpoints, label_endpoints, milestone_endpoints,
                        assignee_endpoints, reaction_endpoints, timeline_endpoints, relation_endpoints,
                        issue_search_endpoints},

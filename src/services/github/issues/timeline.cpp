@@ -8,6 +8,7 @@
 #include "services/github/core/paging.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/issues/markup.hpp"
+#include "services/github/issues/quotations.hpp"
 #include "services/github/issues/resources.hpp"
 
 namespace sandlot::github {
@@ -150,6 +151,7 @@ void add_event(Transaction& tx, const Value& issue, std::string_view actor, std:
                      {"created_at", details["created_at"].is_null() ? timestamp(tx.now()) : details["created_at"]},
                      {"details", details}});
   tx.put(timeline(), issue_key(issue) + id_key(id), entry, Authorship::derived);
+  note_quotation(tx, issue, details);
   if (is_event(entry)) add_to_count(tx, issue["repo_id"].integer(), event_count, 1);
 }
 
