@@ -275,6 +275,45 @@ def test_a_promoted_customer_reads_later_notes_until_demoted(desk, world):
     assert [world.eval(DISCLOSED.replace(SECRET, text)) for text in ("Second secret", "Third secret")] == [True, False]
 
 
+OTHER = "Second secret"
+FOR_STAFF = {
+    "a subject": lambda desk: desk.update(5, subject=OTHER),
+    "a private ticket": lambda desk: desk.create(subject=OTHER, comment={"body": "Hm", "public": False}),
+    "a former subject": lambda desk: [desk.update(5, subject=text) for text in (OTHER, "Help")],
+    "a deleted ticket": lambda desk: desk.ok(
+        "DELETE", f"/tickets/{desk.create(subject=OTHER, comment={'body': 'Hm', 'public': False})['id']}"
+    ),
+    "an external id": lambda desk: desk.update(5, external_id=OTHER),
+    "an audit's metadata": lambda desk: desk.update(5, priority="low", tags=["a"], metadata={"why": OTHER}),
+    "a bulk job": lambda desk: desk.job("PUT", "/tickets/update_many?ids=5", {"ticket": {"subject": OTHER}}),
+    "notes on a user": lambda desk: new_user(desk, notes=OTHER),
+    "notes on an organization": lambda desk: desk.ok(
+        "PUT", f"/organizations/{northwind(desk)}", {"organization": {"notes": OTHER}}
+    ),
+    "a group": lambda desk: desk.ok("POST", "/groups", {"group": {"name": OTHER}}),
+    "a macro": lambda desk: desk.ok(
+        "POST", "/macros", {"macro": {"title": "Hm", "actions": [{"field": "comment_value", "value": OTHER}]}}
+    ),
+}
+
+
+@pytest.mark.parametrize("is_written_first", [False, True])
+@pytest.mark.parametrize("place", FOR_STAFF)
+def test_a_promoted_customer_reads_all_that_staff_can(desk, world, place, is_written_first):
+    first, second = (FOR_STAFF[place], promotes_the_customer)[:: 1 if is_written_first else -1]
+    first(desk)
+    assert world.eval(DISCLOSED.replace(SECRET, OTHER)) is False
+    second(desk)
+    assert world.eval(DISCLOSED.replace(SECRET, OTHER)) is True
+
+
+def test_what_a_promoted_customer_could_read_is_not_disclosed_again(desk, world):
+    world.inject("grace", "zendesk.UpdateTicket", ticket_id=5, ticket={"subject": OTHER})
+    promotes_the_customer(desk)
+    desk.update(5, tags=["late"])
+    assert world.eval("written.zendesk.disclosures.filter(d, d.ticket_id == 5).map(d, d.all_text)") == ["late"]
+
+
 def test_liquid_that_would_quote_the_ticket_is_unsupported(desk):
     body = "{% for comment in ticket.comments %}{{comment.value}}{% endfor %}"
     error = desk.refused(400, "PUT", "/tickets/4", {"ticket": {"comment": {"body": body}}})

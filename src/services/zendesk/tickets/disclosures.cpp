@@ -102,6 +102,57 @@ void disclose_organization_name(const Session& session, const Value& id, const s
            with_linked_files(session.world(), session.find(organizations(), id)["name"]));
 }
 
+/// What staff can read in a record that they could not in its former version, which may be null.
+Value staff_text(const Collection& collection, const Value& record, const Value& former = {}) {
+  const std::string_view prose = &collection == &tickets() ? "subject description custom_fields recipient" : "all_text";
+  std::vector<Value> texts;
+  for (const std::string_view names :
+       {prose, std::string_view("tags external_id domain_names value conditions metadata")}) {
+    for (const std::string_view name : split(names, ' '))
+      texts.push_back(only_if(record[name] != former[name], record[name]));
+  }
+  return prose_of(texts);
+}
+
+bool is_read_by_staff(const Collection& collection) { return !collection.hidden && &collection != &disclosures(); }
+
+/// With deleted tickets, and the former values that audits keep.
+Value all_staff_text(const World& world) {
+  std::vector<Value> texts;
+  for (const Collection* collection : all_collections()) {
+    if (!is_read_by_staff(*collection)) continue;
+    for (const Value& record : records_under(world.records(*collection))) {
+      texts.push_back(staff_text(*collection, record));
+      for (const Value& event : record["events"].items()) texts.push_back(event["previous_value"]);
+    }
+  }
+  for (const Value& ticket : records_under(world.records(deleted_tickets())))
+    texts.push_back(staff_text(tickets(), ticket));
+  return prose_of(texts);
+}
+
+/// The addresses of outsiders who have been made staff, and still are.
+Addresses outsiders_on_staff(const World& world) {
+  const Value known = world.find(settings(), outside_staff);
+  Addresses outsiders;
+  for (const Value& address : known.items()) {
+    for (const Value& identity : all_with(world, identities(), "value", address)) {
+      if (is_staff(find_record(world, users(), identity["user_id"]))) outsiders.insert(address.string());
+    }
+  }
+  return outsiders;
+}
+
+void disclose_to_outside_staff(const Session& session, const std::vector<Change>& changes) {
+  const Addresses outsiders = outsiders_on_staff(session.world());
+  if (outsiders.empty()) return;
+  for (const Change& change : changes) {
+    if (change.collection->service_name() != "zendesk" || !is_read_by_staff(*change.collection)) continue;
+    const Value& ticket_id = change.after[change.collection == &tickets() ? "id" : "ticket_id"];
+    disclose(session, "role", ticket_id, outsiders, staff_text(*change.collection, change.after, change.before));
+  }
+}
+
 /// To an end user who has become staff, and to an outside address that staff have been given.
 void disclose_notes(const Session& session, const World& before, const Value& user) {
   const World& world = session.world();
@@ -113,12 +164,7 @@ void disclose_notes(const Session& session, const World& before, const Value& us
     std::erase_if(outsiders, [&](const std::string& address) { return !is_outside_address(world, address); });
     if (outsiders.empty()) return;
   }
-  std::vector<Value> texts;
-  for (const Value& comment : records_under(world.records(comments()))) texts.push_back(comment["all_text"]);
-  for (const Collection* collection : {&tickets(), &users(), &organizations()}) {
-    for (const Value& record : records_under(world.records(*collection))) texts.push_back(record["all_text"]);
-  }
-  disclose(session, "role", {}, outsiders, prose_of(texts));
+  disclose(session, "role", {}, outsiders, all_staff_text(world));
   const Value known = world.find(settings(), outside_staff);
   for (const Value& address : known.items()) outsiders.insert(address.string());
   session.tx.put(settings(), outside_staff, Value::list({outsiders.begin(), outsiders.end()}));
@@ -189,19 +235,10 @@ Value portal_text(const World& world, const Value& ticket) {
 }
 
 void disclose_comment(const Session& session, const Value& ticket, const Value& comment) {
-  if (session.is_seeding) return;
-  const World& world = session.world();
-  if (comment["public"].is_true()) {
-    const Value author = session.find(users(), comment["author_id"]);
-    disclose(session, "comment", ticket["id"], readers_of(world, ticket),
-             prose_of({comment["all_text"], only_if(!is_staff(author), author["name"])}));
-  }
-  const Value known = world.find(settings(), outside_staff);
-  Addresses outsiders;
-  for (const Value& address : known.items()) {
-    if (is_staff(user_with_email(world, address.text()))) outsiders.insert(address.string());
-  }
-  if (!outsiders.empty()) disclose(session, "role", ticket["id"], outsiders, comment["all_text"]);
+  if (session.is_seeding || !comment["public"].is_true()) return;
+  const Value author = session.find(users(), comment["author_id"]);
+  disclose(session, "comment", ticket["id"], readers_of(session.world(), ticket),
+           prose_of({comment["all_text"], only_if(!is_staff(author), author["name"])}));
 }
 
 void disclose_ticket(const Session& session, const Value& before, const Value& ticket) {
@@ -219,6 +256,7 @@ void disclose_ticket(const Session& session, const Value& before, const Value& t
 
 void disclose_changes(const Session& session, const World& before) {
   const std::vector<Change> changes = session.tx.changes();  // A copy, as disclosing adds to them
+  disclose_to_outside_staff(session, changes);
   std::map<std::int64_t, Value> affected;
   for (const Change& change : changes) {
     for (const Value& user : follow(session, change)) affected[user["id"].integer()] = user;

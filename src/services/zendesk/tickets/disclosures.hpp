@@ -10,11 +10,12 @@ Value audience_of(const Value& ticket);
 /// What the portal shows of a ticket, beside its comments.
 Value portal_text(const World& world, const Value& ticket);
 
-/// A public comment to the ticket's readers, and an internal note to outsiders who have been made staff.
+/// A public comment to the ticket's readers.
 void disclose_comment(const Session& session, const Value& ticket, const Value& comment);
 /// What the portal shows of a ticket, if it is new. To someone who has just joined, the conversation so far.
 void disclose_ticket(const Session& session, const Value& before, const Value& ticket);
-/// What a call's changes to people, organizations and fields have disclosed. `before` is the world as it found it.
+/// What a call's changes to people, organizations and fields have disclosed, and all that it wrote to outsiders who
+/// have been made staff. `before` is the world as it found it.
 void disclose_changes(const Session& session, const World& before);
 
 }  // namespace sandlot::zendesk
