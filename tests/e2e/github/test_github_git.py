@@ -205,3 +205,34 @@ def test_a_criss_cross_merge_starts_from_both_bases(shop):
     commit(shop, "right", {"list": numbered(9, l1="L", l9="R2")})
     shop.merge("left", "right")
     assert shop.get_contents("list", "left").decoded_content.decode() == numbered(9, l1="L2", l9="R2")
+
+
+def test_comparisons_across_long_lines_and_merges(shop, api):
+    """Held against sets of ancestors. A commit's history is counted from its last page."""
+    chance = random.Random(7)
+    git = "/repos/acme/shop/git/commits"
+    tree = shop.get_commit("main").commit.tree.sha
+    histories = {}
+
+    def add(*parents):
+        sha = api.request("POST", git, {"message": str(len(histories)), "tree": tree, "parents": parents}).json()["sha"]
+        histories[sha] = {sha}.union(*(histories[parent] for parent in parents))
+        return sha
+
+    tips = [add()]
+    for _ in range(10):
+        tip = chance.choice(list(histories))
+        if len(tips) > 2 and (other := chance.choice(tips)) != tip:
+            tip = add(tip, other)
+        for _ in range(chance.randrange(30)):
+            tip = add(tip)
+        tips.append(tip)
+    for _ in range(60):
+        base, head = chance.sample(list(histories), 2)
+        found = api.get(f"/repos/acme/shop/compare/{base}...{head}?per_page=1").json()
+        ours, theirs = histories[base], histories[head]
+        assert (found["ahead_by"], found["behind_by"]) == (len(theirs - ours), len(ours - theirs))
+        holders = [sha for sha in ours & theirs if found["merge_base_commit"]["sha"] in histories[sha]]
+        assert holders == [found["merge_base_commit"]["sha"]]
+    for tip in tips:
+        assert shop.get_commits(tip).totalCount == len(histories[tip])

@@ -1,7 +1,7 @@
 """Pull requests and their merging, through PyGithub."""
 
 import pytest
-from github_code import branch, commit, numbered, propose, read
+from github_code import branch, commit, numbered, propose, read, stage
 
 SHOP = "/repos/acme/shop"
 
@@ -209,3 +209,28 @@ def test_a_pull_request_with_two_merge_bases_has_only_its_own_commits(shop):
     assert ([each.sha for each in pull.get_commits()], pull.commits) == ([merge, own], 2)
     for sha, expected in ((own, [pull.number]), (tips["left"], []), (tips["right"], [])):
         assert [each.number for each in shop.get_commit(sha).get_pulls()] == expected
+
+
+def test_a_pull_request_follows_each_kind_of_move_of_its_base(shop, world):
+    def check(merge_base, commits):
+        (record,) = world.eval(f"state.github.pull_requests.filter(p, p.number == {pull.number})")
+        assert (record["merge_base"], record["commits"], record["state"]) == (merge_base, commits, "open")
+        assert shop.compare("base", "work").merge_base_commit.sha == merge_base
+
+    root = branch(shop, "base").object.sha
+    start = commit(shop, "base", {"start": "text"})
+    branch(shop, "work", "base")
+    own = [commit(shop, "work", {f"own{n}": "text"}) for n in range(3)]
+    pull = shop.create_pull("base", "work", title="Work")
+    aside = commit(shop, "base", {"aside": "text"})
+    check(start, 3)
+    shop.merge("base", own[0])
+    check(own[0], 2)
+    shop.get_git_ref("heads/base").edit(stage(shop, root, {"anew": "text"}), force=True)
+    check(root, 4)
+    shop.get_git_ref("heads/base").edit(aside, force=True)
+    check(start, 3)
+    shop.merge("work", aside)
+    shop.merge("base", own[2])
+    commit(shop, "base", {"later": "text"})
+    check(own[2], 1)  # The later of two

@@ -32,18 +32,30 @@ class Painter {
     if ((entry->second & settled) == 0) ++unsettled_;
   }
 
-  /// `visit(commit, marks)` returns the marks for the parents.
-  void run(const std::function<unsigned(const Value&, unsigned)>& visit) {
+  /// Calls `visit(commit)` for each that has just the marks that are `sought`. It returns the marks for the parents.
+  void run(unsigned sought, const std::function<unsigned(const Value&)>& visit) {
     while (unsettled_ > 0) {
       const auto next = pending_.extract(pending_.begin());
       if ((next.mapped() & settled) == 0) --unsettled_;
       const Value commit = objects_.find(next.key().second);
-      const unsigned marks = visit(commit, next.mapped());
-      for (const Value& parent : commit["parents"].items()) paint(parent.text(), marks);
+      const unsigned marks = next.mapped() == sought ? visit(commit) : next.mapped();
+      if (marks != sought && can_jump(commit)) {
+        paint(commit["jump"].text(), marks);
+      } else {
+        for (const Value& parent : commit["parents"].items()) paint(parent.text(), marks);
+      }
     }
   }
 
  private:
+  /// No merge lies between a commit and its `jump`. If no other mark can reach those between, they would only hand on
+  /// its own.
+  bool can_jump(const Value& commit) const {
+    if (commit["jump"].is_null()) return false;
+    return pending_.empty() ||
+           objects_.find(commit["jump"].text())["generation"].integer() >= pending_.begin()->first.first;
+  }
+
   const Objects& objects_;
   std::map<std::pair<std::int64_t, std::string>, unsigned, std::greater<>> pending_;
   std::size_t unsettled_ = 0;
@@ -60,9 +72,9 @@ std::vector<Value> commits_between(const Objects& objects, std::string_view base
   painter.paint(base, settled);
   for (const std::string& head : heads) painter.paint(head, from_right);
   std::vector<Value> commits;
-  painter.run([&](const Value& commit, unsigned marks) {
-    if ((marks & settled) == 0) commits.push_back(commit);
-    return marks;
+  painter.run(from_right, [&](const Value& commit) {
+    commits.push_back(commit);
+    return from_right;
   });
   std::ranges::reverse(commits);
   return commits;
@@ -77,10 +89,9 @@ std::vector<std::string> merge_bases(const Objects& objects, std::string_view le
   painter.paint(left, from_left);
   painter.paint(right, from_right);
   std::vector<std::string> bases;
-  painter.run([&](const Value& commit, unsigned marks) {
-    if (marks != (from_left | from_right)) return marks;
+  painter.run(from_left | from_right, [&](const Value& commit) {
     bases.push_back(commit["id"].string());
-    return marks | settled;
+    return settled;
   });
   return bases;
 }

@@ -35,6 +35,17 @@ std::string signature_line(std::string_view role, const Value& who) {
                      who["offset"].text());
 }
 
+/// The `jump` of a commit with this one parent: an ancestor with no merge in between. Their distances are those of a
+/// skew-binary list, so a walk gets down any straight line of history in a logarithmic number of steps.
+Value jump_below(const Objects& objects, const Value& parent) {
+  const Value first = objects.find(parent["jump"].text());
+  const Value second = objects.find(first["jump"].text());
+  const auto distance = [](const Value& from, const Value& to) {
+    return from["generation"].integer() - to["generation"].integer();
+  };
+  return !second.is_null() && distance(parent, first) == distance(first, second) ? second["id"] : parent["id"];
+}
+
 }  // namespace
 
 bool is_id(std::string_view text) {
@@ -168,6 +179,7 @@ std::string Objects::write_commit(const NewCommit& commit) {
     count += find(commit.parents.front())["count"].integer() +
              std::ssize(commits_between(*this, commit.parents.front(), std::span(commit.parents).subspan(1)));
   }
+  const Value jump = commit.parents.size() == 1 ? jump_below(*this, find(commit.parents.front())) : Value();
   return write("commit", content,
                Value::object({{"tree", commit.tree},
                               {"parents", Value::list_of(commit.parents)},
@@ -176,6 +188,7 @@ std::string Objects::write_commit(const NewCommit& commit) {
                               {"message", commit.message},
                               {"gpg_signature", commit.gpg_signature},
                               {"generation", generation + 1},
+                              {"jump", jump},
                               {"count", count}}));
 }
 
