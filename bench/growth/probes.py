@@ -134,6 +134,14 @@ class Sandlot:
         return time.clock_gettime(~self.process.pid << 3 | 2) + commands.ru_utime + commands.ru_stime
 
 
+def last_cursor(cursor_after: Callable[[str], str]) -> str:
+    """Of the last page but one, which is full. The first page's cursor is empty, as is the one after the last."""
+    cursors = [""]
+    while following := cursor_after(cursors[-1]):
+        cursors.append(following)
+    return cursors[-2]
+
+
 def environment(home: Path) -> dict[str, str]:
     return {"HOME": str(home), "PATH": os.environ["PATH"]}
 

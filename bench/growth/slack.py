@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from probes import CONSTANT, LINEAR, Api, Probe, Sandlot, World
+from probes import CONSTANT, LINEAR, Api, Probe, Sandlot, World, last_cursor
 
 USUAL = 100
 SCOPES = [
@@ -55,12 +55,11 @@ def workspace(people: int, messages: int) -> dict[str, Any]:
     }
 
 
-def last_cursor(slack: Api, path: str) -> str:
-    """Of the last page but one, which is full."""
-    cursors = [""]
-    while following := slack.get(f"{path}&cursor={cursors[-1]}").get("response_metadata", {}).get("next_cursor"):
-        cursors.append(following)
-    return cursors[-2]
+def late_page(slack: Api, path: str) -> str:
+    def cursor_after(cursor: str) -> str:
+        return str(slack.get(f"{path}&cursor={cursor}").get("response_metadata", {}).get("next_cursor") or "")
+
+    return f"{path}&cursor={last_cursor(cursor_after)}"
 
 
 def reads(slack: Api, person: Api, general: str, thread: str) -> Iterator[Probe]:
@@ -71,7 +70,7 @@ def reads(slack: Api, person: Api, general: str, thread: str) -> Iterator[Probe]
         ("history", f"/conversations.history?channel={general}&limit=20&latest={thread}"),
     ]:
         yield Probe(f"the first page of {what}", CONSTANT, slack.getter(path))
-        yield Probe(f"a late page of {what}", CONSTANT, slack.getter(f"{path}&cursor={last_cursor(slack, path)}"))
+        yield Probe(f"a late page of {what}", CONSTANT, slack.getter(late_page(slack, path)))
     yield Probe("a person by address", CONSTANT, slack.getter("/users.lookupByEmail?email=p7@acme.test"))
     yield Probe("a channel", CONSTANT, slack.getter(f"/conversations.info?channel={general}"))
     yield Probe("a page of one person's reactions", CONSTANT, person.getter("/reactions.list?count=3&page=2"))

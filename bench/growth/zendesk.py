@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 from urllib.parse import quote
 
-from probes import CONSTANT, LINEAR, Api, Probe, Sandlot
+from probes import CONSTANT, LINEAR, Api, Probe, Sandlot, last_cursor
 
 USUAL = 400
 STAFF = [f"p{n}" for n in range(10)]
@@ -45,12 +45,12 @@ def help_desk(size: int) -> dict[str, Any]:
     }
 
 
-def last_cursor(desk: Api, path: str) -> str:
-    """Of the last page but one, which is full."""
-    cursors = [""]
-    while (meta := desk.get(f"{path}&page[after]={cursors[-1]}")["meta"])["has_more"]:
-        cursors.append(quote(meta["after_cursor"]))
-    return cursors[-2]
+def late_page(desk: Api, path: str) -> str:
+    def cursor_after(cursor: str) -> str:
+        meta = desk.get(f"{path}&page[after]={cursor}")["meta"]
+        return quote(meta["after_cursor"]) if meta["has_more"] else ""
+
+    return f"{path}&page[after]={last_cursor(cursor_after)}"
 
 
 def reads(desk: Api, large: int, customer: int) -> Iterator[Probe]:
@@ -66,7 +66,7 @@ def reads(desk: Api, large: int, customer: int) -> Iterator[Probe]:
     ]:
         yield Probe(f"a page of {what}", CONSTANT, desk.getter(f"{path}page[size]=20"))
     path = "/tickets?page[size]=100"
-    yield Probe("a late page of tickets", CONSTANT, desk.getter(f"{path}&page[after]={last_cursor(desk, path)}"))
+    yield Probe("a late page of tickets", CONSTANT, desk.getter(late_page(desk, path)))
     yield Probe("a numbered page of tickets", CONSTANT, desk.getter("/tickets?page=3&per_page=20"))
     yield Probe("a page of the export", CONSTANT, desk.getter("/incremental/tickets/cursor?start_time=0&per_page=20"))
     yield Probe("a ticket with its users and audit", CONSTANT, desk.getter("/tickets/1?include=users,last_audits"))

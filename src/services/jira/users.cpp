@@ -7,24 +7,19 @@
 #include "base/percent.hpp"
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/common/uuid.hpp"
 #include "services/jira/records.hpp"
 
 namespace sandlot::jira {
 namespace {
 
-std::string hex_of(std::string_view kind, std::string_view name) {
-  return to_hex(sha256(fmt::format("jira {} {}", kind, name)));
-}
+std::string seed_of(std::string_view kind, std::string_view name) { return fmt::format("jira {} {}", kind, name); }
 
 }  // namespace
 
-std::string account_id_of(std::string_view handle) { return hex_of("user", handle).substr(0, 24); }
+std::string account_id_of(std::string_view handle) { return to_hex(sha256(seed_of("user", handle))).substr(0, 24); }
 
-std::string group_id_of(std::string_view name) {
-  const std::string hex = hex_of("group", name);
-  return fmt::format("{}-{}-4{}-a{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(12, 3), hex.substr(15, 3),
-                     hex.substr(18, 12));
-}
+std::string group_id_of(std::string_view name) { return uuid_of(seed_of("group", name), 'a'); }
 
 Value find_user(const World& world, const Value& account_id) { return world.find(users(), account_id.text()); }
 

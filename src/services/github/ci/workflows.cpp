@@ -12,6 +12,7 @@
 #include "services/github/core/records.hpp"
 #include "services/github/core/repositories.hpp"
 #include "value/json.hpp"
+#include "value/plain_text.hpp"
 
 namespace sandlot::github {
 namespace {
@@ -48,12 +49,10 @@ Reply switch_to(Context& context, bool is_on) {
 Reply enable(Context& context) { return switch_to(context, true); }
 Reply disable(Context& context) { return switch_to(context, false); }
 
-std::string as_text(const Value& value) { return value.is_string() ? value.string() : to_json(value); }
-
 bool is_allowed(const Value& declared, const std::string& value) {
   if (declared["type"] == "boolean") return is_listed(value, "true false");
   return declared["type"] != "choice" || std::ranges::any_of(declared["options"].items(), [&](const Value& option) {
-           return as_text(option) == value;
+           return plain_text(option) == value;
          });
 }
 
@@ -74,11 +73,11 @@ Value checked_inputs(const Value& declared, const Value& given) {
       if (input["required"].is_true()) throw refusal(422, fmt::format("Required input '{}' not provided", name.text()));
       continue;
     }
-    if (!is_allowed(input, as_text(value))) {
+    if (!is_allowed(input, plain_text(value))) {
       throw refusal(422, fmt::format("Provided value '{}' for input '{}' not in the list of allowed values",
-                                     as_text(value), name.text()));
+                                     plain_text(value), name.text()));
     }
-    inputs.push_back({name, as_text(value)});
+    inputs.push_back({name, plain_text(value)});
   }
   return Value::object(std::move(inputs));
 }

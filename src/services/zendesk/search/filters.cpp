@@ -12,6 +12,7 @@
 #include "services/zendesk/tickets/comments.hpp"
 #include "services/zendesk/tickets/tickets.hpp"
 #include "value/json.hpp"
+#include "value/plain_text.hpp"
 
 namespace sandlot::zendesk {
 namespace {
@@ -91,7 +92,7 @@ Wanted by_whole(const std::string& value, Reader read) {
     const Value own = read(record);
     if (own.is_null() || own == Value::list()) return wanted == "none";
     return std::ranges::any_of(own.is_list() ? own.items() : std::span(&own, 1), [&](const Value& item) {
-      const std::string text = to_lower(item.is_string() ? item.string() : to_json(item));
+      const std::string text = to_lower(plain_text(item));
       return wanted.ends_with('*') ? text.starts_with(std::string_view(wanted).substr(0, wanted.size() - 1))
                                    : text == wanted;
     });
