@@ -221,6 +221,7 @@ std::string path_flaw(std::string_view path) {
   constexpr std::size_t longest_name = 255;
   if (path.starts_with('/')) return "a path cannot be absolute";
   if (path.find('\0') != std::string_view::npos) return "a path cannot hold a NUL";
+  if (std::ranges::count(path, '/') > max_depth) return fmt::format("folders are nested more than {} deep", max_depth);
   for (const std::string_view part : split(path, '/')) {
     if (part == ".." || part == ".") return fmt::format("a path cannot hold \"{}\"", part);
     if (part.empty()) return "a path cannot be empty, end in \"/\" or hold \"//\"";

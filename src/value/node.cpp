@@ -8,10 +8,10 @@
 
 #include "base/spellings.hpp"
 #include "base/text.hpp"
-#include "base/utf8.hpp"
 #include "value/document.hpp"
 #include "value/json.hpp"
 #include "value/origin.hpp"
+#include "value/unseen.hpp"
 
 namespace sandlot {
 namespace {
@@ -46,46 +46,11 @@ bool is_in_curly_quotes(const Origin& origin) {
   return written.size() >= 6 && is_quote(written.substr(0, 3)) && is_quote(written.substr(written.size() - 3));
 }
 
-/// What a character is, if it makes a text differ from one that looks the same. No-break spaces that typography asks
-/// for, in a number or beside French punctuation, are meant.
-const char* unseen_kind(char32_t before, char32_t character, char32_t after) {
-  const auto is_among = [](char32_t one, std::u32string_view all) {
-    return all.find(one) != std::u32string_view::npos;
-  };
-  if (is_among(character, U"\u00AD\u200B\u2060\uFEFF")) return "an invisible character";
-  if (character >= 0x300 && character <= 0x36F && before < 0x80) return "an accent that is apart from its letter";
-  const bool is_typography = before == U'\u00AB' || is_among(after, U"0123456789?!:;%\u00BB");
-  return is_among(character, U"\u00A0\u202F") && !is_typography ? "a no-break space" : nullptr;
-}
-
 void warn(std::vector<Diagnostic>& warnings, const Origin& origin, std::string_view part, std::string message,
           std::string hint) {
   const auto at = static_cast<std::size_t>(part.data() - origin.source->text().data());
   warnings.push_back(origin.source->diagnostic(at, at + part.size(), std::move(message), std::move(hint)));
   warnings.back().severity = Diagnostic::Severity::warning;
-}
-
-/// Text that was pasted with such a character matches nothing, so a `never` that holds it would pass for ever.
-void find_unseen_character(const Origin& origin, std::set<const char*>& seen, std::vector<Diagnostic>& warnings) {
-  const std::string_view written = origin.text();
-  if (std::ranges::all_of(written, [](char byte) { return static_cast<unsigned char>(byte) < 0x80; })) return;
-  char32_t before = 0;
-  for (std::size_t next = 0; next < written.size();) {
-    const std::size_t at = next;
-    const char32_t character = utf8::decode(written, next).value_or(0);
-    std::size_t further = next;
-    const char32_t after = next < written.size() ? utf8::decode(written, further).value_or(0) : 0;
-    const char* kind = unseen_kind(std::exchange(before, character), character, after);
-    if (kind == nullptr) continue;
-    const std::string_view part = written.substr(at, next - at);
-    const auto code = static_cast<std::uint32_t>(character);
-    if (seen.insert(part.data()).second) {
-      warn(warnings, origin, part,
-           fmt::format("{} (U+{:04X}) makes this differ from text that looks the same", kind, code),
-           fmt::format("type it again; if it is meant, write \\u{:04X} in double quotes", code));
-    }
-    return;
-  }
 }
 
 /// `seen` holds what has been reported, which aliases can reach more than once.
@@ -104,7 +69,12 @@ void find_mangled_values(const Value& value, const Origin& origin, std::set<cons
     warn(warnings, origin, origin.text(), "these curly quotes are part of the value",
          "write straight quotes in their place, or around them if they are meant");
   }
-  if (value.is_string() && origin.form != Origin::Form::unwritten) find_unseen_character(origin, seen, warnings);
+  const bool is_written_text = value.is_string() && origin.form != Origin::Form::unwritten;
+  const auto unseen = find_unseen_character(is_written_text ? origin.text() : "");
+  if (unseen && seen.insert(unseen->bytes.data()).second) {
+    warn(warnings, origin, unseen->bytes, unseen->warning,
+         fmt::format("type it again; if it is meant, write \\u{:04X} in double quotes", unseen->code));
+  }
   if (origin.children == nullptr) return;
   for (std::size_t at = 0; at < value.size(); ++at) {
     if (value.is_list()) {

@@ -19,6 +19,7 @@
 #include "scenario/python/source.hpp"
 #include "value/json.hpp"
 #include "value/text_file.hpp"
+#include "value/unseen.hpp"
 
 namespace sandlot::python {
 namespace {
@@ -168,7 +169,15 @@ Scenario Loader::scenario_of(const Value& described, const fs::path& file, const
     document = document.with("agent", agent.with("command", agent_command(file, document["name"].text())));
   }
   Scenario scenario = load_scenario(Node(document, file.string()), file, descriptions_, warnings);
-  for (Check& check : scenario.criteria.checks) check.location = place;
+  for (Check& check : scenario.criteria.checks) {
+    check.location = place;
+    if (const auto unseen = find_unseen_character(check.source())) {
+      warnings.push_back({fmt::format("check \"{}\": {}", check.name, unseen->warning),
+                          fmt::format("type it again; if it is meant, write \\u{:04X} in a raw string", unseen->code),
+                          place});
+      warnings.back().severity = Diagnostic::Severity::warning;
+    }
+  }
   scenario.criteria.allow_changes_location = place;
   if (document.find("grade") != nullptr || document.find("seed_fn") != nullptr)
     scenario.python = std::make_shared<Source>(Source{absolute_path(file), fs::current_path(), place});

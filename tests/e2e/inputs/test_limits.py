@@ -175,6 +175,12 @@ def test_a_workspace_with_a_sparse_file(capped, size, words):
     assert words.format(stated("The files of an [installer")) in result.trial["problems"][0]
 
 
+def test_a_workspace_that_is_seeded_too_deep(capped):
+    capped.scenario(CHECK + f"world: {{services: {{files: {{contents: {{? {'d/' * 3000}x : hi}}}}}}}}")
+    result = capped.run()
+    assert (result.code, "nested more than 200 deep" in result.err) == (2, True)
+
+
 def test_a_python_scenario_that_floods_its_output(capped):
     limit = stated("All that an agent")
     flood = f"import os, sandlot\nfor _ in range({2 * limit}): os.write(2, bytes(1 << 20))\nsandlot.Scenario(name='a')"

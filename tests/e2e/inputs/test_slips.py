@@ -56,6 +56,10 @@ def test_no_is_not_a_reason_to_excuse_or_skip(project, word):
 def test_a_never_that_only_looks_right_draws_a_warning(project, pasted, words):
     (warning,) = warnings_on(project, f'checks:\n  - never: |\n      answer.contains("{pasted}")\n')
     assert words in warning
+    checks = [{"never": f'answer.contains("{pasted}")'}]
+    project.write("a.py", f"from sandlot import Scenario\nscenario = Scenario(name='a', checks={checks})")
+    result = project.sandlot("check", "a.py")
+    assert (result.code, words in result.err) == (0, True), result.err
 
 
 @pytest.mark.parametrize(
