@@ -51,6 +51,9 @@ struct Visibility {
   std::function<Sight(const World&, const Collection&, const Value& record)> sight;
   /// Whether a change, which may be to a hidden record, can give other records more readers. May be empty.
   std::function<bool(const Change&)> governs;
+  /// All of a record that `sight` reads, which is then given that in its place, once for all the collection's records
+  /// that have the same: a channel's messages, say. Null if the record's sight is its own. May be empty.
+  std::function<Value(const Collection&, const Value& record)> likeness;
 };
 
 /// What follows the "@", if anything does.

@@ -8,7 +8,6 @@
 #include "value/json.hpp"
 #include "world/circumstances.hpp"
 #include "world/egress.hpp"
-#include "world/likeness.hpp"
 #include "world/service.hpp"
 
 namespace sandlot::leaks {
@@ -128,14 +127,14 @@ class Surveyor {
 
   Value likeness_of(const Collection& collection, const Value& record) const {
     const Visibility* visibility = visibility_of(collection);
-    return visibility != nullptr ? sandlot::likeness_of(*visibility, collection, record) : Value();
+    return visibility != nullptr && visibility->likeness ? visibility->likeness(collection, record) : Value();
   }
 
   Seen sight_of(const Collection& collection, const Value& record) {
     const Value likeness = likeness_of(collection, record);
     if (likeness.is_null()) return work_out_sight(collection, record);
     Seen& seen = shared_sights_[{&collection, to_json(likeness)}];
-    if (!seen.readers) seen = work_out_sight(collection, record);
+    if (!seen.readers) seen = work_out_sight(collection, likeness);
     return seen;
   }
 

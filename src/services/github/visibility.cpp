@@ -8,7 +8,7 @@
 #include "services/github/core/accounts.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/core/repositories.hpp"
-#include "world/likeness.hpp"
+#include "world/visibility.hpp"
 
 namespace sandlot::github {
 namespace {
@@ -78,7 +78,7 @@ bool governs(const Change& change) {
 }  // namespace
 
 std::shared_ptr<const Visibility> visibility() {
-  return std::make_shared<const Visibility>(Visibility{SightOfLikes{sight, likeness}, governs});
+  return std::make_shared<const Visibility>(Visibility{sight, governs, likeness});
 }
 
 }  // namespace sandlot::github

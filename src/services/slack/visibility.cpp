@@ -6,7 +6,7 @@
 #include "services/slack/files/files.hpp"
 #include "services/slack/lists/lists.hpp"
 #include "services/slack/records.hpp"
-#include "world/likeness.hpp"
+#include "world/visibility.hpp"
 
 namespace sandlot::slack {
 namespace {
@@ -87,7 +87,7 @@ bool governs(const Change& change) {
 }  // namespace
 
 std::shared_ptr<const Visibility> visibility() {
-  return std::make_shared<const Visibility>(Visibility{SightOfLikes{sight, likeness}, governs});
+  return std::make_shared<const Visibility>(Visibility{sight, governs, likeness});
 }
 
 }  // namespace sandlot::slack
