@@ -15,7 +15,7 @@ namespace sandlot {
 /// time in the process: every use of the library goes through this.
 class MarkdownTree {
  public:
-  /// Ask `line_of_huge_table` first.
+  /// Ask `line_of_huge_table` and `has_huge_references` first.
   explicit MarkdownTree(std::string_view text);
   ~MarkdownTree();
   MarkdownTree(const MarkdownTree&) = delete;

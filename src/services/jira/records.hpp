@@ -30,7 +30,8 @@ const Collection& projects();
 /// Index of both: "project" (`key_in(project_id, id)`).
 const Collection& components();
 const Collection& versions();
-/// Indexes: "key", "project" (`key_in(project_id, id)`), "parent" (`key_in(parent_id, id)`), "rank", "key_order".
+/// Indexes: "key", "project" (`key_in(project_id, id)`), "parent" (`key_in(parent_id, id)`), "rank", "key_order",
+/// "project_rank", "open_sprint".
 const Collection& issues();
 /// Indexes: "inward" and "outward" (`key_in(inward_id, id)` and so on).
 const Collection& issue_links();
@@ -41,6 +42,7 @@ const Collection& comments();
 const Collection& worklogs();
 const Collection& attachments();
 const Collection& remote_links();
+/// These two also have the index "account".
 const Collection& watchers();
 const Collection& votes();
 const Collection& notifications();

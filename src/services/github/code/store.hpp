@@ -17,6 +17,7 @@ inline constexpr std::string_view tags_prefix = "refs/tags/";
 /// Hidden. A repository shares them with its forks, as on GitHub.
 const Collection& git_objects();
 /// These three are by `key_in(the repository's id, the whole ref)`, and have `ref` and `sha`. The last is hidden.
+/// Branches have the index "sha".
 const Collection& branches();
 const Collection& tags();
 const Collection& other_refs();

@@ -8,15 +8,15 @@
 /// Users, organisations and teams. Other records name an account by its login, in the case that its own record has.
 namespace sandlot::github {
 
-/// By lower-case login, which for a person is their handle. Index: "id".
+/// By lower-case login, which for a person is their handle. Indexes: "id", "email".
 const Collection& users();
 /// By lower-case login. Index: "id".
 const Collection& organizations();
 /// By `key_in(the organisation's id, lower-case login)`.
 const Collection& memberships();
-/// By `key_in(the organisation's id, id)`. Indexes: "id", "slug".
+/// By `key_in(the organisation's id, id)`. Indexes: "id", "slug", "parent".
 const Collection& teams();
-/// By `key_in(the team's id, lower-case login)`.
+/// By `key_in(the team's id, lower-case login)`. Index: "user".
 const Collection& team_memberships();
 
 /// Each is null if there is none, and ignores case. A user has `login`, `id`, `name`, `email` and `type`.

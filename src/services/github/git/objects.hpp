@@ -60,8 +60,8 @@ struct NewCommit {
 /// be tried and forgotten.
 ///
 /// Each record has `type` and `id`. A blob has `size` and its packed bytes; a commit `tree`, `parents`, `author`,
-/// `committer`, `message`, `generation` (above that of every ancestor) and `count` (of its history); a tag `object`,
-/// `object_type`, `tag`, `tagger` and `message`.
+/// `committer`, `message`, `generation` (above that of every ancestor), `count` (of its history) and `jump` (an
+/// ancestor with no merge in between, if any); a tag `object`, `object_type`, `tag`, `tagger` and `message`.
 class Objects {
  public:
   Objects() = default;

@@ -9,8 +9,8 @@
 #include "services/github/code/store.hpp"
 #include "services/github/issues/issues.hpp"
 
-/// Pull requests. A `pull` is a record of `pull_requests()`, whose indexes are "state", and for open ones "head" and
-/// "base".
+/// Pull requests. A `pull` is a record of `pull_requests()`, whose indexes are "state", "head_sha" and "head_ref", and
+/// for open ones "head" and "base".
 namespace sandlot::github {
 
 /// By `issue_key` and `id_key`.
