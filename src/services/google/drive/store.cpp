@@ -209,9 +209,10 @@ Value with_bytes(const Session& session, const Value& file, std::string_view byt
 }
 
 Value with_native_content(const Session& session, const Value& file) {
-  const std::string text = editors::content_text(session.world(), file["id"].text());
+  const Value text = editors::content_text(session.world(), file["id"].text());
   const std::int64_t number = parse_decimal(file["headRevisionId"].text()).value_or(0) + 1;
-  return with_revision(session, file.with("text", text).with("size", 1024 + text.size()), std::to_string(number), {});
+  return with_revision(session, file.with("text", text).with("size", 1024 + text.text().size()), std::to_string(number),
+                       {});
 }
 
 std::string bytes_of(const World& world, const Value& file, std::string_view revision_id) {

@@ -151,13 +151,18 @@ std::string export_content(const World& world, std::string_view id, std::string_
   return sheets::write_table(sheets.front()["values"], format == tab_separated ? '\t' : ',');
 }
 
-std::string content_text(const World& world, std::string_view id) {
-  std::string text = world.find(docs::documents(), id)["all_text"].string();
-  for (const Value& sheet : sheets::stored_sheets(world, id)) {
-    text.append(text.empty() ? "" : "\n").append(sheet["all_text"].text());
-  }
-  add_lines(text, world.find(sheets::spreadsheets(), id)["namedRanges"], "name");
-  return text;
+Value content_text(const World& world, std::string_view id) {
+  if (const Value document = world.find(docs::documents(), id); !document.is_null()) return document["all_text"];
+  const std::vector<Value> sheets = sheets::stored_sheets(world, id);
+  std::string names;
+  add_lines(names, world.find(sheets::spreadsheets(), id)["namedRanges"], "name");
+  if (sheets.size() == 1 && names.empty()) return sheets.front()["all_text"];
+  std::size_t size = names.size();
+  for (const Value& sheet : sheets) size += sheet["all_text"].text().size() + 1;
+  std::string text;
+  text.reserve(size);
+  for (const Value& sheet : sheets) text.append(text.empty() ? "" : "\n").append(sheet["all_text"].text());
+  return text.append(names);
 }
 
 }  // namespace sandlot::google::editors

@@ -25,7 +25,7 @@ void erase_content(Transaction& tx, std::string_view id);
 
 /// Refuses a format that Google or Sandlot lacks.
 std::string export_content(const World& world, std::string_view id, std::string_view format);
-/// Every visible string, for `all_text` and for search; empty for a file without such content.
-std::string content_text(const World& world, std::string_view id);
+/// Every visible string, for `all_text` and for search. It is shared with the content where it can be.
+Value content_text(const World& world, std::string_view id);
 
 }  // namespace sandlot::google::editors

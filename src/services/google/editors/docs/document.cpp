@@ -5,7 +5,6 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
-#include "services/common/objects.hpp"
 #include "services/google/core/errors.hpp"
 #include "services/google/core/records.hpp"
 #include "services/google/editors/messages.hpp"
@@ -16,28 +15,64 @@ namespace {
 using expr::Shape;
 
 constexpr std::size_t max_units = 1'020'000;
+constexpr std::size_t max_look_bytes = std::size_t{32} << 20U;
+constexpr std::size_t max_steps = 400'000'000;
+constexpr std::size_t units_moved_in_step = 3;
+constexpr std::size_t steps_for_look = 500;
+constexpr std::size_t steps_for_moved_range = 100;
 
 Refusal too_long() { return invalid_argument("A document can have at most 1.02 million characters."); }
 
-void append_units(std::vector<Unit>& units, char32_t code, const Value& style, const Value& paragraph) {
-  if (units.size() > max_units) throw too_long();
-  units.push_back({code, style, only_if(code == '\n', paragraph)});
-  if (code > 0xFFFF) units.push_back({mark::second_half, style});
+/// Adds the characters for which `is_kept` holds.
+void append_units(std::vector<Unit>& units, std::string_view text, Look style, Look paragraph, auto is_kept) {
+  std::size_t size = units.size();
+  units.resize(std::min(size + text.size(), max_units + 2));  // No character has more units than bytes
+  for (std::size_t offset = 0; offset < text.size();) {
+    const bool is_ascii = static_cast<unsigned char>(text[offset]) < 0x80;
+    const char32_t code =
+        is_ascii ? static_cast<unsigned char>(text[offset++]) : utf8::decode(text, offset).value_or(0xFFFD);
+    if (!is_kept(code)) continue;
+    if (size > max_units) throw too_long();
+    units[size++] = {code, style, code == '\n' ? paragraph : usual_paragraph};
+    if (code > 0xFFFF) units[size++] = {mark::second_half, style};
+  }
+  units.resize(size);
 }
 
-/// Each has one style, and ends no later than its paragraph.
-Value runs_of(std::span<const Unit> units) {
+/// Each has one style, and ends no later than its paragraph. One request can give a long link to any number of them.
+Value runs_of(const Document& document) {
+  const std::span<const Unit> units = document.units;
   std::vector<Value> runs;
+  std::size_t look_bytes = 0;
   std::size_t begin = 0;
   for (std::size_t end = 1; end <= units.size(); ++end) {
     const Unit& last = units[end - 1];
-    if (end < units.size() && last.code != '\n' && units[end].style == last.style) continue;
-    runs.push_back(compact({{"text", characters_of(units.subspan(begin, end - begin))},
-                            {"style", only_if(last.style.size() > 0, last.style)},
-                            {"paragraph", only_if(last.paragraph != plain_paragraph(), last.paragraph)}}));
+    if (end < units.size() && last.code != '\n' && document.are_alike(units[end].style, last.style)) continue;
+    Value run = Value::object({{"text", characters_of(units.subspan(begin, end - begin))}});
+    const auto add = [&](std::string_view name, Look look, Look usual) {
+      if (document.are_alike(look, usual)) return;
+      run = run.with(name, document.looks[look]);
+      look_bytes += document.looks[look].footprint();
+    };
+    add("style", last.style, no_style);
+    add("paragraph", last.paragraph, usual_paragraph);
+    if (look_bytes > max_look_bytes) throw unsupported("a document with over 32 MiB of styles and links");
+    runs.push_back(std::move(run));
     begin = end;
   }
   return Value::list(std::move(runs));
+}
+
+/// Without marks, and with line breaks as newlines.
+std::string text_of(const Value& runs) {
+  std::string text;
+  for (const Value& run : runs.items()) text += run["text"].text();
+  auto kept = text.begin();
+  for (const char byte : text) {
+    if (static_cast<unsigned char>(byte) >= '\t' && byte != '\f') *kept++ = byte == '\v' ? '\n' : byte;
+  }
+  text.erase(kept, text.end());
+  return text;
 }
 
 /// Where an index comes to lie. One inside what is replaced goes to the start of the new text, or to its end.
@@ -54,17 +89,24 @@ std::size_t moved(std::size_t index, bool is_end, std::span<const Edit> edits) {
 }
 
 /// It moves only what lies between the edits and after them, so a batch that builds a document from the top is linear.
-void splice(std::vector<Unit>& units, std::span<const Edit> edits) {
+void splice(Document& document, std::span<const Edit> edits) {
+  std::vector<Unit>& units = document.units;
   const auto position = [&](std::size_t index) { return units.begin() + static_cast<std::ptrdiff_t>(index); };
   std::vector<Unit> middle;
-  std::size_t done = edits.front().begin;
+  const std::size_t first = edits.front().begin;
+  std::size_t done = first;
   for (const Edit& edit : edits) {
-    std::move(position(done), position(edit.begin), std::back_inserter(middle));
+    middle.insert(middle.end(), position(done), position(edit.begin));
     middle.insert(middle.end(), edit.units.begin(), edit.units.end());
     done = edit.end;
   }
-  const auto gap = units.erase(position(edits.front().begin), position(done));
-  units.insert(gap, std::make_move_iterator(middle.begin()), std::make_move_iterator(middle.end()));
+  document.spend(middle.size() + ((units.size() - done) / units_moved_in_step));
+  if (const std::size_t end = first + middle.size(); end > done) {
+    units.insert(position(done), end - done, Unit());
+  } else {
+    units.erase(position(end), position(done));
+  }
+  std::ranges::copy(middle, position(first));
   if (units.size() > max_units) throw too_long();
 }
 
@@ -86,26 +128,46 @@ Value plain_paragraph() {
   return paragraph;
 }
 
-std::vector<Unit> units_of(std::string_view text, const Value& style, const Value& paragraph) {
-  std::vector<Unit> units;
-  for (std::size_t offset = 0; offset < text.size();) {
-    const char32_t code = utf8::decode(text, offset).value_or(0xFFFD);
-    const bool is_stripped = code <= 0x08 || (code >= 0x0C && code <= 0x1F) || (code >= 0xE000 && code <= 0xF8FF);
-    if (!is_stripped) append_units(units, code, style, paragraph);
+Look Document::add_look(Value look) {
+  spend(steps_for_look);
+  looks.push_back(std::move(look));
+  return static_cast<Look>(looks.size() - 1);
+}
+
+void Document::spend(std::size_t more_steps) const {
+  steps += more_steps;
+  if (steps > max_steps) {
+    throw unsupported("a batchUpdate that takes over 400,000,000 steps in a document. Send fewer requests at a time");
   }
+}
+
+std::vector<Unit> units_of(std::string_view text, Look style, Look paragraph) {
+  std::vector<Unit> units;
+  append_units(units, text, style, paragraph, [](char32_t code) {
+    return !(code <= 0x08 || (code >= 0x0C && code <= 0x1F) || (code >= 0xE000 && code <= 0xF8FF));
+  });
   return units;
 }
 
 std::string characters_of(std::span<const Unit> units) {
   std::string text;
-  for (const Unit& unit : units) {
-    if (unit.code != mark::second_half) utf8::append(text, unit.code);
+  text.reserve(units.size());
+  // ASCII is copied a stretch at a time.
+  for (auto next = units.begin(); next != units.end(); ++next) {
+    const auto other = std::find_if(
+        next, units.end(), [](const Unit& unit) { return unit.code == mark::second_half || unit.code >= 0x80; });
+    text.resize(text.size() + static_cast<std::size_t>(other - next));
+    std::transform(next, other, text.end() - (other - next),
+                   [](const Unit& unit) { return static_cast<char>(unit.code); });
+    if (other == units.end()) break;
+    if (other->code != mark::second_half) utf8::append(text, other->code);
+    next = other;
   }
   return text;
 }
 
 Document new_document(std::string_view id, std::string_view text) {
-  Document document{std::string(id), units_of(std::string(text) + '\n', Value::object(), plain_paragraph())};
+  Document document{std::string(id), units_of(std::string(text) + '\n', no_style, usual_paragraph)};
   document.units.insert(document.units.begin(), Unit{mark::section});
   return document;
 }
@@ -113,29 +175,34 @@ Document new_document(std::string_view id, std::string_view text) {
 Document load_document(const World& world, std::string_view id) {
   const Value record = world.find(documents(), id);
   Document document{std::string(id), {}, record["lists"], record["namedRanges"], record["links"], record["revisionId"]};
+  const auto look_or = [&](const Value& look, Look usual) {
+    if (look.is_null()) return usual;
+    if (!look.shares(document.looks.back())) document.looks.push_back(look);
+    return static_cast<Look>(document.looks.size() - 1);
+  };
+  // With some room for marks, and for what the call adds.
+  document.units.reserve(record["text"].text().size() + 1000);
   for (const Value& run : record["runs"].items()) {
-    const std::string_view text = run["text"].text();
-    const Value style = run["style"].is_null() ? Value::object() : run["style"];
-    const Value paragraph = run["paragraph"].is_null() ? plain_paragraph() : run["paragraph"];
-    for (std::size_t offset = 0; offset < text.size();) {
-      append_units(document.units, utf8::decode(text, offset).value_or(0xFFFD), style, paragraph);
-    }
+    const Look style = look_or(run["style"], no_style);
+    const Look paragraph = look_or(run["paragraph"], usual_paragraph);
+    append_units(document.units, run["text"].text(), style, paragraph, [](char32_t) { return true; });
   }
   return document;
 }
 
 Value save_document(Transaction& tx, const Document& document) {
-  std::string text = characters_of(document.units);
-  std::erase_if(text, [](char byte) { return byte >= 0 && (byte < '\t' || byte == '\f'); });
-  std::ranges::replace(text, '\v', '\n');
-  const Value runs = runs_of(document.units);
+  const Value runs = runs_of(document);
+  const std::string text = text_of(runs);
   std::string all_text = text;
-  editors::add_lines(all_text, runs, "url");
+  for (const Value& run : runs.items()) {
+    if (run.size() > 1) editors::add_lines(all_text, run, "url");
+  }
   editors::add_lines(all_text, document.named_ranges, "name");
   for (const Value& link : document.links.items()) all_text.append("\n").append(link.text());
+  const Value shown = text;
   const Value record = Value::object({{"documentId", document.id},
-                                      {"text", text},
-                                      {"all_text", all_text},
+                                      {"text", shown},
+                                      {"all_text", all_text.size() == text.size() ? shown : Value(all_text)},
                                       {"links", document.links},
                                       {"runs", runs},
                                       {"lists", document.lists},
@@ -149,7 +216,8 @@ Value save_document(Transaction& tx, const Document& document) {
 
 void apply_edits(Document& document, std::span<const Edit> edits) {
   if (edits.empty()) return;
-  splice(document.units, edits);
+  splice(document, edits);
+  document.spend(document.named_ranges.size() * (steps_for_moved_range + edits.size()));
   std::vector<Value> ranges;
   for (const Value& range : document.named_ranges.items()) {
     const std::size_t begin = moved(static_cast<std::size_t>(range["startIndex"].integer()), false, edits);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -22,13 +23,21 @@ inline constexpr char32_t section = 5;  ///< At index 0
 inline constexpr char32_t page_break = 0x0C;
 }  // namespace mark
 
+/// A position in a document's `looks`.
+using Look = std::uint32_t;
+inline constexpr Look no_style = 0;
+inline constexpr Look usual_paragraph = 1;
+
+/// Plain bytes, as an edit moves all the units after it.
 struct Unit {
   char32_t code = 0;
-  Value style = Value::object();  ///< A TextStyle
-  Value paragraph;                ///< On the newline that ends one: its `paragraphStyle` and `bullet`
+  Look style = no_style;             ///< A TextStyle
+  Look paragraph = usual_paragraph;  ///< On the newline that ends one: its `paragraphStyle` and `bullet`
 
   bool is_structure() const { return code >= mark::table && code <= mark::section; }
 };
+
+Value plain_paragraph();
 
 struct Document {
   std::string id;
@@ -37,6 +46,14 @@ struct Document {
   Value named_ranges = Value::list();  ///< Each with `namedRangeId`, `name`, `startIndex` and `endIndex`
   Value links = Value::list();         ///< The addresses in the HTML that it was made from
   Value revision;                      ///< As it was loaded
+  std::vector<Value> looks{Value::object(), plain_paragraph()};  ///< Some may be equal
+  mutable std::size_t steps = 0;
+
+  bool are_alike(Look one, Look other) const { return one == other || looks[one] == looks[other]; }
+  Look add_look(Value look);
+  /// Counts the call's work, and refuses too much: each request of a batch can touch the whole document. A step is
+  /// about a nanosecond.
+  void spend(std::size_t more_steps) const;
 };
 
 /// Units that take the place of others.
@@ -55,9 +72,8 @@ Document load_document(const World& world, std::string_view id);
 /// Returns the new revision's id.
 Value save_document(Transaction& tx, const Document& document);
 
-Value plain_paragraph();
 /// Without the characters that Docs strips. Each newline ends a paragraph like `paragraph`.
-std::vector<Unit> units_of(std::string_view text, const Value& style, const Value& paragraph);
+std::vector<Unit> units_of(std::string_view text, Look style, Look paragraph);
 /// Marks come out as they are, but for second halves.
 std::string characters_of(std::span<const Unit> units);
 /// The edits are in order and do not overlap. Named ranges follow their text.

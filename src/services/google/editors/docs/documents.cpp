@@ -1,3 +1,4 @@
+#include <map>
 #include <utility>
 
 #include "services/common/objects.hpp"
@@ -16,15 +17,18 @@ using drive::NativeFile;
 using drive::Need;
 
 Value named_ranges_of(const Document& document) {
-  Value by_name;
+  std::vector<Member> by_name;
+  std::map<std::string_view, std::vector<Value>> entries;
   for (const Value& named : document.named_ranges.items()) {
     const Value range = named.without("namedRangeId").without("name");
-    const Value entry = named.without("startIndex").without("endIndex").with("ranges", Value::list({range}));
-    const std::string_view name = named["name"].text();
-    by_name = by_name.with(
-        name, Value::object({{"name", name}, {"namedRanges", by_name[name]["namedRanges"].appended(entry)}}));
+    std::vector<Value>& alike = entries[named["name"].text()];
+    if (alike.empty()) by_name.push_back({named["name"], {}});
+    alike.push_back(named.without("startIndex").without("endIndex").with("ranges", Value::list({range})));
   }
-  return by_name;
+  for (auto& [name, group] : by_name) {
+    group = Value::object({{"name", name}, {"namedRanges", Value::list(std::move(entries[name.text()]))}});
+  }
+  return by_name.empty() ? Value() : Value::object(std::move(by_name));
 }
 
 Value describe(const NativeFile& file, const Document& document, bool has_tabs) {

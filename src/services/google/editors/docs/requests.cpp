@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "base/text.hpp"
@@ -22,6 +23,14 @@ using editors::read_fields;
 constexpr std::int64_t max_table_cells = 20000;
 constexpr std::size_t max_added_units = 2'000'000;
 constexpr std::size_t nesting_levels = 9;
+
+/// What each of these costs; see `Document::spend`.
+namespace steps {
+constexpr std::size_t read_unit = 5;
+constexpr std::size_t match = 400;
+constexpr std::size_t named_range = 20;
+constexpr std::size_t list = 200;
+}  // namespace steps
 
 struct Span {
   std::size_t begin = 0;
@@ -81,8 +90,10 @@ Span read_range(const Document& document, const Value& range) {
 
 /// The index of the newline that ends the paragraph at or after `index`.
 std::size_t paragraph_end(const Document& document, std::size_t index) {
-  while (document.units[index].code != '\n') ++index;
-  return index;
+  std::size_t end = index;
+  while (document.units[end].code != '\n') ++end;
+  document.spend(end - index);
+  return end;
 }
 
 /// Those that overlap a range. Each ends after its newline.
@@ -91,6 +102,7 @@ std::vector<Span> paragraphs_in(const Document& document, Span range) {
   std::vector<Span> paragraphs;
   std::size_t begin = range.begin;
   while (!units[begin].is_structure() && units[begin - 1].code != '\n' && !units[begin - 1].is_structure()) --begin;
+  document.spend((range.end - begin) * steps::read_unit);
   while (begin < range.end) {
     if (units[begin].is_structure()) {
       ++begin;
@@ -108,7 +120,33 @@ std::vector<Unit> text_for(const Document& document, Span place, std::string_vie
   const bool follows = place.begin == place.end && before.code != '\n' && !before.is_structure();
   const bool has_newline = text.find('\n') != std::string_view::npos;
   return units_of(text, (follows ? before : document.units[place.begin]).style,
-                  has_newline ? document.units[paragraph_end(document, place.begin)].paragraph : Value());
+                  has_newline ? document.units[paragraph_end(document, place.begin)].paragraph : usual_paragraph);
+}
+
+/// Changes looks. Neighbours that shared one go on sharing.
+class Restyler {
+ public:
+  Restyler(Document& document, std::function<Value(const Value& look)> change)
+      : document_(&document), change_(std::move(change)) {}
+
+  void apply_to(Look& look) {
+    if (look != before_) {
+      before_ = look;
+      after_ = document_->add_look(change_(document_->looks[look]));
+    }
+    look = after_;
+  }
+
+ private:
+  Document* document_;
+  std::function<Value(const Value& look)> change_;
+  std::optional<Look> before_;
+  Look after_ = 0;
+};
+
+void restyle_paragraphs(Document& document, Span range, std::function<Value(const Value& look)> change) {
+  Restyler restyler(document, std::move(change));
+  for (const Span& span : paragraphs_in(document, range)) restyler.apply_to(document.units[span.end - 1].paragraph);
 }
 
 void apply_edit(Document& document, const Edit& edit) { apply_edits(document, {&edit, 1}); }
@@ -148,6 +186,7 @@ Value replace_all_text(Document& document, const Value& request) {
   const Value& wanted = request["containsText"];
   const editors::Finder finder(wanted["text"].text(), {.matches_case = wanted["matchCase"].is_true(),
                                                        .is_pattern = wanted["searchByRegex"].is_true()});
+  document.spend(document.units.size() * steps::read_unit);
   const std::string text = characters_of(std::span(document.units).subspan(1));
   std::size_t offset = 0;
   std::size_t index = 1;
@@ -158,6 +197,7 @@ Value replace_all_text(Document& document, const Value& request) {
   std::vector<Edit> edits;
   std::size_t added = 0;
   for (const auto& match : finder.matches(text)) {
+    document.spend(steps::match);
     const Span range{index_of(match.begin), index_of(match.end)};
     if (!obstacle_to_deleting(document, range).empty()) continue;
     edits.push_back({range.begin, range.end, text_for(document, range, request["replaceText"].text())});
@@ -173,20 +213,17 @@ Value update_text_style(Document& document, const Value& request) {
   const Mask mask = read_fields(request, "docs", "TextStyle");
   if (document.units[range.begin].code == mark::second_half) --range.begin;
   if (range.end < document.units.size() && document.units[range.end].code == mark::second_half) ++range.end;
-  Value before;
-  Value after;
-  for (std::size_t index = range.begin; index < range.end; ++index) {
-    Unit& unit = document.units[index];
-    if (unit.is_structure()) continue;
-    if (!unit.style.shares(before)) {
-      before = unit.style;
-      after = Value::object().with(overwrite(before, request["textStyle"], mask));
-      // What is only the usual is not reported.
-      for (const char* name : {"bold", "italic", "underline", "strikethrough", "smallCaps"}) {
-        if (after[name] == false) after = after.without(name);
-      }
+  document.spend((range.end - range.begin) * steps::read_unit);
+  Restyler restyler(document, [&](const Value& before) {
+    Value after = Value::object().with(overwrite(before, request["textStyle"], mask));
+    // What is only the usual is not reported.
+    for (const char* name : {"bold", "italic", "underline", "strikethrough", "smallCaps"}) {
+      if (after[name] == false) after = after.without(name);
     }
-    unit.style = after;
+    return after;
+  });
+  for (Unit& unit : std::span(document.units).subspan(range.begin, range.end - range.begin)) {
+    if (!unit.is_structure()) restyler.apply_to(unit.style);
   }
   return {};
 }
@@ -198,11 +235,10 @@ Value update_paragraph_style(Document& document, const Value& request) {
   read_choice(sent, "alignment", "START CENTER END JUSTIFIED", "START");
   read_choice(sent, "namedStyleType",
               "NORMAL_TEXT TITLE SUBTITLE HEADING_1 HEADING_2 HEADING_3 HEADING_4 HEADING_5 HEADING_6", "NORMAL_TEXT");
-  for (const Span& span : paragraphs_in(document, range)) {
-    Value& paragraph = document.units[span.end - 1].paragraph;
+  restyle_paragraphs(document, range, [&](const Value& paragraph) {
     const Value style = overwrite(paragraph["paragraphStyle"], sent, mask);
-    paragraph = paragraph.with("paragraphStyle", plain_paragraph()["paragraphStyle"].with(style));
-  }
+    return paragraph.with("paragraphStyle", plain_paragraph()["paragraphStyle"].with(style));
+  });
   return {};
 }
 
@@ -229,31 +265,34 @@ Value create_bullets(Transaction& tx, Document& document, const Value& request) 
                   "NUMBERED_DECIMAL_ALPHA_ROMAN_PARENS NUMBERED_DECIMAL_NESTED NUMBERED_UPPERALPHA_ALPHA_ROMAN "
                   "NUMBERED_UPPERROMAN_UPPERALPHA_DECIMAL NUMBERED_ZERODECIMAL_ALPHA_ROMAN"));
   if (paragraphs.empty()) return {};
-  std::string id = document.units[paragraphs.front().begin - 1].paragraph["bullet"]["listId"].string();
-  if (document.lists[id] != list) id = "kix." + draw_id(tx, documents().name, 12, alphabet::base32hex);
-  document.lists = document.lists.with(id, list);
+  std::string id = document.looks[document.units[paragraphs.front().begin - 1].paragraph]["bullet"]["listId"].string();
+  if (document.lists[id] != list) {
+    document.spend(document.lists.size() * steps::list);
+    id = "kix." + draw_id(tx, documents().name, 12, alphabet::base32hex);
+    document.lists = document.lists.with(id, list);
+  }
   std::vector<Edit> tabs;
   for (const Span& span : paragraphs) {
     std::size_t level = 0;
     while (document.units[span.begin + level].code == '\t') ++level;
     if (level > 0) tabs.push_back({span.begin, span.begin + level});
-    Value& paragraph = document.units[span.end - 1].paragraph;
-    paragraph = paragraph.with(
-        "bullet", compact({{"listId", id}, {"nestingLevel", only_if(level > 0, std::min(level, nesting_levels - 1))}}));
+    Look& paragraph = document.units[span.end - 1].paragraph;
+    const Value bullet =
+        compact({{"listId", id}, {"nestingLevel", only_if(level > 0, std::min(level, nesting_levels - 1))}});
+    paragraph = document.add_look(document.looks[paragraph].with("bullet", bullet));
   }
   apply_edits(document, tabs);
   return {};
 }
 
 Value delete_bullets(Document& document, const Value& request) {
-  for (const Span& span : paragraphs_in(document, read_range(document, request["range"]))) {
-    Value& paragraph = document.units[span.end - 1].paragraph;
-    paragraph = paragraph.without("bullet");
-  }
+  restyle_paragraphs(document, read_range(document, request["range"]),
+                     [](const Value& paragraph) { return paragraph.without("bullet"); });
   return {};
 }
 
 bool is_in_table(const Document& document, std::size_t index) {
+  document.spend(index * steps::read_unit);
   const auto before = std::span(document.units).first(index);
   return std::ranges::count(before, mark::table, &Unit::code) >
          std::ranges::count(before, mark::table_end, &Unit::code);
@@ -271,7 +310,7 @@ Value insert_table(Document& document, const Value& request) {
   for (std::int64_t cell = 0; cell < rows * columns; ++cell) {
     if (cell % columns == 0) units.push_back({mark::row});
     units.push_back({mark::cell});
-    units.push_back({.code = '\n', .paragraph = plain_paragraph()});
+    units.push_back({'\n'});
   }
   units.push_back({mark::table_end});
   apply_edit(document, {index, index, std::move(units)});
@@ -292,6 +331,7 @@ Value create_named_range(Transaction& tx, Document& document, const Value& reque
   const std::size_t length = utf8::length(request["name"].text());
   if (length < 1 || length > 256) throw invalid_argument("The name must have from 1 to 256 characters.");
   const Value id = Value::object({{"namedRangeId", "kix." + draw_id(tx, documents().name, 12, alphabet::base32hex)}});
+  document.spend(document.named_ranges.size() * steps::named_range);
   document.named_ranges = document.named_ranges.appended(
       id.with("name", request["name"]).with("startIndex", range.begin).with("endIndex", range.end));
   return id;
@@ -303,6 +343,7 @@ std::vector<Value> find_named(const Document& document, const Value& request, st
   const Value& id = request["namedRangeId"];
   if (id.is_null() == request[name_key].is_null())
     throw invalid_argument("Exactly one of a name and an ID must be set.");
+  document.spend(document.named_ranges.size() * steps::named_range);
   std::vector<Value> found;
   for (const Value& named : document.named_ranges.items()) {
     if (named["namedRangeId"] == id || named["name"] == request[name_key]) found.push_back(named);
@@ -313,6 +354,7 @@ std::vector<Value> find_named(const Document& document, const Value& request, st
 
 Value delete_named_range(Document& document, const Value& request) {
   for (const Value& named : find_named(document, request, "name")) {
+    document.spend(document.named_ranges.size() * steps::named_range);
     document.named_ranges = without_item(document.named_ranges, named);
   }
   return {};

@@ -11,7 +11,7 @@ namespace {
 
 class Outliner {
  public:
-  explicit Outliner(std::span<const Unit> units) : units_(units) {}
+  explicit Outliner(const Document& document) : document_(document), units_(document.units) {}
 
   /// Paragraphs and tables, up to the end of the body or of a cell.
   std::vector<Value> content() {
@@ -38,18 +38,20 @@ class Outliner {
     std::vector<Value> elements;
     for (bool is_done = false; !is_done;) {
       const std::size_t begin = next_;
-      const Value& style = units_[begin].style;
+      const Look look = units_[begin].style;
+      const Value& style = document_.looks[look];
       if (take(mark::page_break)) {
         elements.push_back(span_from(begin).with("pageBreak", Value::object({{"textStyle", style}})));
         continue;
       }
-      while (!is_done && units_[next_].style == style && units_[next_].code != mark::page_break) {
+      while (!is_done && document_.are_alike(units_[next_].style, look) && units_[next_].code != mark::page_break) {
         is_done = units_[next_++].code == '\n';
       }
       const std::string text = characters_of(units_.subspan(begin, next_ - begin));
       elements.push_back(span_from(begin).with("textRun", Value::object({{"content", text}, {"textStyle", style}})));
     }
-    return Value::object({{"elements", Value::list(std::move(elements))}}).with(units_[next_ - 1].paragraph);
+    return Value::object({{"elements", Value::list(std::move(elements))}})
+        .with(document_.looks[units_[next_ - 1].paragraph]);
   }
 
   Value table() {
@@ -69,6 +71,7 @@ class Outliner {
         {{"rows", rows.size()}, {"columns", rows.front()["tableCells"].size()}, {"tableRows", Value::list(rows)}});
   }
 
+  const Document& document_;
   std::span<const Unit> units_;
   std::size_t next_ = 1;
 };
@@ -147,7 +150,7 @@ std::string html_of(const Value& content) {
 Value body_content(const Document& document) {
   const Value style = Value::object(
       {{"columnSeparatorStyle", "NONE"}, {"contentDirection", "LEFT_TO_RIGHT"}, {"sectionType", "CONTINUOUS"}});
-  std::vector<Value> elements = Outliner(document.units).content();
+  std::vector<Value> elements = Outliner(document).content();
   elements.insert(elements.begin(),
                   Value::object({{"endIndex", 1}, {"sectionBreak", Value::object({{"sectionStyle", style}})}}));
   return Value::list(std::move(elements));
@@ -155,7 +158,7 @@ Value body_content(const Document& document) {
 
 std::string to_markdown(const Document& document) {
   std::vector<std::string> blocks;
-  for (const Value& element : Outliner(document.units).content()) {
+  for (const Value& element : Outliner(document).content()) {
     const Value& paragraph = element["paragraph"];
     std::string start(heading_level(paragraph), '#');
     if (const Value& bullet = paragraph["bullet"]; !bullet.is_null()) {
@@ -172,7 +175,7 @@ std::string to_markdown(const Document& document) {
 
 std::string to_html(const Document& document) {
   return fmt::format("<html><head><meta charset=\"UTF-8\"></head><body>{}</body></html>",
-                     html_of(Value::list(Outliner(document.units).content())));
+                     html_of(Value::list(Outliner(document).content())));
 }
 
 }  // namespace sandlot::google::docs

@@ -14,6 +14,7 @@ namespace sandlot::google::sheets {
 namespace {
 
 constexpr std::size_t none = std::string_view::npos;
+constexpr std::size_t max_repeated_cells = 100'000;
 
 /// Either half may be missing.
 struct Corner {
@@ -94,6 +95,17 @@ void move_ranges(Book& book, std::size_t sheet, Axis axis, const std::function<s
   book.sheets[sheet].features = map_ranges(book.sheets[sheet].features, change);
 }
 
+/// About what it takes to show an area, in small cells. Empty rows and columns have metadata.
+std::size_t weight_of(const Book& book, const Area& asked) {
+  const Area area = clamped(book, asked);
+  std::size_t weight = (area.bottom - area.top + area.right - area.left) / 16;
+  for_used_cells(book, area, [&](std::size_t row, std::size_t column) {
+    const Cell cell = book.sheets[area.sheet].cell(row, column);
+    weight += 1 + ((cell.value.footprint() + cell.look.footprint()) / 1024);
+  });
+  return weight;
+}
+
 }  // namespace
 
 std::string column_name(std::size_t column) {
@@ -161,17 +173,33 @@ void for_used_cells(const Book& book, const Area& area, const std::function<void
   const Sheet& sheet = book.sheets[area.sheet];
   for (std::size_t row = area.top; row < std::min(area.bottom, sheet.used_rows()); ++row) {
     const std::size_t right = std::min(area.right, sheet.used_columns(row));
+    count_visits(book, std::max(right, area.left + 1) - area.left);
     for (std::size_t column = area.left; column < right; ++column) visit(row, column);
+  }
+}
+
+void require_few_repeats(const Book& book, std::span<const Area> areas) {
+  if (areas.size() <= 2) return;
+  std::size_t asked = 0;
+  std::optional<std::size_t> twice_all;
+  for (const Area& area : areas) {
+    asked += weight_of(book, area);
+    if (asked <= max_repeated_cells) continue;
+    if (!twice_all) {
+      twice_all = 0;
+      for (std::size_t sheet = 0; sheet < book.sheets.size(); ++sheet) *twice_all += 2 * weight_of(book, {sheet});
+    }
+    if (asked > *twice_all + max_repeated_cells) {
+      throw unsupported("ranges that cover over 100,000 cells more than twice the whole spreadsheet");
+    }
   }
 }
 
 std::optional<Area> last_filled(const Book& book, const Area& area) {
   const Sheet& sheet = book.sheets[area.sheet];
   for (std::size_t row = std::min(area.bottom, sheet.used_rows()); row-- > area.top;) {
-    const std::size_t right = std::min(area.right, sheet.used_columns(row));
-    for (std::size_t column = area.left; column < right; ++column) {
-      if (!sheet.cell(row, column).value.is_null()) return Area{area.sheet, row, column, row + 1, column + 1};
-    }
+    if (const auto column = sheet.first_filled(row, area.left, area.right))
+      return Area{area.sheet, row, *column, row + 1, *column + 1};
   }
   return {};
 }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -40,6 +41,8 @@ Value write_grid_range(const Book& book, const Area& area);
 Area clamped(const Book& book, Area area);
 /// Calls `visit(row, column)` for each cell of the area that may have anything in it.
 void for_used_cells(const Book& book, const Area& area, const std::function<void(std::size_t, std::size_t)>& visit);
+/// Refuses a list that covers the same cells over and over, as a short one could otherwise ask for any amount.
+void require_few_repeats(const Book& book, std::span<const Area> areas);
 
 /// The first cell with a value in the last row of the area that has one.
 std::optional<Area> last_filled(const Book& book, const Area& area);

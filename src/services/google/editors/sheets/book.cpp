@@ -19,6 +19,7 @@ constexpr std::size_t max_grid_cells = 10'000'000;
 constexpr std::size_t max_held_cells = 1'000'000;
 constexpr std::size_t max_text_bytes = std::size_t{64} << 20U;
 constexpr std::size_t max_merges = 100'000;
+constexpr std::size_t max_visits = 10'000'000;
 constexpr std::size_t max_columns = 18278;
 constexpr std::size_t max_sheets = 200;
 constexpr std::size_t max_title_characters = 100;
@@ -114,11 +115,18 @@ Cell Sheet::cell(std::size_t row, std::size_t column) const {
   return column < used_columns(row) ? rows_[row].cells[column] : Cell();
 }
 
-std::size_t Sheet::held() const {
-  if (!held_) {
-    held_ = stored_.rows();
-    for (std::size_t row = 0; row < stored_.rows(); ++row) *held_ += stored_.columns(row);
+std::optional<std::size_t> Sheet::first_filled(std::size_t row, std::size_t left, std::size_t right) const {
+  const auto stored_row = origin(row);
+  const auto values = stored_row ? stored_.entered(*stored_row).items() : std::span<const Value>();
+  const std::size_t end = std::min(right, stored_row ? values.size() : used_columns(row));
+  for (std::size_t column = left; column < end; ++column) {
+    if (!(stored_row ? values[column] : rows_[row].cells[column].value).is_null()) return column;
   }
+  return {};
+}
+
+std::size_t Sheet::held() const {
+  if (!held_) held_ = stored_.held();
   return *held_;
 }
 
@@ -211,6 +219,13 @@ void require_room_for_text(std::size_t bytes) {
 
 void require_room_for_merges(std::size_t count) {
   if (count > max_merges) throw unsupported("a spreadsheet with over 100,000 merges");
+}
+
+void count_visits(const Book& book, std::size_t count) {
+  book.visits += count;
+  if (book.visits > max_visits) {
+    throw unsupported("a call that goes through over 10,000,000 cells. Send fewer requests at a time");
+  }
 }
 
 Book new_book(std::string_view id) {

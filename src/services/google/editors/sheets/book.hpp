@@ -36,6 +36,8 @@ class Sheet {
   /// No fewer than the cells and rows in use.
   std::size_t held() const;
   Cell cell(std::size_t row, std::size_t column) const;
+  /// The first column of a row that has a value, from `left` to before `right`.
+  std::optional<std::size_t> first_filled(std::size_t row, std::size_t left, std::size_t right) const;
   /// The grid grows to hold it.
   Cell& edit(std::size_t row, std::size_t column);
 
@@ -80,6 +82,7 @@ struct Book {
   Value named_ranges = Value::list();
   std::vector<Sheet> sheets;
   std::size_t multiplied_bytes = 0;  ///< Of the text that this call has repeated or replaced into its cells
+  mutable std::size_t visits = 0;
 };
 
 const Collection& spreadsheets();
@@ -90,6 +93,8 @@ void require_room(const Book& book);
 /// Refuse more text, or more merges, than one spreadsheet may have. A short request can ask for any amount of either.
 void require_room_for_text(std::size_t bytes);
 void require_room_for_merges(std::size_t count);
+/// Counts the rows and cells that a call goes through, and refuses too many: each of its requests can ask for them all.
+void count_visits(const Book& book, std::size_t count);
 /// It has no sheet yet.
 Book new_book(std::string_view id);
 /// Fills in what the SheetProperties lack, and returns the sheet's position. Refuses a title or an id that is taken.

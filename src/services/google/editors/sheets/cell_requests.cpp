@@ -47,18 +47,21 @@ void fill(Book& book, const Area& area, const Value& data, const Mask& mask) {
   const Cell fresh = from_data(overwrite({}, data, mask));
   const bool changes_blanks = !fresh.value.is_null() || !fresh.look.is_null();
   const std::size_t bytes = text_bytes(fresh.value) + text_bytes(fresh.look);
+  // Neighbours are often alike, and are then changed once.
+  Cell before;
+  Cell after = fresh;
   for (std::size_t row = area.top; row < (changes_blanks ? area.bottom : std::min(area.bottom, sheet.used_rows()));
        ++row) {
-    const std::size_t used = sheet.used_columns(row);
-    for (std::size_t column = area.left; column < (changes_blanks ? area.right : std::min(area.right, used));
-         ++column) {
+    const std::size_t right = changes_blanks ? area.right : std::min(area.right, sheet.used_columns(row));
+    count_visits(book, std::max(right, area.left + 1) - area.left);
+    for (std::size_t column = area.left; column < right; ++column) {
       count_text(book, bytes);
       Cell& cell = sheet.edit(row, column);
-      if (column < used) {
-        set_cell(cell, data, mask);
-      } else {
-        cell = fresh;
+      if (!cell.value.shares(before.value) || !cell.look.shares(before.look)) {
+        before = after = cell;
+        set_cell(after, data, mask);
       }
+      cell = after;
     }
   }
 }

@@ -139,6 +139,7 @@ Value update_dimension_properties(Session& session, const Value& request) {
   Sheet& sheet = session.book.sheets[position];
   std::vector<Value>& lines = sheet.lines(axis);
   for (std::size_t line = begin; line < std::min(end, sheet.size(axis)); ++line) {
+    count_visits(session.book, 1);
     if (line >= lines.size()) lines.resize(line + 1);
     lines[line] = overwrite(lines[line], request["properties"], mask);
   }

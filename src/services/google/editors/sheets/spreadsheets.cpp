@@ -50,6 +50,7 @@ Value grid_data(const Book& book, const Area& asked) {
 Value describe(const Session& session, const Value& ranges, bool has_data) {
   const Book& book = session.book;
   std::vector<Area> areas = read_ranges(book, ranges);
+  if (has_data) require_few_repeats(book, areas);
   const bool is_whole = areas.empty();
   std::vector<Value> sheets;
   for (std::size_t position = 0; position < book.sheets.size(); ++position) {

@@ -95,22 +95,24 @@ Value pack_grid(const Sheet& sheet) {
 /// A line for each row. A number that its format disguises comes again at the end, as it is.
 std::string text_of(const Sheet& sheet, const Value& values, const Value& grid) {
   std::string text = sheet.title();
+  text.reserve(sheet.stored().record()["all_text"].text().size() + 1000);
   std::string plain;
-  const Value none;
   const auto rows = grid["entered"].items();
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    const Value& shown = row_in(values, row);
+    const auto shown = row_in(values, row).items();
     const auto entered = rows[row].items();
     for (std::size_t column = 0; column < entered.size(); ++column) {
-      const std::string_view seen = item_or(shown, column, none).text();
-      if (column < shown.size()) text.append(1, column == 0 ? '\n' : '\t').append(seen);
+      const std::string_view seen = column < shown.size() ? shown[column].text() : std::string_view();
+      if (column < shown.size()) text.push_back(column == 0 ? '\n' : '\t');
+      text.append(seen);
       if (!entered[column].is_number()) continue;
-      if (const std::string number = entered[column].number_text(); number != seen) plain.append("\n").append(number);
+      if (const std::string number = entered[column].number_text(); number != seen) (plain += '\n') += number;
     }
   }
   editors::add_lines(text, grid["looks"], prose);
   editors::add_lines(text, sheet.features, prose);
-  return text + plain;
+  text += plain;
+  return text;
 }
 
 Value record_of(const Book& book, std::size_t position) {
@@ -145,6 +147,18 @@ std::size_t StoredCells::rows() const { return std::max(entered_.size(), band_en
 
 std::size_t StoredCells::columns(std::size_t row) const {
   return std::max(entered(row).size(), look_positions(row).size());
+}
+
+std::size_t StoredCells::held() const {
+  const auto lists = entered_.items();
+  std::size_t sum = rows();
+  std::size_t row = 0;
+  for (std::size_t band = 0; band < band_ends_.size(); ++band) {
+    const std::size_t with_looks = bands_.items()[band]["cells"].size();
+    for (; row < band_ends_[band]; ++row) sum += std::max(with_looks, row < lists.size() ? lists[row].size() : 0);
+  }
+  for (; row < lists.size(); ++row) sum += lists[row].size();
+  return sum;
 }
 
 Cell StoredCells::cell(std::size_t row, std::size_t column) const {

@@ -16,6 +16,8 @@ class StoredCells {
   const Value& record() const { return record_; }
   std::size_t rows() const;
   std::size_t columns(std::size_t row) const;
+  /// The rows, and the columns of each, in sum.
+  std::size_t held() const;
   Cell cell(std::size_t row, std::size_t column) const;
 
   /// A row's lists: its values, its texts as they are shown, and the positions of its looks.

@@ -176,8 +176,11 @@ Reply get(Context& context) {
 
 Reply batch_get(Context& context) {
   const Session session = open_session(context, Need::read);
+  const std::vector<Area> areas = read_ranges(session.book, context.args["ranges"]);
+  require_few_repeats(session.book, areas);
   std::vector<Value> ranges;
-  for (const Area& area : read_ranges(session.book, context.args["ranges"])) {
+  ranges.reserve(areas.size());
+  for (const Area& area : areas) {
     ranges.push_back(value_range(session.book, area, read_rendering(context.args)));
   }
   return compact({{"spreadsheetId", session.book.id}, {"valueRanges", only_if(!ranges.empty(), Value::list(ranges))}});
