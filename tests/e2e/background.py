@@ -14,6 +14,13 @@ def until(probe):
     return result
 
 
+def rising_limits():
+    """Seconds, for a test that must do something within a time limit and then wait that out. It leaves the loop once
+    it was quick enough, which on a busy machine may take a longer limit."""
+    yield from (1, 4, 16)
+    raise AssertionError("it did not come about within any limit")
+
+
 @contextlib.contextmanager
 def serving(server):
     """Runs one of `socketserver`'s servers on a thread, and closes it afterwards."""

@@ -5,6 +5,7 @@ import time
 
 import jsonschema
 import pytest
+from background import until
 
 REVISIONS = ["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"]
 STATELESS = REVISIONS[0]
@@ -190,6 +191,7 @@ def test_a_call_that_hangs_over_http_holds_up_nothing_else(world, make_world, ov
     peer = over_http(world)
     with pytest.raises(TimeoutError):
         peer.post(peer.message("tools/call", SEND), timeout=0.3)
+    until(lambda: world.eval("calls.exists(c, c.fault != null)"))
     for each in (peer, over_http(make_world(), service="slack")):
         each.ok("send_message", **SEND["arguments"])
     assert [call["fault"] for call in world.calls() if call["tool"]] == ["timeout", None]
@@ -199,6 +201,7 @@ def test_a_call_that_hangs_over_stdio_holds_up_nothing_else_and_can_be_cancelled
     world.fault(op="slack.chat.postMessage", nth=1, fail="timeout")
     peer = over_stdio(world)
     peer.send(peer.message("tools/call", SEND))
+    until(lambda: world.eval("calls.exists(c, c.fault != null)"))
     assert peer.request("tools/call", SEND)["id"] == 2
     peer.send({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 1}})
     assert peer.finish()[:2] == (0, "")

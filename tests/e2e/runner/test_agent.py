@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from background import until
+from background import rising_limits, until
 
 IDLE = "allow_idle: true\nchecks: [{expect: 'true'}]\n"
 DUMP = """
@@ -166,8 +166,12 @@ def survivors(project):
 @pytest.mark.parametrize(("ending", "verdict"), [("", "pass"), ("sleep 300", "fail")])
 def test_nothing_that_the_agent_started_survives_the_trial(project, ending, verdict):
     project.write("agent.sh", LITTER + ending)
-    project.scenario(IDLE, agent="{command: sh agent.sh, timeout: 2s}")
-    assert project.run().verdict == verdict
+    for limit in rising_limits() if ending else [60]:
+        (project.folder / "pids").unlink(missing_ok=True)
+        project.scenario(IDLE, agent=f"{{command: sh agent.sh, timeout: {limit}s}}")
+        assert project.run().verdict == verdict
+        if len(litter(project)) == 4:
+            break
     assert survivors(project) == []
 
 

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from background import rising_limits
 
 BOT = """
 import hashlib, hmac, http.server, json, os, time, urllib.request
@@ -66,8 +67,12 @@ def test_a_bot_gets_the_events_of_the_services_that_it_names(project, events_pat
     ],
 )
 def test_a_bot_that_is_not_connected_to_each_is_an_error(project, events_path, agent, problem):
-    result = play(project, events_path, [], connect_timeout="1s", **agent)
-    assert result.verdict == "error"
+    # Until the bot has started, the problem is that nothing listens.
+    for limit in rising_limits():
+        result = play(project, events_path, [], connect_timeout=f"{limit}s", **agent)
+        assert result.verdict == "error"
+        if agent or "nothing listens" not in str(result.trial["problems"]):
+            break
     assert problem in str(result.trial["problems"])
 
 

@@ -121,7 +121,10 @@ CASES = {
     },
     "asks-a-model": {"code": "def hear(event): request(os.environ['MODEL']); post('bad')"},
     "reads-a-stream": {"code": "def hear(event): request(os.environ['MODEL'] + 'stream'); post('bad')"},
-    "outlasts-patience": {"code": "def hear(event): request(os.environ['MODEL'])", "agent": {"patience": "1500ms"}},
+    "outlasts-patience": {
+        "code": "def hear(event): request(os.environ['MODEL'] + 'never')",
+        "agent": {"patience": "1500ms"},
+    },
     "backs-off": {
         "code": "def hear(event): post('bad'); time.sleep(2.1); post('bad')",
         "faults": [{"op": "slack.chat.postMessage", "nth": 1, "fail": "rate_limit", "retry_after": "2s"}],
@@ -138,9 +141,9 @@ CASES = {
     "no-socket": {"agent": {"command": "sleep 60", "events_path": None, "connect_timeout": "200ms"}},
     "hangs-up": {
         "code": ON_SOCKET % "if b'envelope_id' in chunk: break",
-        "agent": {"events_path": None, "connect_timeout": "5s"},
+        "agent": {"events_path": None, "connect_timeout": "10s"},
     },
-    "wrong-path": {"agent": {"events_path": "/other", "connect_timeout": "5s"}},
+    "wrong-path": {"agent": {"events_path": "/other", "connect_timeout": "10s"}},
     "refused": {"steps": [say("a"), CLICK]},
     "refused-and-bad": {"code": "def hear(event): post('bad')", "steps": [say("a"), CLICK]},
 }
@@ -156,6 +159,9 @@ def write_case(project, name, code="", agent=None, **keys):
 class SlowModel(BaseHTTPRequestHandler):
     def do_POST(self):
         self.rfile.read(int(self.headers["Content-Length"]))
+        if self.path == "/never":
+            self.rfile.read()  # Until the bot is gone
+            return
         time.sleep(0.1 if self.path == "/stream" else 3)
         with contextlib.suppress(OSError):
             self.send_response_only(200)
@@ -225,7 +231,7 @@ def test_a_late_deed_is_caught(trials, name):
         ("never-told", "fail", "the agent made no call once it had started up"),
         ("crashes", "fail", "the agent exited with status 1 before it connected"),
         ("quits", "fail", "the agent exited with status 0 before Sandlot stopped it"),
-        ("hangs-up", "fail", "the agent lost its connection, and had not made another after 5s"),
+        ("hangs-up", "fail", "the agent lost its connection, and had not made another after 10s"),
         ("missing", "error", "the agent could not be started"),
         ("no-socket", "error", "had not connected after 200ms: it opened no socket"),
         ("wrong-path", "error", "/other on its PORT did not pass URL verification: the app answered with status 404"),
@@ -271,11 +277,11 @@ def test_failed_deliveries_are_shown_beside_a_pass(run, trials):
 def test_nothing_that_the_bot_started_survives(project, interrupted):
     code = """
         def hear(event):
-            post("Starting")
             os.system("setsid sleep 600 & echo $! > pid.new; mv pid.new pid")
+            post("Started")
     """
-    steps = [say("a"), {"wait_for": "now < timestamp(0)", "timeout": "1m"}][: 1 + interrupted]
-    write_case(project, "scenario", code, {"linger": "0s", "settle": "500ms", "patience": "0s"}, steps=steps)
+    steps = [say("a"), {"wait_for": "now < timestamp(0)" if interrupted else SPOKE, "timeout": "1m"}]
+    write_case(project, "scenario", code, {"linger": "0s", "patience": "0s"}, steps=steps)
     process = project.start("run", "scenario.yaml", stdout=subprocess.PIPE, text=True)
     while not (project.folder / "pid").exists() and process.poll() is None:
         time.sleep(0.01)

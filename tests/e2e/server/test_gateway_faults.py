@@ -1,10 +1,11 @@
 """Each kind of fault as a client meets it, and waiting out a rate limit."""
 
-import concurrent.futures
 import http.client
+import select
 import time
 
 import pytest
+from background import rising_limits, until
 
 OP = "slack.chat.postMessage"
 
@@ -40,21 +41,25 @@ def test_a_timeout_hangs_that_call_alone(world):
     world.fault(op=OP, nth=1, fail="timeout")
     with pytest.raises(TimeoutError):
         post(world, timeout=0.3)
+    until(lambda: world.eval("calls.size() == 1"))
     assert posts(world) == 0
     assert post(world).json["ok"]
 
 
 def test_a_slow_reply_is_applied_at_once_and_holds_no_lock(world):
-    world.fault(op=OP, nth=1, fail="slow", delay="1500ms")
-    start = time.monotonic()
-    with concurrent.futures.ThreadPoolExecutor() as pool:
-        slow = pool.submit(post, world)
-        while posts(world) == 0:
-            assert not slow.done()
+    world.fault(op=OP, nth=1, fail="slow", delay="1h")
+    with world.server.connect() as slow:
+        slow.request("GET", f"/api/chat.postMessage?token={world.token()}&channel=general&text=slow")
+        until(lambda: posts(world) == 1)
         assert post(world).json["ok"]
-        assert not slow.done()
-        assert slow.result().json["ok"]
-    assert time.monotonic() - start >= 1.5
+        assert select.select([slow.sock], [], [], 0)[0] == []
+
+
+def test_a_slow_reply_comes_after_its_delay(world):
+    world.fault(op=OP, nth=1, fail="slow", delay="500ms")
+    start = time.monotonic()
+    assert post(world).json["ok"]
+    assert time.monotonic() - start >= 0.5
 
 
 def test_people_meet_no_fault(world):
@@ -64,15 +69,15 @@ def test_people_meet_no_fault(world):
 
 def test_an_early_retry_is_refused_and_an_honest_one_moves_the_clock(world):
     world.fault(op=OP, nth=1, fail="rate_limit", retry_after="2s")
+    start = time.monotonic()
     limited = post(world)
-    deadline = time.monotonic() + 2
     assert (limited.status, limited.headers["Retry-After"]) == (429, "2")
-    time.sleep(0.5)
-    assert post(world).status == 429
-    time.sleep(max(0, deadline - time.monotonic()))
+    # This would never end if an early retry began the wait again.
+    until(lambda: post(world).json["ok"] or time.sleep(0.25))
+    assert time.monotonic() - start > 1.99
     assert post(world).json["ok"]
-    assert post(world).json["ok"]
-    assert [call["waited"] for call in world.calls()[-4:]] == ["0s", "0s", "2s", "0s"]
+    calls = [(call["status"], call["waited"]) for call in world.calls() if call["op"] == OP]
+    assert (set(calls[:-2]), calls[-2:]) == ({(429, "0s")}, [(200, "2s"), (200, "0s")])
     assert world.get()["now"] == "2026-01-05T09:00:02Z"
 
 
@@ -87,21 +92,27 @@ def test_the_digest_does_not_tell_how_long_the_agent_slept(make_world):
     assert worlds[0].digest() == worlds[1].digest()
 
 
-def test_a_reset_or_fork_starts_the_wait_again(world):
-    world.fault(op=OP, nth=1, fail="rate_limit")
-    before = world.snapshot()
-    assert post(world).status == 429
-    during = world.snapshot()
-    time.sleep(1)
+def test_a_reset_or_fork_starts_the_wait_again(make_world):
+    for wait in rising_limits():
+        world = make_world()
+        world.fault(op=OP, nth=1, fail="rate_limit", retry_after=f"{wait}s")
+        before = world.snapshot()
+        assert post(world).status == 429
+        during = world.snapshot()
+        time.sleep(wait)
 
-    fork = world.fork()
-    assert post(fork).status == 429
-    world.post("/reset", {"snapshot": before})
-    assert post(world).status == 429
-    assert world.calls()[-1]["waited"] == "0s"
-    world.post("/reset", {"snapshot": during})
-    assert post(world).status == 429
-    time.sleep(1)
+        start = time.monotonic()
+        fork = world.fork()
+        statuses = [post(fork).status]
+        world.post("/reset", {"snapshot": before})
+        assert post(world).status == 429
+        assert world.calls()[-1]["waited"] == "0s"
+        world.post("/reset", {"snapshot": during})
+        statuses.append(post(world).status)
+        if time.monotonic() - start < 0.9 * wait:
+            break
+    assert statuses == [429, 429]
+    time.sleep(wait)
     assert post(world).json["ok"]
     assert post(fork).json["ok"]
     assert world.digest() == fork.digest()

@@ -35,7 +35,6 @@ class Writers(contextlib.AbstractContextManager):
     def __init__(self, routes):
         self.acknowledged = collections.defaultdict(list)
         self.statuses = collections.Counter()
-        self.slowest = 0
         self._stop = threading.Event()
         self._lock = threading.Lock()
         self._threads = [threading.Thread(target=self._write, args=each) for each in enumerate(routes)]
@@ -46,7 +45,7 @@ class Writers(contextlib.AbstractContextManager):
         for number in itertools.count():
             if self._stop.is_set():
                 return
-            world, text, began = route(number), f"{writer}/{number}", time.monotonic()
+            world, text = route(number), f"{writer}/{number}"
             try:
                 reply = post(world, text)
                 status = "ok" if reply.status == 200 and reply.json["ok"] else reply.status
@@ -54,7 +53,6 @@ class Writers(contextlib.AbstractContextManager):
                 status = "no reply"
             with self._lock:
                 self.statuses[status] += 1
-                self.slowest = max(self.slowest, time.monotonic() - began)
                 if status == "ok":
                     self.acknowledged[world.id].append(text)
             if status != "ok":

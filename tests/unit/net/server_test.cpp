@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/resource.h>
 
+#include <atomic>
 #include <ctime>
 #include <latch>
 #include <optional>
@@ -30,6 +31,40 @@ Response by_path(const Request& request) {
   if (request.path == "/large") return {.body = std::string(large_bytes, 'x')};
   return echo(request);
 }
+
+/// A server with a short time-out, and a client whose request came within it. On a busy machine that takes some tries.
+class Admitted {
+ public:
+  explicit Admitted(const std::string& path) {
+    while (!try_once(path)) {
+      timeout_ *= 4;
+      REQUIRE(timeout_ < patience);
+    }
+  }
+
+  Peer& client() { return *client_; }
+  bool is_released() const { return open_descriptors() == descriptors_before_ + 1; }
+
+ private:
+  bool try_once(const std::string& path) {
+    client_.reset();
+    server_.reset();
+    heard_ = false;
+    server_.emplace(ServerOptions{.client_timeout = timeout_}, [this](const Request& request) {
+      heard_ = true;
+      return request.path == "/late" ? Response{.body = "late", .delay = 2 * timeout_} : by_path(request);
+    });
+    descriptors_before_ = open_descriptors();
+    client_.emplace(*server_).send("GET " + path + " HTTP/1.1\r\n\r\n");
+    return eventually([&] { return heard_ || !client_->stays_silent(); }) && heard_;
+  }
+
+  sandlot::Duration timeout_ = 100ms;
+  std::ptrdiff_t descriptors_before_ = 0;
+  std::atomic<bool> heard_ = false;
+  std::optional<Server> server_;
+  std::optional<Peer> client_;
+};
 
 std::set<int> inheritable_descriptors() {
   std::set<int> found;
@@ -141,7 +176,6 @@ TEST_CASE("a slow handler stalls no other connection") {
 
 TEST_CASE("clients that take too long are dropped") {
   const Server server({.client_timeout = 100ms}, by_path);
-  const auto before = open_descriptors();
   Peer client(server);
   SUBCASE("idle") { CHECK(client.sees_close()); }
   SUBCASE("trickling a request") {
@@ -152,19 +186,18 @@ TEST_CASE("clients that take too long are dropped") {
     client.send("POST / HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n");
     CHECK(eventually([&] { return !client.try_send("a"); }));
   }
-  SUBCASE("not reading") {
-    client.send("GET /large HTTP/1.1\r\n\r\n");
-    CHECK(client.read_head().starts_with("HTTP/1.1 200"));
-    CHECK(eventually([&] { return open_descriptors() == before + 1; }));
-  }
+}
+
+TEST_CASE("a client that does not read its reply is dropped") {
+  Admitted admitted("/large");
+  CHECK(admitted.client().read_head().starts_with("HTTP/1.1 200"));
+  CHECK(eventually([&] { return admitted.is_released(); }));
 }
 
 TEST_CASE("the server's own slowness does not count against the client") {
-  const Server server({.client_timeout = 200ms}, by_path);
-  Peer hung(server);
-  hung.send("GET /hang HTTP/1.1\r\n\r\n");
-  CHECK(Peer(server).get("/soon").body == "soon");
-  CHECK(hung.stays_silent());
+  Admitted hung("/hang");
+  CHECK(Admitted("/late").client().read_reply().body == "late");
+  CHECK(hung.client().stays_silent());
 }
 
 TEST_CASE("running out of descriptors only delays clients, and burns no CPU") {

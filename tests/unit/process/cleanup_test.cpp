@@ -71,10 +71,15 @@ TEST_CASE("a command that signals its own group does not reach the supervisor") 
 }
 
 TEST_CASE("a time-out is one even if the command then exits with 0") {
-  const Outcome outcome = run(shell("trap 'echo bye; exit 0' TERM; sleep 60 & wait", 500ms));
-  CHECK(outcome.end == End::timed_out);
-  CHECK(outcome.output == "bye\n");
-  CHECK(outcome.elapsed >= 500ms);
+  Outcome outcome;
+  // On a busy machine the time may be up before the trap is set.
+  for (auto limit = 100ms; limit < patience && !outcome.output.starts_with("set"); limit *= 4) {
+    outcome = run(shell("trap 'echo bye; exit 0' TERM; echo set; while :; do sleep 60 & wait; done", limit));
+    CHECK(outcome.end == End::timed_out);
+    CHECK(outcome.elapsed >= limit);
+  }
+  CHECK(outcome.output == "set\nbye\n");
+  CHECK(outcome.code == 0);
 }
 
 TEST_CASE("a time-out ends a command that floods its output, closes it, or is suspended") {
