@@ -168,23 +168,17 @@ mcp.md:
 openapi.md:
   world: shop.yaml
   has: |
-    cp "$REPO"/starters/invoices/billing.yaml .
+    cp "$REPO"/starters/invoices/billing.yaml "$REPO"/starters/invoices/agent.py .
     python3 "$REPO"/tests/e2e/docs/shop.py >shop.json
     echo 'services: {billing: {openapi: shop.json}}' >shop.yaml
     mkdir data
     printf 'customer_id,amount\ncust_0001,500\n' >data/invoices.csv
     echo '[{"name": "Birch Dental"}]' >data/customers.json
-    cat >agent.py <<'END'
-    import contextlib, os, urllib.request
-    headers = {"Authorization": "Bearer " + os.environ["BILLING_TOKEN"]}
-    with contextlib.suppress(ConnectionError):
-        urllib.request.urlopen(urllib.request.Request(os.environ["BILLING_URL"] + "/invoices/inv_0001/pay", b"", headers))
-    END
 
 proxy.md: *project
 
 python.md:
-  has: cp "$REPO"/starters/acme/agent.py .; export SANDLOT_TASK="Checkout is down."
+  has: cp "$REPO"/starters/acme/agent.py .
 
 replay.md:
   has: |
