@@ -30,6 +30,11 @@ WorldDefinition fold(const Node& document, const Home& home, std::vector<fs::pat
     document.fail("this is an API description, not a world",
                   "name it in a world, `services: {NAME: {openapi: FILE}}`, or use `sandlot serve --spec FILE`");
   }
+  if (document.value().find("checks") != nullptr) {
+    document["checks"].key().fail(
+        "`checks` belongs to a scenario, and this is read as a world",
+        "in a scenario, indent it as far as `world`; to use that world elsewhere, give it a file");
+  }
   require_version_1(document);
   document.allow_keys(world_keys());
   WorldDefinition definition{document};

@@ -182,3 +182,9 @@ def test_the_cause_above_a_long_stack_is_shown(project):
     project.write("agent.mjs", 'import "a-package-that-is-missing";')
     result = project.run("a.yaml", "--", "node", "agent.mjs")
     assert "Cannot find package 'a-package-that-is-missing'" in result.out
+
+
+def test_a_scenario_in_place_of_a_world(project):
+    project.write("a.yaml", "task: Greet\n" + IDLE)
+    result = project.sandlot("spec", "inspect", "--world", "a.yaml")
+    assert (result.code, "belongs to a scenario" in result.err) == (2, True)
