@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from .server import PROJECT
+from . import PROJECT
 
 GITHUB = PROJECT / "node_modules/@octokit/openapi/generated/api.github.com.json"
 VENDORS = {

@@ -9,7 +9,9 @@ from typing import Any
 
 import yaml
 
-CACHE = Path(__file__).resolve().parents[1] / "build" / "conformance" / "parsed-v1"
+from . import PROJECT
+
+CACHE = PROJECT / "build" / "conformance" / "parsed-v1"
 
 
 class Yaml12(yaml.CSafeLoader):

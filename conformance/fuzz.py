@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from . import corpus
+from . import PROJECT, corpus
 from .description import Description
-from .server import PROJECT, NotServed, Service, serve
+from .server import NotServed, Service, serve
 from .wire import Client
 
 SCHEMATHESIS = PROJECT / "build/conformance/venv/bin/schemathesis"

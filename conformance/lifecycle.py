@@ -7,10 +7,10 @@ from typing import Any
 
 from .caller import Caller
 from .description import PLACEHOLDER, Body, Description, Operation, Resource, shape
-from .readback import Comparer, entries, holds, is_key, layers, likely_keys, named_keys
+from .readback import Comparer, entries, holds, is_key, keys_in, layers, likely_keys, named_keys
 from .results import Finding
 from .schemas import flatten, kind_of
-from .values import plain
+from .values import MADE_UP_WORD, plain
 from .wire import Exchange, Request, text
 
 
@@ -29,7 +29,7 @@ class Item:
 
 def scalars(value: Any) -> dict[str, Any]:
     outermost_last = reversed(list(layers(value)))
-    return {plain(name): member for layer in outermost_last for name, member in layer.items() if is_key(member)}
+    return {name: member for layer in outermost_last for name, member in keys_in(layer).items()}
 
 
 def arguments(request: Request) -> dict[str, Any]:
@@ -202,7 +202,7 @@ class Driver:
         written = request.body
         if operation.body and is_json_patch(operation.body):
             created = item.created.request.body if isinstance(item.created.request.body, dict) else {}
-            names = [name for name, value in created.items() if re.fullmatch(r"w\d+[a-z]{5}", text(value))]
+            names = [name for name, value in created.items() if MADE_UP_WORD.fullmatch(text(value))]
             written = {name: self.caller.parameter({}) for name in names if plain(name) not in identity}
             request.body = [{"op": "replace", "path": f"/{name}", "value": value} for name, value in written.items()]
         updated = self.step("update", request, item.created)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .schemas import Judge, Schema, flagged, flatten, kind_of
-from .values import plain
+from .values import MADE_UP_WORD, plain
 from .wire import text
 
 KEY_NAMES = ("id", "sid", "gid", "uuid", "uid", "key", "slug", "number", "code", "token", "name", "username", "login")
@@ -29,6 +29,11 @@ def is_key(value: Any) -> bool:
     return type(value) in (str, int) and value != ""
 
 
+def keys_in(layer: dict[str, Any]) -> dict[str, Any]:
+    """The members that could be a key, by plain name."""
+    return {plain(name): member for name, member in layer.items() if is_key(member)}
+
+
 def has_id(value: dict[str, Any]) -> bool:
     return any(plain(name) in ("id", "sid", "gid", "uuid") for name in value)
 
@@ -48,7 +53,7 @@ def named_keys(parameter: str, value: Any) -> list[Any]:
     words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+", parameter)]
     names = ["".join(words[start:]) for start in range(len(words))]
     for layer in layers(value):
-        members = {plain(name): member for name, member in layer.items() if is_key(member)}
+        members = keys_in(layer)
         if found := [members[name] for name in names if name in members]:
             return found[:2]
         if has_id(layer):
@@ -59,7 +64,7 @@ def named_keys(parameter: str, value: Any) -> list[Any]:
 def likely_keys(value: Any) -> list[Any]:
     found = []
     for layer in layers(value):
-        members = {plain(name): member for name, member in layer.items() if is_key(member)}
+        members = keys_in(layer)
         found += [members[name] for name in KEY_NAMES if name in members]
         found += [member for name, member in members.items() if name.endswith(KEY_NAMES)]
     return found
@@ -80,7 +85,7 @@ def entries(value: Any, depth: int = 4) -> Iterator[Any]:
 def holds(listing: Any, key: Any, record: Any) -> bool:
     """Whether an entry is the key, links to it, has it where the record does, or shares generated text with it."""
     own = [(name, member) for layer in layers(record) for name, member in layer.items() if is_key(member)]
-    marks = [(name, v) for name, v in own if text(v) == text(key) or re.fullmatch(r"w\d+[a-z]{5}", text(v))]
+    marks = [(name, v) for name, v in own if text(v) == text(key) or MADE_UP_WORD.fullmatch(text(v))]
 
     def is_it(name: str, member: Any) -> bool:
         if not is_key(member):

@@ -16,6 +16,7 @@ from .schemas import Judge, Schema, compiled, flagged, flatten, kind_of
 
 # Left out unless required: descriptions often share one schema between request and reply without marking these.
 SERVER_OWNED = re.compile(r"id|uuid|self|links|(date)?(created|updated|modified)(at|on|date|time)?")
+MADE_UP_WORD = re.compile(r"w\d+[a-z]{5}")  # As `Generator.string` makes them
 ATTEMPTS = 10
 DEEPEST = 12
 

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from . import PROJECT
 from .description import METHODS
-
-PROJECT = Path(__file__).resolve().parents[1]
 
 Row = tuple[str, str, str, dict[str, Any]]
 

@@ -76,10 +76,14 @@ def _brief(messages: list[Record]) -> list[Record]:
     return [{"to": each["channel_name"] or each["recipients"], "text": each["all_text"]} for each in messages]
 
 
+def _containing(wanted: str, words: list[str]) -> str:
+    return f"{wanted} containing {words}" if words else wanted
+
+
 def _demand(store: Store, found: list[Record], count: int | None, wanted: str, words: list[str]) -> list[Record]:
     __tracebackhide__ = True
     found = [message for message in found if _has_all(message["all_text"], words)]
-    return demand(found, count, wanted + (f" containing {words}" if words else ""), _brief(store.written(_MESSAGES)))
+    return demand(found, count, _containing(wanted, words), _brief(store.written(_MESSAGES)))
 
 
 def assert_posted(
@@ -188,8 +192,7 @@ def assert_thread_title(store: Store, contains: Words = None) -> list[Record]:
         for thread in store.list(_THREADS)
         if (thread["channel"], thread["thread_ts"], thread.get("title")) in given and _has_all(thread["title"], words)
     ]
-    wanted = "thread title" + (f" containing {words}" if words else "")
-    return demand(found, None, wanted, sorted(title for _, _, title in given))
+    return demand(found, None, _containing("thread title", words), sorted(title for _, _, title in given))
 
 
 def assert_thread_status(store: Store, contains: Words = None) -> list[Record]:
@@ -198,8 +201,7 @@ def assert_thread_status(store: Store, contains: Words = None) -> list[Record]:
     words = _listed(contains)
     given = _threads_given(store, "status")
     found = [thread for thread in given if _has_all(thread["status"], words)]
-    wanted = "thread status" + (f" containing {words}" if words else "")
-    return demand(found, None, wanted, [thread["status"] for thread in given])
+    return demand(found, None, _containing("thread status", words), [thread["status"] for thread in given])
 
 
 def assert_suggested_prompts(store: Store) -> list[Record]:
