@@ -23,7 +23,7 @@ inline constexpr std::size_t journal_nesting = 3 * max_nesting;
 struct TrialJournal {
   std::string scenario;
   std::int64_t trial = 1;
-  std::string document;  ///< `{version, answer, turn_answers, journal}`, as JSON
+  std::string document;  ///< `{version, answer, turn_answers, journal, world}`, as JSON
 };
 
 /// Empty texts select everything.

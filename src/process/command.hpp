@@ -51,7 +51,7 @@ struct Remote {
 /// Runs a command in a process group of its own until it ends, its time is up or `interrupt` fires. On return nothing
 /// that it started is alive, even what left the group or the session. The same holds if this process is killed.
 /// Safe to call from several threads at once. A command that must be stopped gets SIGTERM, and SIGKILL a second later.
-/// It has no controlling terminal.
+/// One that prints 256 MiB, or passes the limit on processes, is killed at once. It has no controlling terminal.
 Outcome run(const Command& command, const Interrupt& interrupt, const Remote& remote = {});
 
 }  // namespace sandlot::process

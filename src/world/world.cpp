@@ -56,8 +56,7 @@ T& unshared(std::shared_ptr<T>& pointer) {
 /// A collection's records and indexes. The last write reaches the trees only when they are next needed. By then the
 /// world that it was made from is usually gone, so no node is shared, and the trees change in place instead of copying
 /// a path.
-class World::Table {
- public:
+struct World::Table {
   Table() = default;
   Table(const Table& other) : records_{other.records()} {
     indexes_.reserve(other.indexes_.size());
