@@ -211,6 +211,7 @@ def test_what_is_judged_is_what_is_posted(open_ledger):
             client.authorize(buyer_of(ledger.sandbox), Payment.new(Amount(5, "EUR"), "shop.test"))
     assert (unbalanced.value.status, other.value.code) == (422, "sandlot_unsupported")
     assert foreign.value.kind == "currency_not_declared"
+    ledger.sandbox.allow_unsupported("ledger.submitIntent")
     assert ledger.balances() == {}
 
 
