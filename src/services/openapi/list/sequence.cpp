@@ -51,7 +51,11 @@ bool Sequence::precedes(const Position& left, const Position& right) const {
 std::int64_t Sequence::walk(const std::optional<Position>& from, bool backwards,
                             const std::function<bool(const Row&)>& visit, std::int64_t to_skip) const {
   std::int64_t skipped = 0;
-  const auto skips = [&] { return skipped < to_skip && ++skipped > 0; };
+  const auto skips = [&] {
+    if (skipped >= to_skip) return false;
+    ++skipped;
+    return true;
+  };
   if (order_.keys.empty()) {
     const bool accepts_all = matcher_.accepts_all();
     walk_keys(from ? from->key : "", backwards != order_.newest_first, [&](const Value& key, const Value& record) {
