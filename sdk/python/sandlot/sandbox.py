@@ -169,7 +169,9 @@ class Sandbox:
 
     def agent_uri(self, agent: str = "agent") -> str:
         """The URI of a ledger's agent. `agent` stands for the first."""
-        uris = dict(self.eval("state.ledger.agents.map(each, [each.name, each.uri])"))
+        # Not through the store, which refuses after an unsupported call.
+        pairs = self.request("POST", "/eval", {"expr": "state.ledger.agents.map(each, [each.name, each.uri])"})
+        uris = dict(pairs["value"])
         if uri := self.env["LEDGER_AGENT"] if agent == "agent" else uris.get(agent):
             return str(uri)
         raise refusal(404, {"detail": f'the ledger has no agent "{agent}"', "hint": f"it has: {', '.join(uris)}"})

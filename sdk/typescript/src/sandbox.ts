@@ -188,7 +188,9 @@ export class Sandbox {
 
   /** The URI of a ledger's agent. `agent` stands for the first. */
   async agentUri(agent = "agent"): Promise<string> {
-    const uris = new Map(await this.eval<[string, string][]>("state.ledger.agents.map(each, [each.name, each.uri])"));
+    // Not through the store, which refuses after an unsupported call.
+    const expr = "state.ledger.agents.map(each, [each.name, each.uri])";
+    const uris = new Map((await this.request<{ value: [string, string][] }>("POST", "/eval", { expr })).value);
     const uri = agent === "agent" ? this.env.LEDGER_AGENT : uris.get(agent);
     if (uri) return uri;
     throw refusal(404, { detail: `the ledger has no agent "${agent}"`, hint: `it has: ${[...uris.keys()].join(", ")}` });
