@@ -6,10 +6,14 @@ set -eu
 
 project="$(dirname "$0")/.."
 build="$project/build"
-sandlot="${SANDLOT_BIN:-$build/sandlot}"
 github="$project/node_modules/@octokit/openapi/generated/api.github.com.json"
 data="$(mktemp -d)"
-trap 'rm -rf "$data"' EXIT
+installed="$(mktemp -d)"
+trap 'rm -rf "$data" "$installed"' EXIT
+
+# A copy, as users have. The file that the linker has just written is mapped in larger pieces, and shows 4 MB more.
+sandlot="$installed/sandlot"
+cp "${SANDLOT_BIN:-$build/sandlot}" "$sandlot"
 
 alone() {
   "$build/bench/sandlot-bench" "$sandlot" "$data" "$github" "$project" "$@"

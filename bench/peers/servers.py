@@ -59,6 +59,8 @@ class Server:
 
     def cpu_seconds(self) -> float:
         """Of all its threads, in the kernel too."""
+        if self.process.poll() is not None:
+            raise RuntimeError(f"{self.name} ended with status {self.process.returncode}")
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
