@@ -115,10 +115,9 @@ def of_files(sandlot: Sandlot, size: int) -> Iterator[Probe]:
     numbers = count()
     yield Probe("a commit, among many files", CONSTANT, lambda: commit(api, f"src/0/new/{next(numbers)}"))
     sha = api.get(f"{SHOP}/branches/main")["commit"]["sha"]
-    # `github.files` has a record for each file of each branch.
     yield Probe(
         "a branch, among many files",
-        LINEAR,
+        CONSTANT,
         lambda: api.post(f"{SHOP}/git/refs", {"ref": f"refs/heads/b{next(numbers)}", "sha": sha}),
     )
     world.delete()

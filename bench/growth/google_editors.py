@@ -60,11 +60,10 @@ def probes(sandlot: Sandlot, size: int) -> Iterator[Probe]:
     yield Probe("the last rows", CONSTANT, lambda: api.get(f"{BOOK}/values/A{size - 9}:E{size}")["values"][9])
     yield Probe("all rows", LINEAR, lambda: api.get(f"{BOOK}/values/Orders")["values"][size - 1])
     yield Probe("an export as CSV", LINEAR, api.getter("/drive/v3/files/book/export?mimeType=text/csv"))
-    # Each write stores the file's whole text, as checks see it.
-    yield Probe("writing a cell", LINEAR, lambda: write("A7"))
-    yield Probe("writing a cell of a small sheet beside it", LINEAR, lambda: write("Notes!A1"))
+    yield Probe("writing a cell", CONSTANT, lambda: write("A7"))
+    yield Probe("writing a cell of a small sheet beside it", CONSTANT, lambda: write("Notes!A1"))
     yield Probe(
-        "appending a row", LINEAR, lambda: api.post(f"{BOOK}/values/Orders:append?{RAW}", {"values": [[1, "New"]]})
+        "appending a row", CONSTANT, lambda: api.post(f"{BOOK}/values/Orders:append?{RAW}", {"values": [[1, "New"]]})
     )
     yield Probe("sorting", LINEAR, sort)
     yield Probe(
@@ -81,7 +80,7 @@ def probes(sandlot: Sandlot, size: int) -> Iterator[Probe]:
 
     yield Probe("reading a document", LINEAR, api.getter(DOCUMENT))
     yield Probe("an export as Markdown", LINEAR, api.getter("/drive/v3/files/handbook/export?mimeType=text/markdown"))
-    yield Probe("appending a paragraph", LINEAR, lambda: change(DOCUMENT, paragraph()))
+    yield Probe("appending a paragraph", CONSTANT, lambda: change(DOCUMENT, paragraph()))
     yield Probe(
         "replacing a word everywhere",
         LINEAR,

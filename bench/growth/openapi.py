@@ -135,7 +135,7 @@ def probes(sandlot: Sandlot, size: int) -> Iterator[Probe]:
     yield page("a late page after an id", CONSTANT, f"/customers?limit=20&starting_after=c{late}", 20)
     cursor = api.get(f"/invoices?limit={late}")["next_cursor"]
     yield page("a late page by cursor", CONSTANT, f"/invoices?limit=20&cursor={cursor}", 20)
-    yield page("a late page by offset", LINEAR, f"/payments?limit=20&offset={late}", 20)
+    yield page("a late page by offset", CONSTANT, f"/payments?limit=20&offset={late}", 20)
     yield page("the whole list", LINEAR, f"/invoices?limit={size}", size)
     yield page("a filter on any field, with its total", LINEAR, "/invoices?limit=20&status=open", 20)
     yield page("a filter that finds one", LINEAR, f"/customers?email=c{late}@example.com", 1)
