@@ -193,6 +193,22 @@ def test_an_uploaded_email_is_one_call_of_send(workspace, resumable):
     )
 
 
+def test_the_largest_upload_is_the_one_that_drive_announces(workspace):
+    most = int(workspace.drive().about().get(fields="maxUploadSize").execute()["maxUploadSize"])
+
+    def open_upload(**headers):
+        return workspace.request("POST", "/upload/drive/v3/files?uploadType=resumable", json={}, headers=headers)
+
+    assert most == 64 << 20
+    assert open_upload(**{"X-Upload-Content-Length": str(most)}).status_code == 200
+    assert "over 64 MiB" in open_upload(**{"X-Upload-Content-Length": str(most + 1)}).text
+    # Without a declared size, it is the end of a part that counts.
+    address = open_upload().headers["Location"]
+    for end, complaint in [(most, "only 0 have been received"), (most + 1, "over 64 MiB")]:
+        headers = {"Content-Range": f"bytes {end - 2}-{end - 1}/{end}"}
+        assert complaint in requests.put(address, data=b"ab", headers=headers, timeout=30).text
+
+
 def test_a_resumable_upload_resumes_and_ends_once(workspace):
     def open_upload(**options):
         return workspace.request("POST", "/upload/drive/v3/files?uploadType=resumable", json={"name": "big"}, **options)

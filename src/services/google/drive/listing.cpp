@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "services/common/file_content.hpp"
 #include "services/common/objects.hpp"
 #include "services/google/core/errors.hpp"
 #include "services/google/core/records.hpp"
@@ -17,6 +16,7 @@
 #include "services/google/drive/render.hpp"
 #include "services/google/editors/content.hpp"
 #include "services/google/frame/masks.hpp"
+#include "services/google/frame/uploads.hpp"
 #include "value/json.hpp"
 
 namespace sandlot::google::drive {
@@ -193,7 +193,7 @@ Reply about(Context& context) {
                         {"storageQuota", with_quota ? storage_quota(session) : Value()},
                         {"importFormats", Value::object(std::move(imports))},
                         {"exportFormats", Value::object(std::move(exports))},
-                        {"maxUploadSize", std::to_string(max_file_bytes)},
+                        {"maxUploadSize", std::to_string(max_upload_bytes)},
                         {"appInstalled", false},
                         {"canCreateDrives", false},
                         {"canCreateTeamDrives", false}});

@@ -31,10 +31,11 @@ using Decode = std::function<void(const WireRequest&, Call&)>;
 constexpr const char* start_name = "uploads.start";
 constexpr const char* continue_name = "uploads.continue";
 constexpr std::int64_t min_part_bytes = std::int64_t{256} << 10U;
-constexpr std::int64_t max_upload_bytes = std::int64_t{64} << 20U;
 constexpr Duration session_life = std::chrono::weeks(1);
 
 Refusal bad_upload(std::string message) { return failure(400, "badContent", std::move(message)); }
+
+Refusal too_large() { return unsupported(fmt::format("uploads of over {} MiB", max_upload_bytes >> 20U)); }
 
 std::string header_of(const WireRequest& request, std::string_view name) {
   return request.scrub(utf8::repair(find_header(*request.headers, name)));
@@ -105,7 +106,7 @@ Value read_range(const WireRequest& request) {
   if (halves[0] == "*" && size == 0) return range;
   const std::size_t dash = halves[0].find('-');
   const std::int64_t first = parse_decimal(halves[0].substr(0, dash)).value_or(-1);
-  if (first > max_upload_bytes) throw unsupported("uploads of over 64 MiB");
+  if (first > max_upload_bytes - size) throw too_large();
   if (first < 0 || parse_decimal(halves[0].substr(dash + 1)) != first + size - 1 || (total && first + size > *total)) {
     throw bad_upload(fmt::format("Invalid request. The body has {} byte(s), which Content-Range does not say.", size));
   }
@@ -139,7 +140,7 @@ Reply start(Context& context) {
   const auto method = find_method(args["operation"].text());
   if (!method || !context.notes["http"].is_true()) throw unsupported("a resumable upload that is not over HTTP");
   require_scope(context.actor, method->scopes);
-  if (args["size"].integer() > max_upload_bytes) throw unsupported("uploads of over 64 MiB");
+  if (args["size"].integer() > max_upload_bytes) throw too_large();
   const std::string key = draw_id(context.tx, upload_sessions().name, 24, alphabet::url_safe);
   context.tx.put(upload_sessions(), key,
                  args.with(Value::object({{"actor", context.actor.handle},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <vector>
 
@@ -10,6 +11,9 @@
 /// Of a resumable upload, the opening request is a call of `uploads.start`, and each part but the last one of
 /// `uploads.continue`. The last is the plain operation's, with all the metadata and bytes. Its notes have `upload`.
 namespace sandlot::google {
+
+/// Of all the parts of a resumable upload together.
+inline constexpr std::int64_t max_upload_bytes = std::int64_t{64} << 20U;
 
 const Collection& upload_sessions();
 std::vector<Operation> upload_operations();
