@@ -354,6 +354,23 @@ def test_a_short_request_cannot_ask_for_any_amount_of_memory(stock, requests, co
     assert stock.read() == before
 
 
+def test_the_ranges_of_a_read_count_once_towards_the_cells_of_a_call(book):
+    book.change(
+        updateSheetProperties={
+            "properties": {"gridProperties": {"rowCount": 10**5, "columnCount": 3}},
+            "fields": "gridProperties",
+        }
+    )
+    book.change(**repeat("a", endColumnIndex=2))
+    book.change(duplicateSheet={"sourceSheetId": 0})
+
+    def read(times):
+        return book.values.batchGet(spreadsheetId=book.id, ranges=["C:C"] * times)
+
+    assert len(read(100).execute()["valueRanges"]) == 100
+    assert "over 10,000,000 cells" in refused(read(101)).message
+
+
 def test_a_batch_update_is_all_or_nothing(stock, workspace):
     before = workspace.world.state()
     for request, reason, complaint in [

@@ -106,6 +106,15 @@ std::size_t weight_of(const Book& book, const Area& asked) {
   return weight;
 }
 
+/// No call has asked for these cells, so they do not count as visits.
+std::size_t weight_of_all(const Book& book) {
+  const std::size_t visits = std::exchange(book.visits, 0);
+  std::size_t weight = 0;
+  for (std::size_t sheet = 0; sheet < book.sheets.size(); ++sheet) weight += weight_of(book, {sheet});
+  book.visits = visits;
+  return weight;
+}
+
 }  // namespace
 
 std::string column_name(std::size_t column) {
@@ -180,19 +189,19 @@ void for_used_cells(const Book& book, const Area& area, const std::function<void
 
 void require_few_repeats(const Book& book, std::span<const Area> areas) {
   if (areas.size() <= 2) return;
+  // The reply goes through the same cells, and counts them for good.
+  const std::size_t earlier_visits = book.visits;
   std::size_t asked = 0;
   std::optional<std::size_t> twice_all;
   for (const Area& area : areas) {
     asked += weight_of(book, area);
     if (asked <= max_repeated_cells) continue;
-    if (!twice_all) {
-      twice_all = 0;
-      for (std::size_t sheet = 0; sheet < book.sheets.size(); ++sheet) *twice_all += 2 * weight_of(book, {sheet});
-    }
+    if (!twice_all) twice_all = 2 * weight_of_all(book);
     if (asked > *twice_all + max_repeated_cells) {
       throw unsupported("ranges that cover over 100,000 cells more than twice the whole spreadsheet");
     }
   }
+  book.visits = earlier_visits;
 }
 
 std::optional<Area> last_filled(const Book& book, const Area& area) {
