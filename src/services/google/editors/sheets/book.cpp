@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "base/text.hpp"
@@ -29,8 +30,8 @@ Refusal too_large() { return unsupported("a spreadsheet with over a million rows
 const char* count_name(Axis axis) { return axis == Axis::rows ? "rowCount" : "columnCount"; }
 
 template <typename Item>
-void insert_blanks(std::vector<Item>& items, std::size_t place, std::size_t count) {
-  if (place < items.size()) items.insert(items.begin() + static_cast<std::ptrdiff_t>(place), count, Item());
+void insert_blanks(std::vector<Item>& items, std::size_t place, std::size_t count, const Item& blank = {}) {
+  if (place < items.size()) items.insert(items.begin() + static_cast<std::ptrdiff_t>(place), count, blank);
 }
 
 template <typename Item>
@@ -95,9 +96,17 @@ void Sheet::resize(Axis axis, std::size_t count) {
   if (shrinks) drop(axis, count, max_grid_cells);
 }
 
-std::optional<std::size_t> Sheet::origin(std::size_t row) const {
-  if (row >= used_rows()) return {};
-  return is_open_ ? rows_[row].origin : row;
+std::vector<Stretch> Sheet::stretches() const {
+  if (!is_open_) return {{0, stored_.rows(), 0}};
+  std::vector<Stretch> all;
+  for (std::size_t top = 0; top < slots_.size(); top += all.back().length) {
+    const std::size_t first = slots_[top];
+    const std::size_t most = first < blank() ? std::min(blank() - first, slots_.size() - top) : 1;
+    std::size_t length = 1;
+    while (length < most && slots_[top + length] == first + length) ++length;
+    all.push_back({top, length, first < blank() ? std::optional(first) : std::nullopt});
+  }
+  return all;
 }
 
 bool Sheet::is_as_stored() const {
@@ -106,21 +115,28 @@ bool Sheet::is_as_stored() const {
 }
 
 std::size_t Sheet::used_columns(std::size_t row) const {
-  if (const auto stored_row = origin(row)) return stored_.columns(*stored_row);
-  return row < rows_.size() ? rows_[row].cells.size() : 0;
+  if (row >= used_rows()) return 0;
+  const std::size_t slot = slot_of(row);
+  return slot < blank() ? stored_.columns(slot) : own_rows_[slot - blank()].size();
 }
 
 Cell Sheet::cell(std::size_t row, std::size_t column) const {
-  if (const auto stored_row = origin(row)) return stored_.cell(*stored_row, column);
-  return column < used_columns(row) ? rows_[row].cells[column] : Cell();
+  if (row >= used_rows()) return {};
+  const std::size_t slot = slot_of(row);
+  if (slot < blank()) return stored_.cell(slot, column);
+  const std::vector<Cell>& cells = own_rows_[slot - blank()];
+  return column < cells.size() ? cells[column] : Cell();
 }
 
-std::optional<std::size_t> Sheet::first_filled(std::size_t row, std::size_t left, std::size_t right) const {
-  const auto stored_row = origin(row);
-  const auto values = stored_row ? stored_.entered(*stored_row).items() : std::span<const Value>();
-  const std::size_t end = std::min(right, stored_row ? values.size() : used_columns(row));
-  for (std::size_t column = left; column < end; ++column) {
-    if (!(stored_row ? values[column] : rows_[row].cells[column].value).is_null()) return column;
+[[gnu::flatten]] std::optional<std::size_t> Sheet::first_filled(std::size_t row, std::size_t left,
+                                                                std::size_t right) const {
+  if (row >= used_rows()) return {};
+  const std::size_t slot = slot_of(row);
+  const bool is_stored = slot < blank();
+  const auto values = is_stored ? stored_.entered(slot).items() : std::span<const Value>();
+  const auto cells = is_stored ? std::span<const Cell>() : std::span(own_rows_[slot - blank()]);
+  for (std::size_t column = left; column < std::min(right, values.size() + cells.size()); ++column) {
+    if (!(is_stored ? values[column] : cells[column].value).is_null()) return column;
   }
   return {};
 }
@@ -137,17 +153,20 @@ void Sheet::count_cells(std::size_t added) {
 
 void Sheet::open() {
   if (std::exchange(is_open_, true)) return;
-  rows_.resize(stored_.rows());
-  for (std::size_t row = 0; row < rows_.size(); ++row) rows_[row].origin = row;
+  slots_.resize(stored_.rows());
+  std::iota(slots_.begin(), slots_.end(), Slot{0});
+  own_rows_.emplace_back();
 }
 
 std::vector<Cell>& Sheet::own_cells(std::size_t row) {
-  std::vector<Cell>& cells = rows_[row].cells;
-  if (const auto stored_row = std::exchange(rows_[row].origin, std::nullopt)) {
-    cells.resize(stored_.columns(*stored_row));
-    for (std::size_t column = 0; column < cells.size(); ++column) cells[column] = stored_.cell(*stored_row, column);
+  Slot& slot = slots_[row];
+  if (slot <= blank()) {
+    std::vector<Cell> cells(used_columns(row));
+    for (std::size_t column = 0; column < cells.size(); ++column) cells[column] = stored_.cell(slot, column);
+    slot = blank() + static_cast<Slot>(own_rows_.size());
+    own_rows_.push_back(std::move(cells));
   }
-  return cells;
+  return own_rows_[slot - blank()];
 }
 
 std::vector<Value>& Sheet::lines(Axis axis) {
@@ -157,10 +176,10 @@ std::vector<Value>& Sheet::lines(Axis axis) {
 
 Cell& Sheet::edit(std::size_t row, std::size_t column) {
   open();
-  if (row >= rows_.size()) {
+  if (row >= slots_.size()) {
     if (row >= size(Axis::rows)) resize(Axis::rows, row + 1);
-    count_cells(row + 1 - rows_.size());
-    rows_.resize(row + 1);
+    count_cells(row + 1 - slots_.size());
+    slots_.resize(row + 1, blank());
   }
   std::vector<Cell>& cells = own_cells(row);
   if (column >= cells.size()) {
@@ -174,13 +193,13 @@ Cell& Sheet::edit(std::size_t row, std::size_t column) {
 void Sheet::insert(Axis axis, std::size_t place, std::size_t count) {
   open();
   resize(axis, size(axis) + count);
-  count_cells(axis == Axis::rows ? count : count * rows_.size());
+  count_cells(axis == Axis::rows ? count : count * slots_.size());
   insert_blanks(lines(axis), place, count);
   if (axis == Axis::rows) {
-    insert_blanks(rows_, place, count);
+    insert_blanks(slots_, place, count, blank());
     return;
   }
-  for (std::size_t row = 0; row < rows_.size(); ++row) {
+  for (std::size_t row = 0; row < slots_.size(); ++row) {
     if (place < used_columns(row)) insert_blanks(own_cells(row), place, count);
   }
 }
@@ -189,10 +208,10 @@ void Sheet::drop(Axis axis, std::size_t place, std::size_t count) {
   open();
   erase_items(lines(axis), place, count);
   if (axis == Axis::rows) {
-    erase_items(rows_, place, count);
+    erase_items(slots_, place, count);
     return;
   }
-  for (std::size_t row = 0; row < rows_.size(); ++row) {
+  for (std::size_t row = 0; row < slots_.size(); ++row) {
     if (place < used_columns(row)) erase_items(own_cells(row), place, count);
   }
 }

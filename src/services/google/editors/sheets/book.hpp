@@ -17,7 +17,14 @@ namespace sandlot::google::sheets {
 
 enum class Axis : std::uint8_t { rows, columns };
 
-/// It takes from its record only the rows that are changed, so a call pays little for the others.
+/// Rows that stand as they do in a sheet's record, or one row that may have changed.
+struct Stretch {
+  std::size_t top = 0;
+  std::size_t length = 0;
+  std::optional<std::size_t> origin;  ///< Which of the stored rows the first is
+};
+
+/// It copies out of its record only the rows that are changed. The others are read in place.
 class Sheet {
  public:
   /// `own_properties` are SheetProperties with `sheetId`, `title` and the grid's size, and without `index`.
@@ -31,7 +38,7 @@ class Sheet {
   void resize(Axis axis, std::size_t count);
 
   /// No cell at or past this row has anything in it, nor any at or past this column of a row.
-  std::size_t used_rows() const { return is_open_ ? rows_.size() : stored_.rows(); }
+  std::size_t used_rows() const { return is_open_ ? slots_.size() : stored_.rows(); }
   std::size_t used_columns(std::size_t row) const;
   /// No fewer than the cells and rows in use.
   std::size_t held() const;
@@ -49,21 +56,23 @@ class Sheet {
   const std::vector<Value>& lines(Axis axis) const { return lines_.at(static_cast<std::size_t>(axis)); }
 
   const StoredCells& stored() const { return stored_; }
-  /// Which of the stored rows this one is; nothing if it may have changed.
-  std::optional<std::size_t> origin(std::size_t row) const;
+  /// All the rows in use, in order.
+  std::vector<Stretch> stretches() const;
   bool is_as_stored() const;
 
   Value properties;
   Value features = Value::object();  ///< Its `merges`, `basicFilter` and `conditionalFormats`
 
  private:
-  struct Row {
-    std::optional<std::size_t> origin;
-    std::vector<Cell> cells;  ///< Only without an origin
-  };
+  /// Where a row's cells are: in the stored row of that number, or past those, in `own_rows_`.
+  using Slot = std::uint32_t;
 
-  /// Fills `rows_`, before the first change.
+  /// Fills `slots_`, before the first change.
   void open();
+  /// The row must be in use.
+  std::size_t slot_of(std::size_t row) const { return is_open_ ? slots_[row] : row; }
+  /// The slot of each row that has never had a cell.
+  Slot blank() const { return static_cast<Slot>(stored_.rows()); }
   std::vector<Cell>& own_cells(std::size_t row);
   /// As `erase`, but the grid keeps its size.
   void drop(Axis axis, std::size_t place, std::size_t count);
@@ -71,7 +80,8 @@ class Sheet {
 
   StoredCells stored_;
   bool is_open_ = false;
-  std::vector<Row> rows_;
+  std::vector<Slot> slots_;
+  std::vector<std::vector<Cell>> own_rows_;  ///< The first is that of `blank`
   std::array<std::vector<Value>, 2> lines_;
   mutable std::optional<std::size_t> held_;  ///< Counted when it is first asked for
 };
@@ -88,7 +98,7 @@ struct Book {
 const Collection& spreadsheets();
 const Collection& sheet_records();
 
-/// Refuses a book that has outgrown what Sandlot holds.
+/// Refuses a book with more cells or merges than Sandlot holds. Its text is counted when it is saved.
 void require_room(const Book& book);
 /// Refuse more text, or more merges, than one spreadsheet may have. A short request can ask for any amount of either.
 void require_room_for_text(std::size_t bytes);

@@ -12,6 +12,8 @@
 
 // A sheet's `grid` has `entered`, which is its cells' values by row. Formats often span whole columns, so `looks` holds
 // each once, and `bands` has, for each run of like rows, its length and its cells' positions in `looks`.
+//
+// Google's code is optimized for size, so what goes through every row is flattened.
 
 namespace sandlot::google::sheets {
 namespace {
@@ -44,13 +46,19 @@ Value read_row(const Sheet& sheet, std::size_t row, const Value& blank, const st
   return trimmed(std::move(cells), blank);
 }
 
-/// A list for each row, without the empty ones at the end. One that has not changed shares the list that it had.
-Value tabulate(const Sheet& sheet, const Value& (StoredCells::*stored)(std::size_t) const, const Value& blank,
-               const std::function<Value(const Cell&)>& read) {
-  std::vector<Value> rows(sheet.used_rows());
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    const auto origin = sheet.origin(row);
-    rows[row] = origin ? (sheet.stored().*stored)(*origin) : read_row(sheet, row, blank, read);
+/// A list for each row, without the empty ones at the end. One that has not changed shares its list in `stored`.
+[[gnu::flatten]] Value tabulate(const Sheet& sheet, const Value& stored, const Value& blank,
+                                const std::function<Value(const Cell&)>& read) {
+  std::vector<Value> rows;
+  rows.reserve(sheet.used_rows());
+  for (const auto& [top, length, origin] : sheet.stretches()) {
+    if (!origin) {
+      rows.push_back(read_row(sheet, top, blank, read));
+      continue;
+    }
+    const auto kept = stored.items().subspan(std::min(*origin, stored.size()));
+    rows.insert(rows.end(), kept.begin(), kept.begin() + static_cast<std::ptrdiff_t>(std::min(length, kept.size())));
+    rows.resize(top + length, Value::list());
   }
   return trimmed(std::move(rows), Value::list());
 }
@@ -68,32 +76,30 @@ Value pack_grid(const Sheet& sheet) {
     return last;
   };
   std::vector<std::pair<Value, std::size_t>> runs;
-  const Value* above = nullptr;  // The stored positions of the row before, if that has not changed
-  for (std::size_t row = 0; row < sheet.used_rows(); ++row) {
-    const auto origin = sheet.origin(row);
-    const Value* stored = origin ? &sheet.stored().look_positions(*origin) : nullptr;
-    if (stored == nullptr || stored != above) {
-      Value cells = read_row(sheet, row, {}, position_of);
+  for (const auto& [top, length, origin] : sheet.stretches()) {
+    for (std::size_t done = 0; done < length;) {
+      Value cells = read_row(sheet, top + done, {}, position_of);
       if (runs.empty() || runs.back().first != cells) runs.emplace_back(std::move(cells), 0);
+      const std::size_t end = origin ? std::min(length, sheet.stored().band_end(*origin + done) - *origin) : length;
+      runs.back().second += end - done;
+      done = end;
     }
-    ++runs.back().second;
-    above = stored;
   }
   if (!runs.empty() && runs.back().first.size() == 0) runs.pop_back();
   std::vector<Value> bands;
   bands.reserve(runs.size());
   for (const auto& [cells, length] : runs) bands.push_back(Value::object({{"cells", cells}, {"length", length}}));
-  return Value::object(
-      {{"entered", tabulate(sheet, &StoredCells::entered, {}, [](const Cell& cell) { return cell.value; })},
-       {"looks", Value::list(std::move(looks))},
-       {"bands", Value::list(std::move(bands))},
-       {"rowMetadata", trimmed(sheet.lines(Axis::rows), {})},
-       {"columnMetadata", trimmed(sheet.lines(Axis::columns), {})},
-       {"features", sheet.features}});
+  return Value::object({{"entered", tabulate(sheet, sheet.stored().record()["grid"]["entered"], {},
+                                             [](const Cell& cell) { return cell.value; })},
+                        {"looks", Value::list(std::move(looks))},
+                        {"bands", Value::list(std::move(bands))},
+                        {"rowMetadata", trimmed(sheet.lines(Axis::rows), {})},
+                        {"columnMetadata", trimmed(sheet.lines(Axis::columns), {})},
+                        {"features", sheet.features}});
 }
 
 /// A line for each row. A number that its format disguises comes again at the end, as it is.
-std::string text_of(const Sheet& sheet, const Value& values, const Value& grid) {
+[[gnu::flatten]] std::string text_of(const Sheet& sheet, const Value& values, const Value& grid) {
   std::string text = sheet.title();
   text.reserve(sheet.stored().record()["all_text"].text().size() + 1000);
   std::string plain;
@@ -105,7 +111,7 @@ std::string text_of(const Sheet& sheet, const Value& values, const Value& grid) 
       const std::string_view seen = column < shown.size() ? shown[column].text() : std::string_view();
       if (column < shown.size()) text.push_back(column == 0 ? '\n' : '\t');
       text.append(seen);
-      if (!entered[column].is_number()) continue;
+      if (entered[column].is_string() || !entered[column].is_number()) continue;
       if (const std::string number = entered[column].number_text(); number != seen) (plain += '\n') += number;
     }
   }
@@ -118,7 +124,7 @@ std::string text_of(const Sheet& sheet, const Value& values, const Value& grid) 
 Value record_of(const Book& book, std::size_t position) {
   const Sheet& sheet = book.sheets[position];
   const Value values =
-      tabulate(sheet, &StoredCells::shown, "", [](const Cell& cell) { return Value(displayed(cell)); });
+      tabulate(sheet, sheet.stored().record()["values"], "", [](const Cell& cell) { return Value(displayed(cell)); });
   const Value grid = pack_grid(sheet);
   return Value::object({{"spreadsheetId", book.id},
                         {"sheetId", sheet.id()},
@@ -134,22 +140,20 @@ Value record_of(const Book& book, std::size_t position) {
 StoredCells::StoredCells(Value record)
     : record_(std::move(record)),
       entered_(record_["grid"]["entered"]),
-      shown_(record_["values"]),
       looks_(record_["grid"]["looks"]),
       bands_(record_["grid"]["bands"]) {
   std::size_t end = 0;
   band_ends_.reserve(bands_.size());
   for (const Value& band : bands_.items())
     band_ends_.push_back(end += static_cast<std::size_t>(band["length"].integer()));
+  rows_ = std::max(entered_.size(), end);
 }
-
-std::size_t StoredCells::rows() const { return std::max(entered_.size(), band_ends_.empty() ? 0 : band_ends_.back()); }
 
 std::size_t StoredCells::columns(std::size_t row) const {
   return std::max(entered(row).size(), look_positions(row).size());
 }
 
-std::size_t StoredCells::held() const {
+[[gnu::flatten]] std::size_t StoredCells::held() const {
   const auto lists = entered_.items();
   std::size_t sum = rows();
   std::size_t row = 0;
@@ -168,13 +172,16 @@ Cell StoredCells::cell(std::size_t row, std::size_t column) const {
           position.is_null() ? none : item_or(looks_, static_cast<std::size_t>(position.integer()), none)};
 }
 
-const Value& StoredCells::entered(std::size_t row) const { return row_in(entered_, row); }
-
-const Value& StoredCells::shown(std::size_t row) const { return row_in(shown_, row); }
+[[gnu::flatten]] const Value& StoredCells::entered(std::size_t row) const { return row_in(entered_, row); }
 
 const Value& StoredCells::look_positions(std::size_t row) const {
   const auto band = static_cast<std::size_t>(std::ranges::upper_bound(band_ends_, row) - band_ends_.begin());
   return row_in(bands_, band)["cells"];
+}
+
+std::size_t StoredCells::band_end(std::size_t row) const {
+  const auto end = std::ranges::upper_bound(band_ends_, row);
+  return end != band_ends_.end() ? *end : rows_;
 }
 
 const Collection& spreadsheets() {

@@ -152,15 +152,14 @@ std::optional<Area> find_table(const Book& book, const Area& area) {
     return last_filled(book, {area.sheet, top, left, bottom, right}).has_value();
   };
   Area& grown = *table;
-  for (std::size_t girth = 0; girth != grown.bottom - grown.top + grown.right - grown.left;) {
-    girth = grown.bottom - grown.top + grown.right - grown.left;
+  for (std::size_t height = 0;; height = grown.bottom - grown.top) {
     const std::size_t before = grown.left - std::min<std::size_t>(grown.left, 1);
     while (grown.top > 0 && has_value(grown.top - 1, before, grown.top, grown.right + 1)) --grown.top;
     while (has_value(grown.bottom, before, grown.bottom + 1, grown.right + 1)) ++grown.bottom;
+    if (grown.bottom - grown.top == height) return table;  // The columns beside these rows have been tried
     while (grown.left > 0 && has_value(grown.top, grown.left - 1, grown.bottom, grown.left)) --grown.left;
     while (has_value(grown.top, grown.right, grown.bottom, grown.right + 1)) ++grown.right;
   }
-  return table;
 }
 
 std::string clear_area(Book& book, const Area& area) {
