@@ -6,7 +6,7 @@
 
 #include "services/google/core/media.hpp"
 
-/// What Docs and Sheets keep for a file of Drive's, by its id. Drive owns the name, the access and the `all_text`.
+/// What Docs and Sheets keep for a file of Drive's, by its id. Drive owns its name and who may use it.
 namespace sandlot::google::editors {
 
 inline constexpr std::string_view document_type = "application/vnd.google-apps.document";
@@ -25,7 +25,7 @@ void erase_content(Transaction& tx, std::string_view id);
 
 /// Refuses a format that Google or Sandlot lacks.
 std::string export_content(const World& world, std::string_view id, std::string_view format);
-/// Every visible string, for `all_text` and for search. It is shared with the content where it can be.
+/// Every visible string, for the file's `text`. It is shared with the content where it can be.
 Value content_text(const World& world, std::string_view id);
 
 }  // namespace sandlot::google::editors

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "services/common/objects.hpp"
 #include "services/google/core/errors.hpp"
 #include "services/google/core/records.hpp"
 #include "services/google/editors/messages.hpp"
@@ -24,47 +25,70 @@ constexpr std::size_t steps_for_moved_range = 100;
 Refusal too_long() { return invalid_argument("A document can have at most 1.02 million characters."); }
 
 /// Adds the characters for which `is_kept` holds.
-void append_units(std::vector<Unit>& units, std::string_view text, Look style, Look paragraph, auto is_kept) {
-  std::size_t size = units.size();
-  units.resize(std::min(size + text.size(), max_units + 2));  // No character has more units than bytes
+[[gnu::flatten]] void append_units(std::vector<Unit>& units, std::string_view text, Look style, Look paragraph,
+                                   auto is_kept) {
   for (std::size_t offset = 0; offset < text.size();) {
-    const bool is_ascii = static_cast<unsigned char>(text[offset]) < 0x80;
-    const char32_t code =
-        is_ascii ? static_cast<unsigned char>(text[offset++]) : utf8::decode(text, offset).value_or(0xFFFD);
+    char32_t code = static_cast<unsigned char>(text[offset]);
+    if (code < 0x80) {
+      ++offset;
+    } else {
+      code = utf8::decode(text, offset).value_or(0xFFFD);
+    }
     if (!is_kept(code)) continue;
-    if (size > max_units) throw too_long();
-    units[size++] = {code, style, code == '\n' ? paragraph : usual_paragraph};
-    if (code > 0xFFFF) units[size++] = {mark::second_half, style};
+    if (units.size() > max_units) throw too_long();
+    units.push_back({code, style, code == '\n' ? paragraph : usual_paragraph});
+    if (code > 0xFFFF) units.push_back({mark::second_half, style});
   }
-  units.resize(size);
 }
 
-/// Each has one style, and ends no later than its paragraph. One request can give a long link to any number of them.
-Value runs_of(const Document& document) {
+/// Each has one style, and ends no later than its paragraph.
+[[gnu::flatten]] std::vector<std::span<const Unit>> split_runs(const Document& document) {
   const std::span<const Unit> units = document.units;
-  std::vector<Value> runs;
-  std::size_t look_bytes = 0;
+  std::vector<std::span<const Unit>> runs;
   std::size_t begin = 0;
   for (std::size_t end = 1; end <= units.size(); ++end) {
     const Unit& last = units[end - 1];
     if (end < units.size() && last.code != '\n' && document.are_alike(units[end].style, last.style)) continue;
-    Value run = Value::object({{"text", characters_of(units.subspan(begin, end - begin))}});
-    const auto add = [&](std::string_view name, Look look, Look usual) {
-      if (document.are_alike(look, usual)) return;
-      run = run.with(name, document.looks[look]);
-      look_bytes += document.looks[look].footprint();
-    };
-    add("style", last.style, no_style);
-    add("paragraph", last.paragraph, usual_paragraph);
-    if (look_bytes > max_look_bytes) throw unsupported("a document with over 32 MiB of styles and links");
-    runs.push_back(std::move(run));
+    runs.push_back(units.subspan(begin, end - begin));
     begin = end;
+  }
+  return runs;
+}
+
+/// Those before and after what has changed are shared with `stored`. One request can give a long link to any number.
+Value runs_of(const Document& document, std::span<const Value> stored) {
+  const std::vector<std::span<const Unit>> parts = split_runs(document);
+  std::vector<Value> runs;
+  runs.reserve(parts.size());
+  std::size_t look_bytes = 0;
+  const auto unless_usual = [&](Look look, Look usual) -> Value {
+    if (document.are_alike(look, usual)) return {};
+    look_bytes += document.looks[look].footprint();
+    if (look_bytes > max_look_bytes) throw unsupported("a document with over 32 MiB of styles and links");
+    return document.looks[look];
+  };
+  for (const std::span<const Unit> units : parts) {
+    const std::string text = characters_of(units);
+    const Value style = unless_usual(units.back().style, no_style);
+    const Value paragraph = unless_usual(units.back().paragraph, usual_paragraph);
+    const auto is_at = [&](std::size_t place) {
+      return place < stored.size() && stored[place]["text"].text() == text && stored[place]["style"].shares(style) &&
+             stored[place]["paragraph"].shares(paragraph);
+    };
+    const std::size_t from_end = parts.size() - runs.size();
+    if (is_at(runs.size())) {
+      runs.push_back(stored[runs.size()]);
+    } else if (from_end <= stored.size() && is_at(stored.size() - from_end)) {
+      runs.push_back(stored[stored.size() - from_end]);
+    } else {
+      runs.push_back(compact({{"text", text}, {"style", style}, {"paragraph", paragraph}}));
+    }
   }
   return Value::list(std::move(runs));
 }
 
 /// Without marks, and with line breaks as newlines.
-std::string text_of(const Value& runs) {
+[[gnu::flatten]] std::string text_of(const Value& runs) {
   std::string text;
   for (const Value& run : runs.items()) text += run["text"].text();
   auto kept = text.begin();
@@ -143,13 +167,14 @@ void Document::spend(std::size_t more_steps) const {
 
 std::vector<Unit> units_of(std::string_view text, Look style, Look paragraph) {
   std::vector<Unit> units;
+  units.reserve(std::min(text.size(), max_units));
   append_units(units, text, style, paragraph, [](char32_t code) {
     return !(code <= 0x08 || (code >= 0x0C && code <= 0x1F) || (code >= 0xE000 && code <= 0xF8FF));
   });
   return units;
 }
 
-std::string characters_of(std::span<const Unit> units) {
+[[gnu::flatten]] std::string characters_of(std::span<const Unit> units) {
   std::string text;
   text.reserve(units.size());
   // ASCII is copied a stretch at a time.
@@ -191,23 +216,22 @@ Document load_document(const World& world, std::string_view id) {
 }
 
 Value save_document(Transaction& tx, const Document& document) {
-  const Value runs = runs_of(document);
-  const std::string text = text_of(runs);
-  std::string all_text = text;
+  const Value earlier = tx.find(documents(), document.id);
+  const Value runs = runs_of(document, earlier["runs"].items());
+  std::string all_text = text_of(runs);
+  const Value text = all_text;
   for (const Value& run : runs.items()) {
     if (run.size() > 1) editors::add_lines(all_text, run, "url");
   }
   editors::add_lines(all_text, document.named_ranges, "name");
   for (const Value& link : document.links.items()) all_text.append("\n").append(link.text());
-  const Value shown = text;
   const Value record = Value::object({{"documentId", document.id},
-                                      {"text", shown},
-                                      {"all_text", all_text.size() == text.size() ? shown : Value(all_text)},
+                                      {"text", text},
+                                      {"all_text", all_text.size() == text.text().size() ? text : Value(all_text)},
                                       {"links", document.links},
                                       {"runs", runs},
                                       {"lists", document.lists},
                                       {"namedRanges", document.named_ranges}});
-  const Value earlier = tx.find(documents(), document.id);
   if (earlier.is_object() && earlier.with(record) == earlier) return earlier["revisionId"];
   Value revision = draw_id(tx, documents().name, 32, alphabet::url_safe);
   tx.put(documents(), document.id, record.with("revisionId", revision));

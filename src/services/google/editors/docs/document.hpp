@@ -69,7 +69,7 @@ const Collection& documents();
 Document new_document(std::string_view id, std::string_view text = {});
 /// Without units if there is no such document.
 Document load_document(const World& world, std::string_view id);
-/// Returns the new revision's id.
+/// Returns the revision's id, which is new only if something has changed.
 Value save_document(Transaction& tx, const Document& document);
 
 /// Without the characters that Docs strips. Each newline ends a paragraph like `paragraph`.
