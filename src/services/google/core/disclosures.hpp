@@ -19,9 +19,10 @@ struct Disclosure {
   std::vector<std::string> recipients;  ///< Addresses, in any case
   std::vector<std::string> domains;     ///< Whose every member can see it
   bool is_public = false;               ///< Anyone can, if only with the link
+  Value all_text;  ///< In place of `text`: a string that a record already holds, of the title, a newline and the text
 };
 
-/// Adds `is_external` and `all_text`. Does nothing while seeding, or if nobody is named.
+/// Adds `is_external`, and `all_text` if it has none. Does nothing while seeding, or if nobody is named.
 void disclose(Transaction& tx, const Disclosure& disclosure);
 
 const Collection& disclosures();

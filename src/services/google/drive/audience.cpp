@@ -104,12 +104,17 @@ void disclose_file(const Session& session, const Value& before, const Value& aft
   if (session.actor == nullptr) return;
   Disclosure shown = to_newcomers(session, before, after, reading);
   const std::string remarks = reaches_anyone(shown) ? texts_below(session.world(), comments(), after, {}) : "";
-  if (before["all_text"] != after["all_text"]) shown = to_newcomers(session, {}, after, reading);
+  Disclosure to_all = to_newcomers(session, {}, after, reading);
+  if (reaches_anyone(to_all) && before["all_text"] != after["all_text"]) shown = std::move(to_all);
   if (reaches_anyone(shown)) {
     // `all_text` starts with the name, which is the title.
     const std::string_view whole = after["all_text"].text();
-    shown.text = whole.substr(std::min(whole.size(), shown.title.size() + 1));
-    if (!remarks.empty()) shown.text += "\n" + remarks;
+    if (remarks.empty() && !shown.title.empty() && whole.size() > shown.title.size()) {
+      shown.all_text = after["all_text"];
+    } else {
+      shown.text = whole.substr(std::min(whole.size(), shown.title.size() + 1));
+      if (!remarks.empty()) shown.text += "\n" + remarks;
+    }
     disclose(session.tx, shown);
   }
   // Writers can also read what has been overwritten.
