@@ -202,7 +202,9 @@ bool is_upload(const WireRequest& request) {
 }
 
 void decode_upload(WireRequest request, Call& call, const Decode& decode) {
-  if (request.kind == Body::too_large) throw unsupported("over 16 MiB in one request; send it in parts, as resumable");
+  if (request.kind == Body::too_large) {
+    throw unsupported("over 16 MiB in one request; send it as resumable, with a smaller chunk size");
+  }
   const bool is_resumable = request.segments.front() == "resumable";
   request.segments.erase(request.segments.begin(), request.segments.begin() + (is_resumable ? 2 : 1));
   const Value query = request.query;
