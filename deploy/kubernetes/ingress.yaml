@@ -1,8 +1,14 @@
-# The host is that of SANDLOT_PUBLIC_URL. Have your controller pass WebSockets and bodies of 16 MiB.
+# The host is that of SANDLOT_PUBLIC_URL. The annotations are ingress-nginx's: set up any other controller as
+# docs/team.md says of a TLS proxy.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   name: sandlot
+  annotations:
+    # A retry would hide a fault from the agent, or make its call twice.
+    nginx.ingress.kubernetes.io/proxy-next-upstream: "off"
+    nginx.ingress.kubernetes.io/proxy-body-size: 16m
+    nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
 spec:
   tls:
     - hosts: [sandlot.example.com]

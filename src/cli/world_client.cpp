@@ -80,8 +80,10 @@ ControlClient ControlClient::remote(const Arguments& arguments, int cancel_descr
 void ControlClient::fail(std::string_view cause) const {
   if (pollfd cancellation{cancel_descriptor_, POLLIN, 0}; ::poll(&cancellation, 1, 0) > 0)
     throw SystemFailure("it did not answer in time");
-  throw Unavailable(is_local_ ? fmt::format("{}; if that server has stopped, {}", cause, how_to_start)
-                              : fmt::format("{}; check SANDLOT_URL", cause));
+  if (is_local_) throw Unavailable(fmt::format("{}; if that server has stopped, {}", cause, how_to_start));
+  const bool is_untrusted = cause.find("certificate cannot be trusted") != std::string_view::npos;
+  throw Unavailable(fmt::format("{}; check SANDLOT_URL{}", cause,
+                                is_untrusted ? ", or name a file of certificates to trust in SSL_CERT_FILE" : ""));
 }
 
 Value ControlClient::call(std::string_view method, std::string_view target, const Value& body) const {

@@ -102,6 +102,7 @@ def test_a_reply_is_bounded(project, anthropic):
 def test_sandlot_url_may_be_https(project, server, stand_in, certificates):
     front = stand_in(lambda seen: forward(seen, server.url), certificates["good"])
     env = {"SANDLOT_URL": front.url, "SANDLOT_TOKEN": server.token}
-    assert "cannot be trusted" in project.sandlot("world", "list", env=env).err
+    refusal = project.sandlot("world", "list", env=env).err
+    assert "cannot be trusted" in refusal and "SSL_CERT_FILE" in refusal
     assert project.sandlot("world", "list", env=env | {"SSL_CERT_FILE": str(certificates["good"])}).code == 0
     assert len(front.seen) == 1

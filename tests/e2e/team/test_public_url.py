@@ -65,6 +65,14 @@ def test_every_address_that_is_given_out_is_the_public_one(behind_tls):
         get(get(f"{root}/repos/acme/shop/issues?per_page=1", token).links["next"]["url"], token)
 
 
+@pytest.mark.parametrize("fail", ["drop", "lost_reply"])
+def test_a_fault_that_closes_the_connection_reaches_the_agent_once(behind_tls, fail):
+    world = behind_tls.new_world()
+    behind_tls.ok("POST", f"/worlds/{world.id}/faults", {"op": "slack.conversations.list", "nth": 1, "fail": fail})
+    options = {"headers": {"Authorization": f"Bearer {world.token()}"}, "verify": behind_tls.certificate, "timeout": 30}
+    assert [requests.get(world.url() + "conversations.list", **options).status_code for _ in range(2)] == [502, 200]
+
+
 def test_slacks_client_gets_events_over_wss(behind_tls):
     world = behind_tls.new_world(app_world())
     tls = ssl.create_default_context(cafile=behind_tls.certificate)
