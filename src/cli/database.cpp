@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
+#include "cli/warning.hpp"
 #include "history/import.hpp"
 #include "history/keys.hpp"
 #include "history/retention.hpp"
@@ -43,7 +44,7 @@ Output prune(const Arguments& arguments) {
   if (!age) throw InvalidInput("how long runs are kept is not known", "give --days, or set SANDLOT_HISTORY_DAYS");
   if (setting("SANDLOT_URL"))
     throw InvalidInput("a server prunes its own history", "give it SANDLOT_HISTORY_DAYS, or unset SANDLOT_URL");
-  const std::int64_t dropped = drop_old_runs(database_of(arguments), *age, [] { return true; });
+  const std::int64_t dropped = drop_old_runs(servers_database(arguments), *age, [] { return true; });
   return {Value::object({{"deleted", dropped}}),
           fmt::format("Deleted {}\n", count_of(static_cast<std::size_t>(dropped), "run"))};
 }
@@ -67,6 +68,15 @@ Database database_of(const Arguments& arguments) {
     const Diagnostic& cause = invalid.diagnostics().front();
     throw InvalidInput(fmt::format("{} cannot be used: {}", variable, cause.message), cause.hint);
   }
+}
+
+Database servers_database(const Arguments& arguments) {
+  Database database = database_of(arguments);
+  if (!database.is_postgresql() && setting("DATABASE_URL").value_or("").starts_with("postgres")) {
+    warn(fmt::format("this uses {}, and not DATABASE_URL, which only `serve --team` reads", database.name()),
+         "if that is the server's database, set SANDLOT_DATABASE_URL to it");
+  }
+  return database;
 }
 
 std::optional<std::chrono::days> history_retention() {

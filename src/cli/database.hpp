@@ -11,6 +11,9 @@ namespace sandlot::cli {
 /// PostgreSQL at SANDLOT_DATABASE_URL, or else SQLite in the data folder. Throws InvalidInput.
 Database database_of(const Arguments& arguments);
 
+/// The same, for work on a server's database. Warns if `serve --team` would take DATABASE_URL instead.
+Database servers_database(const Arguments& arguments);
+
 /// That of --project or SANDLOT_PROJECT, in which `database_of` is too. Throws InvalidInput.
 std::optional<std::string> named_project(const Arguments& arguments);
 

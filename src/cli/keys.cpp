@@ -25,7 +25,7 @@ Output create(const Arguments& arguments) {
     entry = ControlClient(arguments).call("POST", "/keys", Value::object({{"name", name}, {"role", role_name(role)}}));
     place = *setting("SANDLOT_URL");
   } else {
-    const Database database = database_of(arguments);
+    const Database database = servers_database(arguments);
     if (!database.is_postgresql()) create_data_folder(data_folder(arguments));
     entry = KeyStore(database).create(name, role, wall_clock());
     place = database.name();
@@ -40,7 +40,7 @@ Output create(const Arguments& arguments) {
 
 Output list(const Arguments& arguments) {
   const Value entries = uses_server() ? ControlClient(arguments).call("GET", "/keys")["keys"]
-                                      : Value::list(KeyStore(database_of(arguments)).entries());
+                                      : Value::list(KeyStore(servers_database(arguments)).entries());
   const auto line = [](const auto&... cells) {
     return printable(fmt::format("{:<16}  {:<12}  {:<9}  {:<20}  {:<20}  {}", cells...)) + "\n";
   };
@@ -59,7 +59,7 @@ Output revoke(const Arguments& arguments) {
   if (!id.starts_with("key_")) throw InvalidInput("a key's id starts with key_", "`sandlot keys list` shows the ids");
   if (uses_server()) {
     ControlClient(arguments).call("DELETE", "/keys/" + percent_encode(id));
-  } else if (const Database database = database_of(arguments); !KeyStore(database).revoke(id, wall_clock())) {
+  } else if (const Database database = servers_database(arguments); !KeyStore(database).revoke(id, wall_clock())) {
     throw InvalidInput(fmt::format("the project \"{}\" has no key with that id", database.project()),
                        "`sandlot keys list` shows the ids");
   }

@@ -140,6 +140,13 @@ def test_the_command_works_on_a_data_folder_and_on_a_server(team_server, tmp_pat
     assert "revoked" in command(tmp_path, "world", "list", env=as_ci).stderr
 
 
+@pytest.mark.parametrize("words", ["keys create ci", "keys list", "keys revoke key_1", "database prune --days 1"])
+def test_the_common_name_of_a_database_is_not_passed_over_in_silence(tmp_path, words):
+    for url, warns in [("postgresql://app:hunter2@127.0.0.1:1/app", True), ("sqlite:///app.db", False)]:
+        said = command(tmp_path, *words.split(), env={"DATABASE_URL": url}).stderr
+        assert ("set SANDLOT_DATABASE_URL" in said, "hunter2" in said) == (warns, False), said
+
+
 def test_a_name_is_its_projects_own(team_server):
     server = team_server()
     payments, search = new_key(server, "payments"), new_key(server, "search")
