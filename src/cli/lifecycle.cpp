@@ -15,7 +15,9 @@
 #include "cli/report_files.hpp"
 #include "cli/revision.hpp"
 #include "cli/settings.hpp"
+#include "cli/warning.hpp"
 #include "cli/world_text.hpp"
+#include "lifecycle/causes.hpp"
 #include "lifecycle/draft.hpp"
 #include "lifecycle/manifest.hpp"
 #include "lifecycle/runner.hpp"
@@ -58,6 +60,21 @@ std::optional<fs::path> chosen_repo(const Arguments& arguments) {
   std::error_code error;
   if (!fs::is_directory(*word, error)) throw InvalidInput(fmt::format("--repo needs a folder, and {} is none", *word));
   return fs::canonical(*word, error);
+}
+
+/// Whether the tool was not found, could not be prepared or had a command fail, as it does without its source.
+bool may_lack_its_source(const ScenarioRecord& scenario) {
+  const auto is_failed_command = [](const CheckRecord& check) {
+    return check.status == Status::fail && check.cause == name_of(lifecycle::Cause::command_failed);
+  };
+  return std::ranges::any_of(scenario.trials, [&](const TrialRecord& trial) {
+    return !trial.problems.empty() || std::ranges::any_of(trial.checks, is_failed_command);
+  });
+}
+
+void warn_of_no_repo() {
+  warn("there was no --repo, so the tool's folder started empty",
+       "if the commands need the tool's source, name its folder: --repo .");
 }
 
 bool wants_docker(const Arguments& arguments, const lifecycle::Tool& tool) {
@@ -143,6 +160,8 @@ int run(const Arguments& arguments) {
   record.invocations = {describe_invocation(arguments, environment_mask())};
   archivist.finish(record);
   print(report::summary_text(record, output_style()));
+  if (!repo && plan.backend && record.signal == 0 && std::ranges::any_of(record.scenarios, may_lack_its_source))
+    warn_of_no_repo();
   write_reports(arguments, record, archivist.whereabouts());
   announce(record, arguments, interrupt);
   return record.exit_status();
@@ -206,6 +225,9 @@ int record_draft(const Arguments& arguments) {
     print(environment_mask().text(text));
   } catch (const lifecycle::Interrupted&) {
     return signal_base + interrupt.signal();
+  } catch (const SystemFailure&) {
+    if (!repo) warn_of_no_repo();
+    throw;
   }
   return exit_with(Exit::passed);
 }

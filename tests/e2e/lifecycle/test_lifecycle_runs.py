@@ -82,6 +82,19 @@ def test_what_cannot_be_tested_is_incomplete_whatever_is_waived(shop, shared, in
     shop.spec(install, effects)
     result = shop.run("--fail-on", "never")
     assert (result.code, problem in result.out) == (3, True), result.out
+    assert "no --repo" in result.err
+
+
+def test_a_command_that_fails_without_the_source_points_to_repo(shop):
+    shop.spec("sh /sandlot/tool/install.sh", RC)
+    shop.write("repo/install.sh", "false")
+    assert "no --repo" in shop.run().err
+    record = "lifecycle record specs --target tool --scope user -- sh /sandlot/tool/install.sh"
+    assert "no --repo" in shop.sandlot(*record.split()).err
+    assert "no --repo" not in shop.run("--repo", "repo").err
+    shop.spec("true", RC)
+    result = shop.run()
+    assert (result.code, "no --repo" in result.err) == (1, False)
 
 
 @pytest.mark.parametrize(
