@@ -12,6 +12,7 @@ from pathlib import Path
 from . import corpus, render
 from .caller import Caller
 from .description import Description
+from .documents import Unreadable
 from .lifecycle import Driver
 from .results import Finding, Result
 from .server import NotServed, serve
@@ -22,7 +23,10 @@ FIGURES = re.compile(r"(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)", re
 
 
 def examine(name: str, file: Path, seed: int) -> Result:
-    description = Description(file)
+    try:
+        description = Description(file)
+    except Unreadable as error:
+        return Result(name, descriptions=1, findings=[Finding("load", "not readable", str(file), str(error))])
     result = Result(name, descriptions=1, operations=len(description.operations), resources=len(description.resources))
     try:
         with serve(file) as service:

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from . import PROJECT
+from .documents import in_utf8
 
 GITHUB = PROJECT / "node_modules/@octokit/openapi/generated/api.github.com.json"
 VENDORS = {
@@ -13,13 +14,14 @@ VENDORS = {
     "zendesk": "vendor/zendesk/support.yaml",
     "stripe": "vendor/stripe/spec3.yaml",
 }
+ENDINGS = (".json", ".yaml", ".yml")
 VERSION_LINE = re.compile(rb"""(?:^|")(?:openapi|swagger)["']?\s*:\s*["']?[23]\.""", re.MULTILINE)
 
 
 def in_folder(folder: Path) -> dict[str, Path]:
     """Every JSON or YAML file below the folder that states an OpenAPI version, by its relative path."""
-    files = sorted(path for path in folder.rglob("*") if path.suffix in (".json", ".yaml", ".yml") and path.is_file())
-    return {str(path.relative_to(folder)): path for path in files if VERSION_LINE.search(path.read_bytes())}
+    files = sorted(path for path in folder.rglob("*") if path.suffix.lower() in ENDINGS and path.is_file())
+    return {str(path.relative_to(folder)): path for path in files if VERSION_LINE.search(in_utf8(path))}
 
 
 def in_reference(folder: Path) -> dict[str, Path]:

@@ -1,5 +1,6 @@
 """Reads JSON and YAML files, and replaces each `$ref` by what it names."""
 
+import codecs
 import hashlib
 import json
 import re
@@ -12,6 +13,10 @@ import yaml
 from . import PROJECT
 
 CACHE = PROJECT / "build" / "conformance" / "parsed-v1"
+
+
+class Unreadable(Exception):
+    pass
 
 
 class Yaml12(yaml.CSafeLoader):
@@ -37,10 +42,18 @@ Yaml12.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value
 Yaml12.add_constructor("tag:yaml.org,2002:binary", lambda _, node: node.value)
 
 
+def in_utf8(path: Path) -> bytes:
+    """Without a byte order mark."""
+    content = path.read_bytes()
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16", errors="replace").encode()
+    return content.removeprefix(codecs.BOM_UTF8)
+
+
 def parse(path: Path) -> Any:
     """A YAML file is parsed once, and kept as JSON under the hash of its bytes."""
-    content = path.read_bytes()
-    if path.suffix == ".json":
+    content = in_utf8(path)
+    if path.suffix.lower() == ".json":
         return json.loads(content)
     cached = CACHE / hashlib.sha256(content).hexdigest()
     if not cached.is_file():
@@ -124,5 +137,8 @@ class Linker:
 
 
 def load(entry: Path) -> dict[str, Any]:
-    root: dict[str, Any] = Linker(entry.resolve()).root
+    try:
+        root: dict[str, Any] = Linker(entry.resolve()).root
+    except (ValueError, yaml.YAMLError) as error:
+        raise Unreadable(str(error)) from error
     return root

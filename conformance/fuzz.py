@@ -14,6 +14,7 @@ from typing import Any
 
 from . import PROJECT, corpus
 from .description import Description
+from .documents import Unreadable
 from .server import NotServed, Service, serve
 from .wire import Client
 
@@ -92,7 +93,7 @@ def main() -> int:
     for name in names:
         try:
             failed |= not fuzz(name, files[name], options.examples, options.seed)
-        except NotServed as error:
+        except (NotServed, Unreadable) as error:
             print(f"{name}: {error}")
             failed = True
     return int(failed)

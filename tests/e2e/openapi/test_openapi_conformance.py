@@ -113,6 +113,17 @@ def test_a_description_that_is_not_served_fails_with_its_resources(notes):
     assert [result["total"][name] for name in ("loaded", "resources", "survived")] == [0, 1, 0]
 
 
+def test_no_description_drops_out_for_how_it_was_saved(tmp_path, sandlot_bin):
+    saved = {"mark.yaml": "utf-8-sig", "wide.yaml": "utf-16", "CAPITALS.YML": "utf-8"}
+    for name, encoding in saved.items():
+        (tmp_path / name).write_text(NOTES.lstrip(), encoding, newline="\r\n")
+    (tmp_path / "broken.yaml").write_text("openapi: 3.0.3\npaths: {\n")
+    result = report(SANDLOT_DESCRIPTIONS=tmp_path, SANDLOT_BIN=sandlot_bin)
+    assert [result["total"][name] for name in ("descriptions", "loaded", "survived")] == [4, 3, 3]
+    assert not result["passed"]
+    assert "load: not readable" in findings(result)
+
+
 def test_sandlot_passes_on_the_same_description(notes, sandlot_bin):
     result = report(SANDLOT_DESCRIPTIONS=notes, SANDLOT_BIN=sandlot_bin)
     assert result["passed"], findings(result)
