@@ -25,6 +25,7 @@ namespace fs = std::filesystem;
 constexpr const char* flag = "--env-file";
 constexpr const char* file_variable = "SANDLOT_ENV_FILE";
 constexpr std::string_view own_prefix = "SANDLOT_";
+constexpr std::size_t max_filled_in_bytes = 1U << 20U;
 constexpr auto none = std::string_view::npos;
 
 /// Reads what Docker Compose and python-dotenv agree on.
@@ -76,6 +77,7 @@ class Reader {
     skip_spaces();
     if (variable.empty() || !take("=")) fail(at_, "expected NAME=value", "start a comment with #");
     skip_spaces();
+    is_wanted_ = variable.starts_with(prefix_);
     if (take("\u201C") || take("\u2018")) fail(at_ - 3, "a curly quote", "write straight quotes, or none");
     std::string value = take("\"") ? quoted('"') : take("'") ? quoted('\'') : unquoted();
     variables_[variable] = std::move(value);
@@ -84,8 +86,7 @@ class Reader {
   std::string unquoted() {
     const std::size_t end = at_ + line_from(text_, at_).size();
     std::string value;
-    while (at_ < end && (text_[at_] != '#' || (text_[at_ - 1] != ' ' && text_[at_ - 1] != '\t')))
-      value += take("${") ? reference() : std::string(1, text_[at_++]);
+    while (at_ < end && (text_[at_] != '#' || (text_[at_ - 1] != ' ' && text_[at_ - 1] != '\t'))) value += next_piece();
     return std::string(trim(value));
   }
 
@@ -99,12 +100,40 @@ class Reader {
       } else if (quote == '"' && (take("\\\"") || take("\\\\") || take("\\$"))) {
         value += text_[at_ - 1];
       } else {
-        value += quote == '"' && take("${") ? reference() : std::string(1, text_[at_++]);
+        value += quote == '"' ? next_piece() : std::string(1, text_[at_++]);
       }
     }
     const std::string_view rest = trim(line_from(text_, at_));
     if (!rest.empty() && !rest.starts_with('#')) fail(at_, "text follows the closing quote");
     return value;
+  }
+
+  /// What the next reference stands for, or else the next byte.
+  std::string next_piece() {
+    const std::size_t start = at_;
+    if (take("${")) return reference();
+    if (take("$") && is_wanted_ && !has_warned_) {
+      if (const std::string variable = name(); variable.size() > 1 && value_of(variable)) warn_of_bare_name(start);
+    }
+    at_ = start + 1;
+    return {text_[start]};
+  }
+
+  /// A shell and Compose fill in `$NAME`, and python-dotenv does not.
+  void warn_of_bare_name(std::size_t offset) {
+    const Diagnostic warning{.message = "a name after $ is not filled in without braces",
+                             .hint = "write ${NAME}, or keep the $ in single quotes",
+                             .location = source_.locate(offset),
+                             .severity = Diagnostic::Severity::warning};
+    print_diagnostics({&warning, 1});
+    has_warned_ = true;
+  }
+
+  /// The environment's, or else an earlier line's.
+  std::optional<std::string> value_of(const std::string& variable) const {
+    if (auto value = setting(variable.c_str())) return value;
+    const auto earlier = variables_.find(variable);
+    return earlier == variables_.end() ? std::nullopt : std::optional(earlier->second);
   }
 
   /// After "${": NAME} or NAME:-default}.
@@ -117,10 +146,12 @@ class Reader {
     at_ += fallback.size();
     constexpr const char* hint = "single quotes keep ${ as it is";
     if (variable.empty() || !take("}")) fail(start, "expected ${NAME} or ${NAME:-default}", hint);
-    if (const auto value = setting(variable.c_str())) return *value;
-    const auto earlier = variables_.find(variable);
-    if (earlier != variables_.end() && !earlier->second.empty()) return earlier->second;
-    if (!has_default && earlier == variables_.end()) fail(start, fmt::format("{} is not set", variable), hint);
+    std::string value = filled_in_bytes_ > max_filled_in_bytes ? "" : value_of(variable).value_or("");
+    filled_in_bytes_ += value.size();
+    if (filled_in_bytes_ > max_filled_in_bytes)
+      fail(start, fmt::format("the names in this file stand for more than {} MiB", max_filled_in_bytes >> 20U), hint);
+    if (!value.empty()) return value;
+    if (!has_default && !variables_.contains(variable)) fail(start, fmt::format("{} is not set", variable), hint);
     return std::string(fallback);
   }
 
@@ -128,6 +159,9 @@ class Reader {
   std::string_view text_;
   std::string_view prefix_;
   std::size_t at_ = 0;
+  std::size_t filled_in_bytes_ = 0;
+  bool is_wanted_ = false;  ///< Whether the line at hand has the prefix
+  bool has_warned_ = false;
   process::Environment variables_;
 };
 

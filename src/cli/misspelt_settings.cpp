@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/slip.hpp"
 #include "base/text.hpp"
 
 namespace sandlot::cli {
@@ -14,18 +15,12 @@ constexpr std::string_view prefix = "SANDLOT_";
 constexpr std::string_view settings =
     "ADMIN_TOKEN BASELINE BASE_BRANCH BRANCH COMMIT DATA DATABASE_URL DRAIN_DELAY DRAIN_TIMEOUT ENV_FILE FAIL_ON "
     "FIX_SUGGESTIONS HISTORY_DAYS HTTP_TIMEOUT JOBS LOG_LEVEL MAX_BUFFERED_MIB MAX_CONNECTIONS MAX_PROCESSES "
-    "MAX_TRIALS "
-    "MODEL NOTIFY PROJECT PUBLIC_URL PULL_REQUEST PYTHON PYTHON_TIMEOUT QUOTA_MEMORY QUOTA_RATE QUOTA_WORLDS "
-    "REDIS_CACHE_MIB REDIS_CACHE_WORLDS REDIS_CA_FILE REDIS_URL REPOSITORY SEED SUITE TOKEN TOKEN_LIFETIME "
-    "TOKEN_SECRET "
-    "TOKEN_SECRET_NEXT TOKEN_SECRET_PREVIOUS TRIALS URL WORLD_IDLE";
+    "MAX_TRIALS MODEL NOTIFY PROJECT PUBLIC_URL PULL_REQUEST PYTHON PYTHON_TIMEOUT QUOTA_MEMORY QUOTA_RATE "
+    "QUOTA_WORLDS REDIS_CACHE_MIB REDIS_CACHE_WORLDS REDIS_CA_FILE REDIS_URL REPOSITORY SEED SUITE TOKEN "
+    "TOKEN_LIFETIME TOKEN_SECRET TOKEN_SECRET_NEXT TOKEN_SECRET_PREVIOUS TRIALS URL WORLD_IDLE";
 
 /// Sandlot gives these to the programs that it starts, which may run it in turn.
 constexpr std::string_view lookalikes = "MODULE TRIAL";
-
-bool is_slip_of(std::string_view name, std::string_view setting) {
-  return edit_distance(to_lower(name), to_lower(setting)) <= (setting.size() > 5 ? 2U : 1U);
-}
 
 }  // namespace
 

@@ -15,8 +15,11 @@ std::optional<std::string> setting(const char* name) {
 Option data_option() { return {"--data", "DIR", "Where local data lives (default: .sandlot, or SANDLOT_DATA)"}; }
 
 std::filesystem::path data_folder(const Arguments& arguments) {
-  if (const auto flag = arguments.text("--data")) return *flag;
-  if (const auto variable = setting("SANDLOT_DATA")) return *variable;
+  if (const auto named = arguments.has("--data") ? arguments.text("--data") : setting("SANDLOT_DATA")) {
+    // No shell has seen a value from .env or from a workflow.
+    const auto home = setting("HOME");
+    return home && named->starts_with("~/") ? *home + named->substr(1) : *named;
+  }
   return find_project_file(".").value_or(std::filesystem::path()).parent_path() / ".sandlot";
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/slip.hpp"
 #include "base/text.hpp"
 #include "catalog/registry.hpp"
 #include "scenario/project.hpp"
@@ -19,10 +20,8 @@ namespace fs = std::filesystem;
 
 /// Whether the map has this key, give or take a slip.
 bool has_key_near(const Value& document, std::string_view key) {
-  const std::size_t slack = key.size() > 5 ? 2 : 1;
-  return std::ranges::any_of(document.members(), [&](const Member& member) {
-    return edit_distance(to_lower(member.key.text()), key) <= slack;
-  });
+  return std::ranges::any_of(document.members(),
+                             [&](const Member& member) { return is_slip_of(member.key.text(), key); });
 }
 
 /// Whether there is a list of checks anywhere inside, as when scenarios are wrapped in a list or under a key.
@@ -89,6 +88,11 @@ bool is_scenario_saved_as_text(const fs::path& file) {
   return read_text_file(file).value_or("").find(ending == ".py" ? "Scenario" : "checks") != std::string::npos;
 }
 
+bool is_broken_link(const fs::path& path) {
+  std::error_code error;
+  return fs::is_symlink(path, error) && !fs::exists(path, error);
+}
+
 /// A workflow or a scenario may be called sandlot.yml too.
 bool reads_as_project(const fs::path& file) {
   try {
@@ -120,6 +124,8 @@ class Finder {
     const bool is_python = python::is_source_file(path);
     if (!named && extension == ".txt" && is_scenario_saved_as_text(path))
       warn(fmt::format("{} is passed over", path.string()), "if it is a scenario, take .txt off its name");
+    if (!named && extension.empty() && !path.filename().string().starts_with('.') && is_broken_link(path))
+      warn_of_broken_link(path);
     if (!named && !is_python && (is_folder ? holds_other_peoples_files(path) : !is_data_file(path, extension))) return;
     if (const fs::path identity = fs::canonical(path, error); !error && !seen_.insert(identity).second) return;
     warn_of_project(is_folder ? path : path.parent_path());
@@ -153,6 +159,10 @@ class Finder {
          "to set a scenario aside, give it `skip: REASON`");
   }
 
+  void warn_of_broken_link(const fs::path& link) {
+    warn(fmt::format("{} is passed over: it is a link that leads nowhere", link.string()), "mend it, or remove it");
+  }
+
   /// Of the slips in a folder's sandlot.yaml, and of a file that was meant to be that. Its errors are its readers'.
   void warn_of_project(const fs::path& folder) {
     std::error_code error;
@@ -164,6 +174,7 @@ class Finder {
           std::ranges::copy(load_document(file).warnings(), std::back_inserter(suite_.diagnostics));
         return;
       }
+      if (is_broken_link(at / project_file_name)) warn_of_broken_link(shown(project_file_name));
       for (const char* name : {"sandlot.yml", "Sandlot.yaml", "sandlot.yaml.txt"}) {
         if (reads_as_project(at / name))
           warn(fmt::format("{} is passed over", shown(name).string()), fmt::format("name it {}", project_file_name));
@@ -248,6 +259,9 @@ class Finder {
     const auto documents = parse_yaml_stream(*std::move(text), file.string());
     if (std::ranges::all_of(documents, &Value::is_null, &Node::value)) {
       warn_of_empty(file);
+    } else if (documents.size() == 1 && documents.front().value().is_string()) {
+      warn(fmt::format("{} is passed over: it has only text in it, and no keys", file.string()),
+           "a key ends in a colon and a space; without links or Git LFS, a checkout leaves text in a file's place");
     } else if (documents.size() == 1) {
       take(documents.front(), file, false);
     } else if (std::ranges::any_of(documents, resembles_scenario, &Node::value)) {

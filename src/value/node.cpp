@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -46,42 +47,56 @@ bool is_in_curly_quotes(const Origin& origin) {
   return written.size() >= 6 && is_quote(written.substr(0, 3)) && is_quote(written.substr(written.size() - 3));
 }
 
-void warn(std::vector<Diagnostic>& warnings, const Origin& origin, std::string_view part, std::string message,
-          std::string hint) {
-  const auto at = static_cast<std::size_t>(part.data() - origin.source->text().data());
-  warnings.push_back(origin.source->diagnostic(at, at + part.size(), std::move(message), std::move(hint)));
-  warnings.back().severity = Diagnostic::Severity::warning;
-}
+/// The first few warnings of each kind, so that a file that is full of one slip hides no other.
+class Slips {
+ public:
+  enum class Kind : std::uint8_t { comment, number, quotes, unseen };
 
-/// `seen` holds what has been reported, which aliases can reach more than once.
-void find_mangled_values(const Value& value, const Origin& origin, std::set<const char*>& seen,
-                         std::vector<Diagnostic>& warnings) {
-  if (const auto word = cutting_comment(origin); !word.empty() && seen.insert(word.data()).second) {
-    warn(warnings, origin, word,
-         fmt::format("{} and what follows it are a comment, not part of the value", quote(word)),
-         "put the whole value in quotes, or add a space after the # if it is a comment");
+  void add(Kind kind, const Origin& origin, std::string_view part, std::string message, std::string hint) {
+    constexpr std::size_t most_of_a_kind = 20;
+    std::set<const char*>& places = places_[kind];
+    // Aliases can reach one place more than once.
+    if (places.size() == most_of_a_kind || !places.insert(part.data()).second) return;
+    if (places.size() == most_of_a_kind) message += "; no more of this kind are shown";
+    const auto at = static_cast<std::size_t>(part.data() - origin.source->text().data());
+    warnings_.push_back(origin.source->diagnostic(at, at + part.size(), std::move(message), std::move(hint)));
+    warnings_.back().severity = Diagnostic::Severity::warning;
   }
-  if (has_lost_its_start(value, origin) && seen.insert(origin.text().data()).second) {
-    warn(warnings, origin, origin.text(), fmt::format("YAML reads {} as the number {}", origin.text(), to_json(value)),
-         "put it in quotes to keep it as it is");
+
+  std::vector<Diagnostic> warnings() && { return std::move(warnings_); }
+
+ private:
+  std::map<Kind, std::set<const char*>> places_;
+  std::vector<Diagnostic> warnings_;
+};
+
+void find_mangled_values(const Value& value, const Origin& origin, Slips& slips) {
+  if (const auto word = cutting_comment(origin); !word.empty()) {
+    slips.add(Slips::Kind::comment, origin, word,
+              fmt::format("{} and what follows it are a comment, not part of the value", quote(word)),
+              "put the whole value in quotes, or add a space after the # if it is a comment");
   }
-  if (is_in_curly_quotes(origin) && seen.insert(origin.text().data()).second) {
-    warn(warnings, origin, origin.text(), "these curly quotes are part of the value",
-         "write straight quotes in their place, or around them if they are meant");
+  if (has_lost_its_start(value, origin)) {
+    slips.add(Slips::Kind::number, origin, origin.text(),
+              fmt::format("YAML reads {} as the number {}", origin.text(), to_json(value)),
+              "put it in quotes to keep it as it is");
+  }
+  if (is_in_curly_quotes(origin)) {
+    slips.add(Slips::Kind::quotes, origin, origin.text(), "these curly quotes are part of the value",
+              "write straight quotes in their place, or around them if they are meant");
   }
   const bool is_written_text = value.is_string() && origin.form != Origin::Form::unwritten;
-  const auto unseen = find_unseen_character(is_written_text ? origin.text() : "");
-  if (unseen && seen.insert(unseen->bytes.data()).second) {
-    warn(warnings, origin, unseen->bytes, unseen->warning,
-         fmt::format("type it again; if it is meant, write \\u{:04X} in double quotes", unseen->code));
+  if (const auto unseen = find_unseen_character(is_written_text ? origin.text() : "")) {
+    slips.add(Slips::Kind::unseen, origin, unseen->bytes, unseen->warning,
+              fmt::format("type it again; if it is meant, write \\u{:04X} in double quotes", unseen->code));
   }
   if (origin.children == nullptr) return;
   for (std::size_t at = 0; at < value.size(); ++at) {
     if (value.is_list()) {
-      find_mangled_values(value.items()[at], origin.children[at], seen, warnings);
+      find_mangled_values(value.items()[at], origin.children[at], slips);
     } else if (const Member& member = value.members()[at]; member.key != "mode" || !member.value.is_number()) {
       // A file's mode is read as it was written.
-      find_mangled_values(member.value, origin.children[(2 * at) + 1], seen, warnings);
+      find_mangled_values(member.value, origin.children[(2 * at) + 1], slips);
     }
   }
 }
@@ -291,10 +306,9 @@ void Node::fail_expecting(std::string_view expected, std::string hint) const {
 bool Node::is_cut_by_comment() const { return present_ && origin_ && !cutting_comment(*origin_).empty(); }
 
 std::vector<Diagnostic> Node::warnings() const {
-  std::vector<Diagnostic> found;
-  std::set<const char*> seen;
-  if (present_ && origin_) find_mangled_values(value_, *origin_, seen, found);
-  return found;
+  Slips slips;
+  if (present_ && origin_) find_mangled_values(value_, *origin_, slips);
+  return std::move(slips).warnings();
 }
 
 }  // namespace sandlot

@@ -17,6 +17,19 @@ constexpr std::string_view save_as_utf8 = "save the file as UTF-8";
 bool is_high_surrogate(char32_t unit) { return unit >= 0xD800 && unit <= 0xDBFF; }
 bool is_low_surrogate(char32_t unit) { return unit >= 0xDC00 && unit <= 0xDFFF; }
 
+/// Where lines of UTF-8 start that another shell's `>>` has appended to the UTF-16 that PowerShell's `>` wrote. They
+/// would be read as Chinese letters, unseen if a comment comes before them. The size, if there are none.
+std::size_t start_of_appended_lines(std::string_view bytes) {
+  constexpr std::size_t shortest = 4;
+  const std::size_t last_zero = bytes.rfind('\0');
+  const std::string_view tail = bytes.substr(last_zero + 1);
+  // In UTF-16LE, only the letters of Gurmukhi and Gujarati end in that byte, and they come in runs.
+  const bool is_appended = bytes.starts_with("\xFF\xFE") && last_zero != std::string_view::npos &&
+                           tail.size() >= shortest && tail.ends_with('\n') &&
+                           !tail.substr(0, tail.size() - 2).ends_with('\n');
+  return is_appended ? last_zero + 1 : bytes.size();
+}
+
 std::vector<std::uint32_t> find_line_starts(std::string_view text) {
   std::vector<std::uint32_t> starts{0};
   for (std::uint32_t at = 0; at < text.size(); ++at) {
@@ -64,8 +77,9 @@ void Source::convert_from_utf16() {
     return (static_cast<unsigned char>(bytes[at + high_byte]) * 256U) +
            static_cast<unsigned char>(bytes[at + 1 - high_byte]);
   };
+  const std::size_t end = start_of_appended_lines(bytes);
   std::size_t at = 2;
-  for (; at + 2 <= bytes.size(); at += 2) {
+  for (; at + 2 <= end; at += 2) {
     char32_t code_point = unit_at(at);
     if (is_high_surrogate(code_point) && at + 4 <= bytes.size() && is_low_surrogate(unit_at(at + 2))) {
       at += 2;
@@ -75,7 +89,9 @@ void Source::convert_from_utf16() {
     utf8::append(text_, code_point);
   }
   if (at < bytes.size()) {
-    fail(text_.size(), text_.size(), "the file starts as UTF-16, but has half a character here",
+    fail(text_.size(), text_.size(),
+         fmt::format("the file starts as UTF-16, but {} here",
+                     end < bytes.size() ? "goes on in another encoding" : "has half a character"),
          std::string(save_as_utf8));
   }
 }

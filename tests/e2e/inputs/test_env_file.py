@@ -101,6 +101,7 @@ def test_an_isolated_agent_cannot_read_it(project):
         (b"SANDLOT_TOKEN=hunter2${UNSET_NAME}\n", "1:22", "UNSET_NAME is not set"),
         ("SANDLOT_TOKEN=hunter2é\n".encode("cp1252"), "1:22", "Windows-1252"),
         (b"A=hunter2\n" + "SANDLOT_SEED=7\r\n".encode("utf-16-le"), "2:2", "UTF-16"),
+        ("A=hunter2\r\n".encode("utf-16") + b"SANDLOT_SEED=7\r\n", "2:1", "goes on in another encoding"),
     ],
 )
 def test_a_fault_has_its_place_and_shows_no_secret(project, contents, place, words):
@@ -110,6 +111,22 @@ def test_a_fault_has_its_place_and_shows_no_secret(project, contents, place, wor
     assert f".env:{place}" in result.err
     assert words in result.err
     assert "hunter2" not in result.err
+
+
+@pytest.mark.parametrize(
+    ("value", "warns"), [("$BASE/a", True), ('"a/$HOME"', True), ("'$BASE'", False), ("pa$sword$", False)]
+)
+def test_a_name_without_braces_is_not_kept_in_silence(project, value, warns):
+    project.write(".env", f"BASE=hunter2\nOTHER=$BASE\nSANDLOT_SUITE={value}\n")
+    result = project.sandlot("eval", "1", env={"HOME": "/"})
+    assert (result.code, "without braces" in result.err, ".env:3:" in result.err) == (0, warns, warns)
+    assert "hunter2" not in result.err
+
+
+def test_a_tilde_in_the_data_folder_is_home(project, play):
+    project.write(".env", "SANDLOT_DATA=~/data\n")
+    assert play(HOME=str(project.folder / "home"))[0].code == 0
+    assert [path.parent for path in project.folder.rglob("sandlot.db")] == [project.folder / "home/data"]
 
 
 def test_a_file_without_settings_is_another_programs(project):

@@ -41,6 +41,20 @@ def test_a_scenario(capped, row, name, contents, words):
     assert len(result.err) < 2000
 
 
+def test_a_long_line_that_is_full_of_one_slip_hides_no_other(capped):
+    numbers = ", ".join(f"0{n}" for n in range(40_000))
+    capped.write("a.yaml", f"{CHECK}agent: 'true'\ntags: [{numbers}]\ntask: Post in #incidents\n")
+    result = capped.sandlot("check", "a.yaml")
+    assert (result.code, result.err.count("YAML reads"), result.err.count("no more of this kind")) == (0, 20, 1)
+    assert "are a comment" in result.err
+
+
+def test_an_env_file_whose_names_multiply(capped):
+    capped.write("big.env", "A0=x\n" + "".join(f"A{n + 1}=${{A{n}}}${{A{n}}}\n" for n in range(40)))
+    result = capped.sandlot("eval", "1", "--env-file", "big.env")
+    assert (result.code, f"more than {stated('What the `${NAME}`s')} MiB" in result.err) == (2, True)
+
+
 @pytest.mark.parametrize("words", [("check", "huge.yaml"), ("spec", "inspect", "huge.yaml"), ("check", "/dev/zero")])
 def test_a_file_or_a_description(capped, words):
     with (capped.folder / "huge.yaml").open("wb") as sparse:

@@ -167,6 +167,36 @@ def test_an_empty_file_is_not_passed_over_in_silence(project, name, contents):
     assert (result.code, f"{name} is passed over: it has nothing in it" in result.err) == (0, True), result.err
 
 
+@pytest.mark.parametrize("text", ["../shared/b.yaml", "version 1\noid sha256:ab\nsize 12\n", "task:a\nchecks:b\n"])
+def test_nor_is_one_that_holds_only_text(project, text):
+    project.write("tests/a.yaml", PASSING)
+    project.write("tests/b.yaml", text)
+    result = project.run("tests")
+    assert (result.code, "b.yaml is passed over: it has only text" in result.err) == (0, True), result.err
+
+
+@pytest.mark.parametrize("name", ["tests/shared", "sandlot.yaml"])
+def test_nor_is_a_link_to_nowhere(project, name):
+    project.write("tests/a.yaml", PASSING)
+    (project.folder / name).symlink_to("gone")
+    result = project.run("tests")
+    assert (result.code, f"{name} is passed over: it is a link" in result.err) == (0, True), result.err
+
+
+@pytest.mark.parametrize("padding", ["", " "])
+def test_a_check_that_was_appended_to_utf16_does_not_vanish_into_a_comment(project, padding):
+    start = "agent: 'true'\nallow_idle: true\nchecks:\n- {name: a, expect: 'true'}\n# "
+    (project.folder / "a.yaml").write_bytes(
+        start.encode("utf-16") + f"{padding}\n- {{name: b, never: true}}\n".encode()
+    )
+    result = project.run("a.yaml")
+    assert (result.code, "goes on in another encoding" in result.err) == (2, True), result.err
+    for words in ("ਪੰਜਾਬੀ", "ગુજરાતી", "马上", "测试\n"):
+        for encoding in ("utf-16-le", "utf-16-be"):
+            (project.folder / "a.yaml").write_bytes(f"\ufeff{start}{padding}{words}".encode(encoding))
+            assert project.sandlot("check", "a.yaml").code == 0
+
+
 @pytest.mark.parametrize(
     ("words", "hint"),
     [(["python3", "agent.py"], "put -- before it"), (["--", "python3 ./agent.py"], "leave out the quotes")],
