@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "base/text.hpp"
+#include "services/common/link_references.hpp"
 
 namespace sandlot {
 namespace {
@@ -24,24 +25,12 @@ cmark_node* parse(std::string_view text) {
   return cmark_parser_finish(parser.get());
 }
 
-}  // namespace
-
-MarkdownTree::MarkdownTree(std::string_view text) : lock_(parsing), root_(parse(text)) {}
-
-MarkdownTree::~MarkdownTree() { cmark_node_free(root_); }
-
-std::vector<cmark_node*> nodes_of(cmark_node* root) {
-  std::vector<cmark_node*> nodes;
-  const std::unique_ptr<cmark_iter, void (*)(cmark_iter*)> walk(cmark_iter_new(root), cmark_iter_free);
-  for (auto event = cmark_iter_next(walk.get()); event != CMARK_EVENT_DONE; event = cmark_iter_next(walk.get())) {
-    if (event == CMARK_EVENT_ENTER) nodes.push_back(cmark_iter_get_node(walk.get()));
-  }
-  return nodes;
-}
-
-std::optional<std::size_t> line_of_huge_table(std::span<const std::string_view> lines) {
+/// The parser fills short rows up to the header's width. This takes every line after a row of dashes for a row of a
+/// table, and gives 0 if there are still few cells.
+std::size_t line_of_huge_table(std::string_view text) {
   constexpr std::size_t max_columns = 1000;
   constexpr std::size_t max_cells = 500'000;
+  const auto lines = split(text, '\n');
   std::size_t columns = 0;
   std::size_t cells = 0;
   for (std::size_t place = 0; place < lines.size(); ++place) {
@@ -53,7 +42,39 @@ std::optional<std::size_t> line_of_huge_table(std::span<const std::string_view> 
     cells += columns;
     if (columns > max_columns || cells > max_cells) return place + 1;
   }
-  return {};
+  return 0;
+}
+
+cmark_node* as_code(std::string_view text) {
+  cmark_node* code = cmark_node_new(CMARK_NODE_CODE_BLOCK);
+  cmark_node_set_literal(code, replace_all(text, std::string(1, '\0'), "\uFFFD").c_str());
+  cmark_node* document = cmark_node_new(CMARK_NODE_DOCUMENT);
+  cmark_node_append_child(document, code);
+  return document;
+}
+
+}  // namespace
+
+MarkdownTree::MarkdownTree(std::string_view text) {
+  const std::string plain = with_plain_newlines(text);
+  excess_ = {.table_line = line_of_huge_table(plain), .references = has_huge_references(plain)};
+  lock_ = std::unique_lock(parsing);
+  root_ = excess_.table_line > 0 || excess_.references ? as_code(plain) : parse(plain);
+}
+
+MarkdownTree::~MarkdownTree() { cmark_node_free(root_); }
+
+std::string with_plain_newlines(std::string_view text) {
+  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+}
+
+std::vector<cmark_node*> nodes_of(cmark_node* root) {
+  std::vector<cmark_node*> nodes;
+  const std::unique_ptr<cmark_iter, void (*)(cmark_iter*)> walk(cmark_iter_new(root), cmark_iter_free);
+  for (auto event = cmark_iter_next(walk.get()); event != CMARK_EVENT_DONE; event = cmark_iter_next(walk.get())) {
+    if (event == CMARK_EVENT_ENTER) nodes.push_back(cmark_iter_get_node(walk.get()));
+  }
+  return nodes;
 }
 
 }  // namespace sandlot

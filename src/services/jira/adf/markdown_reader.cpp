@@ -1,4 +1,3 @@
-#include "services/common/link_references.hpp"
 #include "services/common/markdown.hpp"
 
 #include <cmark-gfm-core-extensions.h>
@@ -109,9 +108,7 @@ Value block_of(cmark_node* source, int depth, const NameOf& name_of) {
 }  // namespace
 
 Value from_markdown(std::string_view markdown, const NameOf& name_of) {
-  const std::string text = replace_all(replace_all(markdown, "\r\n", "\n"), "\r", "\n");
-  if (line_of_huge_table(split(text, '\n')) || has_huge_references(text)) return document_of({code_block(text, "")});
-  const MarkdownTree tree(text);
+  const MarkdownTree tree(markdown);
   Nodes blocks;
   for (cmark_node* child : children_of(tree.root())) blocks.push_back(block_of(child, 1, name_of));
   return document_of(blocks);

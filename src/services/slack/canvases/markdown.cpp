@@ -156,18 +156,18 @@ std::string join_lines(std::span<const std::string_view> lines) {
 }  // namespace
 
 Result<std::vector<MarkdownBlock>, MarkdownError> read_markdown(std::string_view source) {
-  const std::string text = replace_all(replace_all(source, "\r\n", "\n"), "\r", "\n");
+  const std::string text = with_plain_newlines(source);
   const auto lines = split(text, '\n');
-  if (const auto line = line_of_huge_table(lines)) {
-    return MarkdownError{fmt::format("line {}: A table has at most {} cells", *line, max_table_cells)};
+  const MarkdownTree document(text);
+  if (const std::size_t line = document.excess().table_line; line > 0) {
+    return MarkdownError{fmt::format("line {}: A table has at most {} cells", line, max_table_cells)};
   }
-  if (has_huge_references(text)) {
+  if (document.excess().references) {
     return MarkdownError{.message = fmt::format("Sandlot does not read markdown whose link references, such as [x], "
                                                 "stand for over {} MiB of URLs and titles",
                                                 max_reference_bytes >> 20U),
                          .is_unsupported = true};
   }
-  const MarkdownTree document(text);
   const auto nodes = top_blocks(document.root());
 
   std::vector<MarkdownBlock> blocks;

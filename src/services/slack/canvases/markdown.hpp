@@ -6,7 +6,7 @@
 
 #include "base/result.hpp"
 
-/// A canvas's markdown. The only place that sees cmark-gfm.
+/// A canvas's markdown.
 namespace sandlot::slack {
 
 /// A block at the top level, or one item of a list there.
