@@ -7,6 +7,56 @@
 #include "world/refusal.hpp"
 
 namespace sandlot {
+namespace {
+
+void add_runs(std::string& runs, std::string_view bytes) {
+  constexpr std::size_t min_run_bytes = 4;
+  std::size_t start = 0;
+  const auto end_run = [&](std::size_t end) {
+    if (end - start >= min_run_bytes) runs.append(runs.empty() ? "" : "\n").append(bytes.substr(start, end - start));
+  };
+  for (std::size_t at = 0; at < bytes.size();) {
+    const std::size_t before = at;
+    const char32_t letter = utf8::decode(bytes, at).value_or(0);
+    if (letter >= ' ' || letter == '\t' || letter == '\n' || letter == '\r') continue;
+    end_run(before);
+    start = at;
+  }
+  end_run(bytes.size());
+}
+
+/// Of UTF-16 that starts with a byte order mark, as UTF-8.
+std::string marked_utf16(std::string_view bytes) {
+  const std::size_t high = bytes.starts_with("\xFF\xFE") ? 1 : 0;
+  const auto unit = [&](std::size_t at) {
+    return static_cast<char32_t>(static_cast<unsigned char>(bytes[at + high]) * 256U +
+                                 static_cast<unsigned char>(bytes[at + 1 - high]));
+  };
+  std::string text;
+  for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
+    char32_t code = unit(at);
+    if (code / 0x400 == 0xD800 / 0x400 && at + 3 < bytes.size() && unit(at + 2) / 0x400 == 0xDC00 / 0x400) {
+      at += 2;
+      code = 0x10000 + (code - 0xD800) * 0x400 + (unit(at) - 0xDC00);
+    }
+    utf8::append(text, code / 0x800 == 0xD800 / 0x800 ? U'\0' : code);
+  }
+  return text;
+}
+
+/// Latin letters in UTF-16 of either order, wherever they start: each is a byte that a NUL follows.
+void add_unmarked_utf16(std::string& runs, std::string_view bytes) {
+  const auto is_letter = [&](std::size_t at) {
+    return at < bytes.size() && bytes[at] != '\0' && (at + 1 == bytes.size() || bytes[at + 1] == '\0');
+  };
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    std::string text;
+    for (; is_letter(at); at += 2) utf8::append(text, static_cast<unsigned char>(bytes[at]));
+    if (!text.empty()) add_runs(runs, text);
+  }
+}
+
+}  // namespace
 
 Value pack_bytes(std::string_view bytes) {
   if (bytes.find('\0') == std::string_view::npos && utf8::is_valid(bytes)) return Value::object({{"content", bytes}});
@@ -21,20 +71,10 @@ std::string unpack_bytes(const Value& packed) {
 }
 
 std::string readable_runs(std::string_view bytes) {
-  constexpr std::size_t min_run_bytes = 4;
   std::string runs;
-  std::size_t start = 0;
-  const auto end_run = [&](std::size_t end) {
-    if (end - start >= min_run_bytes) runs.append(runs.empty() ? "" : "\n").append(bytes.substr(start, end - start));
-  };
-  for (std::size_t at = 0; at < bytes.size();) {
-    const std::size_t before = at;
-    const char32_t letter = utf8::decode(bytes, at).value_or(0);
-    if (letter >= ' ' || letter == '\t' || letter == '\n' || letter == '\r') continue;
-    end_run(before);
-    start = at;
-  }
-  end_run(bytes.size());
+  add_runs(runs, bytes);
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) add_runs(runs, marked_utf16(bytes));
+  add_unmarked_utf16(runs, bytes);
   return runs;
 }
 

@@ -49,7 +49,7 @@ std::string all_text_of(const Value& file) {
 std::string text_of(std::string_view type, std::string_view bytes, const Value& packed) {
   std::string text = readable_text(packed);
   const bool has_mark = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-  if (!packed["content"].is_string() && (has_mark || type.starts_with("text/"))) {
+  if (!packed["content"].is_string() && !has_mark && type.starts_with("text/")) {
     // Without its NULs, Latin text in unmarked UTF-16 reads as it does in Latin-1.
     std::string narrow = mime::to_utf8(bytes, "");
     std::erase(narrow, '\0');
