@@ -124,6 +124,10 @@ def test_events_of_code_and_pull_requests(app, api, shop, client, reference_dir)
         *("pull_request_review.submitted", "pull_request_review_comment.created"),
     }
     assert payloads["pull_request.synchronize"]["pull_request"]["head"]["sha"] == head
+    created, first, _, _, deleted = (payload for name, payload, _ in deliveries if name == "push")
+    assert (created["commits"], created["head_commit"]["added"]) == ([], ["shop/checkout.py", "test_checkout.py"])
+    assert (first["commits"], first["head_commit"]["added"]) == ([first["head_commit"]], ["a.txt"])
+    assert (deleted["commits"], deleted["head_commit"]) == ([], None)
     assert payloads["pull_request.closed"]["pull_request"]["merged"] is True
     assert payloads["pull_request_review.submitted"]["review"]["state"] == "approved"
     assert payloads["issue_comment.created"]["issue"]["pull_request"]["url"] == pull.url

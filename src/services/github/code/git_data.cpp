@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <set>
 #include <string>
 #include <utility>
@@ -105,7 +107,9 @@ git::NamedEntry read_tree_entry(Code& code, std::string_view base, const Value& 
   const std::string path = given["path"].string();
   if (!git::is_path(path)) throw refusal(422, "tree.path contains a malformed path component");
   git::Entry entry{given["mode"].text() == "40000" ? std::string(git::mode::folder) : given["mode"].string(), "-"};
-  if (!is_listed(entry.mode, "100644 100755 040000 160000 120000")) throw refusal(422, "Must supply a valid tree.mode");
+  constexpr std::array modes = {git::mode::file, git::mode::executable, git::mode::link, git::mode::folder,
+                                git::mode::submodule};
+  if (std::ranges::find(modes, entry.mode) == modes.end()) throw refusal(422, "Must supply a valid tree.mode");
   const std::string_view type = entry.type();
   if (!given["type"].is_null() && given["type"].text() != type) throw refusal(422, "Must supply a valid tree.type");
   const Value* sha = given.find("sha");

@@ -4,14 +4,12 @@
 
 #include <algorithm>
 #include <set>
-#include <span>
 #include <utility>
 #include <vector>
 
 #include "services/common/objects.hpp"
 #include "services/github/ci/ci.hpp"
 #include "services/github/code/protection.hpp"
-#include "services/github/code/show.hpp"
 #include "services/github/core/accounts.hpp"
 #include "services/github/core/errors.hpp"
 #include "services/github/core/permissions.hpp"
@@ -19,16 +17,16 @@
 #include "services/github/core/repositories.hpp"
 #include "services/github/git/history.hpp"
 #include "services/github/git/merge.hpp"
+#include "services/github/git/trees.hpp"
 #include "services/github/issues/issues.hpp"
 #include "services/github/pulls/follow.hpp"
 #include "services/github/webhooks/events.hpp"
+#include "services/github/webhooks/pushes.hpp"
 
 namespace sandlot::github {
 namespace {
 
 using expr::Shape;
-
-constexpr std::size_t max_announced_commits = 20;
 
 /// A push in terms of commits.
 struct Movement {
@@ -80,32 +78,6 @@ Value record_push(Transaction& tx, Code& code, std::string_view pusher, const Pu
   return tx.put(pushes(), key_in(code.id(), id), place_of(code.repository).with(record), Authorship::echoed);
 }
 
-Value show_pushed_commit(const World& world, const Code& code, const Value& commit) {
-  if (commit["type"].text() != "commit") return {};
-  const auto person = [&](const Value& who) {
-    const std::string login = login_for(world, who);
-    return compact({{"name", who["name"]}, {"email", who["email"]}, {"username", only_if(!login.empty(), login)}});
-  };
-  std::vector<Value> added;
-  std::vector<Value> removed;
-  std::vector<Value> modified;
-  const std::string parent_tree = code.objects.tree_of(git::first_parent(commit));
-  for (const git::FileChange& change : git::diff_trees(code.objects, parent_tree, commit["tree"].text())) {
-    (!change.before ? added : !change.after ? removed : modified).emplace_back(change.path);
-  }
-  return Value::object({{"id", commit["id"]},
-                        {"tree_id", commit["tree"]},
-                        {"distinct", true},
-                        {"message", commit["message"]},
-                        {"timestamp", show_signature(commit["committer"])["date"]},
-                        {"url", repo_html_url(code.repository, "/commit/" + commit["id"].string())},
-                        {"author", person(commit["author"])},
-                        {"committer", person(commit["committer"])},
-                        {"added", Value::list(std::move(added))},
-                        {"removed", Value::list(std::move(removed))},
-                        {"modified", Value::list(std::move(modified))}});
-}
-
 void announce_push(Transaction& tx, const Code& code, const Value& record, const Movement& movement) {
   const World world = tx.world();
   const std::string_view pusher = record["pusher"].text();
@@ -122,20 +94,13 @@ void announce_push(Transaction& tx, const Code& code, const Value& record, const
   }
   if (record["deleted"].is_true()) announce(tx, code.repository, pusher, "delete", named);
 
-  std::vector<Value> shown;
-  for (const Value& commit :
-       std::span(movement.commits).last(std::min(max_announced_commits, movement.commits.size()))) {
-    shown.push_back(show_pushed_commit(world, code, commit));
-  }
   const std::string range = fmt::format("/compare/{:.12}...{:.12}", record["before"].text(), record["after"].text());
   std::vector<Member> members = {
       {"pusher", Value::object({{"name", pusher}, {"email", signature_of(world, pusher, tx.now())["email"]}})},
       {"base_ref", nullptr},
-      {"compare", repo_html_url(code.repository, range)},
-      {"commits", Value::list(std::move(shown))},
-      {"head_commit", show_pushed_commit(world, code, code.objects.find(movement.end))}};
+      {"compare", repo_html_url(code.repository, range)}};
   copy_members(members, record, {"ref", "before", "after", "created", "deleted", "forced"});
-  announce(tx, code.repository, pusher, "push", Value::object(std::move(members)));
+  announce_commits(tx, code.repository, pusher, Value::object(std::move(members)), record["commits"], movement.end);
 }
 
 /// A token without the permission may still bring a workflow as a branch already has it, or a branch's deletion of one.

@@ -48,12 +48,15 @@ bool has_key_under(const Records& records, std::string_view prefix) {
   return !read_page(records, {.keys = KeyRange::starting_with(prefix), .limit = 1}).records.empty();
 }
 
+std::string files_prefix(const Code& code, std::string_view branch) { return key_in(code.id(), branch) + ":"; }
+
 void write_files(Transaction& tx, const Code& code, std::string_view branch, std::string_view before,
                  std::string_view after, Authorship authorship) {
   const git::Objects& objects = code.objects;
   const Value place = place_of(code.repository);
+  const std::string prefix = files_prefix(code, branch);
   for (const git::FileChange& change : git::diff_trees(objects, objects.tree_of(before), objects.tree_of(after))) {
-    const std::string key = key_in(code.id(), fmt::format("{}:{}", branch, change.path));
+    const std::string key = prefix + change.path;
     if (!change.after) {
       tx.erase(files(), key, authorship);
       continue;
@@ -71,12 +74,26 @@ void write_files(Transaction& tx, const Code& code, std::string_view branch, std
   }
 }
 
+/// Gives a new branch the files of a commit. Most start at the tip of the default branch, whose records are ready.
+void inherit_files(Transaction& tx, const Code& code, std::string_view branch, std::string_view commit) {
+  if (commit != read_ref(tx.world(), code.id(), branch_ref(code.default_branch()))) {
+    write_files(tx, code, branch, {}, commit, Authorship::derived);
+    return;
+  }
+  const Value own = place_of(code.repository).with("branch", branch);
+  const std::string source = files_prefix(code, code.default_branch());
+  const std::string target = files_prefix(code, branch);
+  for (const Value& file : records_under(tx.world().records(files()), source)) {
+    tx.put(files(), target + file["path"].string(), file.with(own), Authorship::derived);
+  }
+}
+
 /// The files that a new branch inherits, and those that go with a deleted one, are nobody's doing.
 void follow_with_files(Transaction& tx, const Code& code, std::string_view branch, std::string before,
                        std::string_view after, Authorship authorship) {
   if (before.empty()) {
     before = branch_point(tx.world(), code, after);
-    write_files(tx, code, branch, {}, before, Authorship::derived);
+    inherit_files(tx, code, branch, before);
   }
   write_files(tx, code, branch, before, after,
               after.empty() ? Authorship::derived : std::max(authorship, Authorship::echoed));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <utility>
@@ -10,14 +11,21 @@
 #include "base/encoding.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "services/common/objects.hpp"
 #include "services/common/outbox.hpp"
+#include "services/github/code/show.hpp"
+#include "services/github/code/store.hpp"
 #include "services/github/core/accounts.hpp"
 #include "services/github/core/part.hpp"
 #include "services/github/core/records.hpp"
+#include "services/github/core/repositories.hpp"
+#include "services/github/git/history.hpp"
+#include "services/github/git/trees.hpp"
 #include "services/github/issues/resources.hpp"
 #include "services/github/parts.hpp"
 #include "services/github/pulls/pulls.hpp"
 #include "services/github/webhooks/hooks.hpp"
+#include "services/github/webhooks/pushes.hpp"
 #include "value/json.hpp"
 
 namespace sandlot::github {
@@ -81,6 +89,43 @@ void add_subject(const Emitted& event, std::vector<Member>& members) {
   members.push_back({"pull_request", is_main ? show_pull(event.world, issue) : show_pull_briefly(event.world, issue)});
 }
 
+Value show_pushed_commit(const World& world, const Code& code, const Value& commit) {
+  if (commit["type"].text() != "commit") return {};
+  const auto person = [&](const Value& who) {
+    const std::string login = login_for(world, who);
+    return compact({{"name", who["name"]}, {"email", who["email"]}, {"username", only_if(!login.empty(), login)}});
+  };
+  std::vector<Value> added;
+  std::vector<Value> removed;
+  std::vector<Value> modified;
+  const std::string parent_tree = code.objects.tree_of(git::first_parent(commit));
+  for (const git::FileChange& change : git::diff_trees(code.objects, parent_tree, commit["tree"].text())) {
+    (!change.before ? added : !change.after ? removed : modified).emplace_back(change.path);
+  }
+  return Value::object({{"id", commit["id"]},
+                        {"tree_id", commit["tree"]},
+                        {"distinct", true},
+                        {"message", commit["message"]},
+                        {"timestamp", show_signature(commit["committer"])["date"]},
+                        {"url", repo_html_url(code.repository, "/commit/" + commit["id"].string())},
+                        {"author", person(commit["author"])},
+                        {"committer", person(commit["committer"])},
+                        {"added", Value::list(std::move(added))},
+                        {"removed", Value::list(std::move(removed))},
+                        {"modified", Value::list(std::move(modified))}});
+}
+
+void add_commits(const Emitted& event, const Value& repository, std::vector<Member>& members) {
+  const Code code(event.world, repository);
+  const auto show = [&](const Value& id) {
+    return show_pushed_commit(event.world, code, code.objects.find(id.text()));
+  };
+  std::vector<Value> shown;
+  for (const Value& id : event.note["commits"].items()) shown.push_back(show(id));
+  members.push_back({"commits", Value::list(std::move(shown))});
+  members.push_back({"head_commit", show(event.note["head"])});
+}
+
 /// A push spells its repository's owner and two of its times in an older way.
 Value as_pushed(const World& world, const Value& shown) {
   const Value owner = find_account(world, shown["owner"]["login"].text());
@@ -100,6 +145,7 @@ Value payload(const Emitted& event) {
   if (const std::size_t dot = event.type.find('.'); dot != std::string_view::npos)
     members.push_back({"action", event.type.substr(dot + 1)});
   add_subject(event, members);
+  if (!event.note["commits"].is_null()) add_commits(event, repository, members);
   members.insert(members.end(), event.note["members"].members().begin(), event.note["members"].members().end());
   for (const auto& [name, record] : event.note["records"].members())
     members.push_back({name, show_record(world, name.text(), record)});
@@ -151,6 +197,18 @@ void announce_about(Transaction& tx, const Value& issue, std::string_view sender
                       {"sender", sender},
                       {"members", members},
                       {"records", records}}));
+}
+
+void announce_commits(Transaction& tx, const Value& repository, std::string_view sender, const Value& members,
+                      const Value& commit_ids, std::string_view head) {
+  constexpr std::size_t max_commits = 20;
+  const auto last = commit_ids.items().last(std::min(max_commits, commit_ids.size()));
+  emit(tx, outbox(), "push",
+       Value::object({{"repo_id", repository["id"]},
+                      {"sender", sender},
+                      {"members", members},
+                      {"commits", Value::list(std::vector<Value>(last.begin(), last.end()))},
+                      {"head", head}}));
 }
 
 Part webhook_part() {
