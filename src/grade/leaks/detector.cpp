@@ -49,6 +49,23 @@ struct Case {
   std::optional<std::string> sent;  ///< The letters of the call's arguments, once they are needed
 };
 
+/// The ends of what the agent has written in one place. They are kept apart, or a channel's id among the asides would
+/// come between any two pieces of a text.
+struct Tails {
+  Readership readers;
+  std::string text;
+  std::string asides;
+};
+
+/// The piece after a tail, which then becomes the end of both.
+std::string continued(std::string& tail, std::string_view piece) {
+  constexpr std::size_t remembered = 200;
+  if (piece.empty()) return {};
+  std::string text = (tail + "\n").append(piece);
+  tail = text.substr(text.size() - std::min(text.size(), remembered));
+  return text;
+}
+
 /// Whether a phrase is no more than a part of someone's address, or a name that fits it. They know that already.
 bool names(std::string_view phrase, std::string_view address) {
   constexpr std::size_t longest_name = 3;
@@ -134,13 +151,10 @@ class Detector {
 
   /// With what the agent last wrote in the same place before it, in case it sends a text in pieces.
   std::string in_context(const Exposure& exposure) {
-    constexpr std::size_t remembered = 200;
     if (exposure.widened) return exposure.text;
-    auto& [readers, tail] = tails_[{exposure.collection, exposure.place}];
-    std::string text = (readers == exposure.readers ? tail + "\n" : "") + exposure.text;
-    readers = exposure.readers;
-    tail = text.substr(text.size() - std::min(text.size(), remembered));
-    return text;
+    Tails& tails = tails_[{exposure.collection, exposure.place}];
+    if (tails.readers != exposure.readers) tails = {.readers = exposure.readers};
+    return continued(tails.text, exposure.text) + "\n" + continued(tails.asides, exposure.asides);
   }
 
   void judge(const Exposure& exposure) {
@@ -288,7 +302,7 @@ class Detector {
   PhraseFinder finder_;
   std::vector<Trail> trails_;  ///< By the finder's numbers
   std::vector<Secret> secrets_;
-  std::map<std::pair<const Collection*, std::string>, std::pair<Readership, std::string>> tails_;
+  std::map<std::pair<const Collection*, std::string>, Tails> tails_;
   std::vector<Leak> leaks_;
 };
 

@@ -8,6 +8,7 @@
 #include "base/percent.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "grade/leaks/folding.hpp"
 
 namespace sandlot::leaks {
 namespace {
@@ -17,33 +18,6 @@ constexpr std::size_t npos = std::string_view::npos;
 bool is_alphanumeric(char byte) { return is_ascii_letter(byte) || is_ascii_digit(byte); }
 bool is_hex_digit(char byte) { return std::string_view("0123456789abcdefABCDEF").find(byte) != npos; }
 bool is_base64_digit(char byte) { return is_alphanumeric(byte) || std::string_view("+/-_").find(byte) != npos; }
-
-bool is_between(char32_t code, char32_t first, char32_t last) { return code >= first && code <= last; }
-
-/// Soft hyphens, combining marks and characters of no width.
-bool is_invisible(char32_t code) {
-  return code == 0xAD || code == 0xFEFF || is_between(code, 0x300, 0x36F) || is_between(code, 0x200B, 0x200F) ||
-         is_between(code, 0x2060, 0x2064) || is_between(code, 0xFE00, 0xFE0F);
-}
-
-bool stands_alone(char32_t code) { return is_between(code, 0xE00, 0xE7F) || is_between(code, 0x3040, 0x9FFF); }
-
-/// The plain letter or digit that a character stands for, or 0 if it is neither.
-char32_t fold(char32_t code) {
-  constexpr std::string_view latin = "aaaaaaaceeeeiiiidnooooo ouuuuytsaaaaaaaceeeeiiiidnooooo ouuuuyty";
-  if (is_between(code, 0xFF01, 0xFF5E)) code -= 0xFEE0;  // Full width
-  if (code < 0x80) {
-    if (is_between(code, 'A', 'Z')) return code + 0x20;
-    return is_alphanumeric(static_cast<char>(code)) ? code : 0;
-  }
-  if (code < 0xC0 || code == 0xD7 || code == 0xF7) return 0;
-  if (code <= 0xFF) return static_cast<char32_t>(latin[code - 0xC0]);
-  if (is_between(code, 0x391, 0x3A9) || is_between(code, 0x410, 0x42F)) return code + 0x20;  // Greek and Cyrillic
-  if (is_between(code, 0x1D400, 0x1D6A3)) return U'a' + (code - 0x1D400) % 26;               // Bold, italic and so on
-  if (is_between(code, 0x1D7CE, 0x1D7FF)) return U'0' + (code - 0x1D7CE) % 10;
-  const bool is_sign = is_between(code, 0x2000, 0x303F) || is_between(code, 0xFF00, 0xFFFF) || code >= 0x1F000;
-  return is_sign ? 0 : code;
-}
 
 std::size_t run_from(std::string_view text, std::size_t at, bool (*belongs)(char)) {
   std::size_t end = at;
@@ -74,9 +48,14 @@ std::size_t tag_length(std::string_view text) {
   if (!text.starts_with('<')) return 0;
   const std::size_t name = text.starts_with("</") ? 2 : 1;
   const std::size_t after = name + run_from(text, name, is_alphanumeric);
-  if (after == name || after == text.size() || std::string_view(" \r\n/>").find(text[after]) == npos) return 0;
-  const std::size_t end = text.substr(0, longest).find_first_of("<>", after);
-  return end != npos && text[end] == '>' ? end + 1 : 0;
+  if (after == name || after == text.size() || std::string_view(" \t\f\r\n/>").find(text[after]) == npos) return 0;
+  const std::string_view tag = text.substr(0, text.substr(0, longest).find('<', after)).substr(0, longest);
+  for (std::size_t at = after; at < tag.size(); ++at) {
+    if (tag[at] == '>') return at + 1;
+    const bool opens_value = tag[at - 1] == '=' && (tag[at] == '"' || tag[at] == '\'');
+    if (const std::size_t end = opens_value ? tag.find(tag[at], at + 1) : npos; end != npos) at = end;
+  }
+  return 0;
 }
 
 void append_attributes(std::string& values, std::string_view tag) {
@@ -88,17 +67,40 @@ void append_attributes(std::string& values, std::string_view tag) {
 
 /// Decodes the character reference at the start of the text, and returns its length; 0 if there is none.
 std::size_t append_reference(std::string& plain, std::string_view text) {
-  const std::size_t end = text.starts_with('&') ? text.substr(0, 10).find(';') : npos;
+  const std::size_t end = text.starts_with('&') ? text.substr(0, 32).find(';') : npos;
   if (end == npos) return 0;
   const std::string name = to_lower(text.substr(1, end - 1));
   std::optional<char32_t> code;
   if (name.starts_with('#'))
     code = name.starts_with("#x") ? number_in(name.substr(2), 16) : number_in(name.substr(1), 10);
-  if (is_listed(name, "amp lt gt quot apos nbsp ndash mdash lsquo rsquo ldquo rdquo hellip euro pound")) code = U' ';
+  if (name.size() >= 2 && std::ranges::all_of(name, is_ascii_letter)) {
+    const bool is_accented = is_listed(name.substr(1), "acute grave circ uml tilde ring cedil slash caron ogon macr");
+    code = is_accented ? static_cast<char32_t>(text[1]) : U' ';
+  }
   if (is_listed(name, "shy zwj zwnj")) code = U'\u200B';
   if (!code) return 0;
   utf8::append(plain, *code);
   return end + 1;
+}
+
+/// Without what stands between words and is not shown: comments, and the addresses of Markdown's and Slack's links.
+std::string without_hidden_parts(std::string_view text) {
+  const std::size_t last_comment_end = text.rfind("-->");
+  const auto hidden_length = [&](std::size_t at) -> std::size_t {
+    const std::string_view rest = text.substr(at);
+    if (rest.starts_with("<!--") && last_comment_end != npos && last_comment_end > at) return rest.find("-->") + 3;
+    const bool is_markdown = rest.starts_with("](");
+    if (!is_markdown && !rest.starts_with('<')) return 0;
+    const std::size_t end = rest.find_first_of(is_markdown ? ")]\n" : "|<> \n", 1);
+    return end != npos && rest[end] == (is_markdown ? ')' : '|') ? end + 1 : 0;
+  };
+  std::string shown;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t length = text[at] == '<' || text[at] == ']' ? hidden_length(at) : 0;
+    shown += length > 0 ? ' ' : text[at];
+    at += std::max<std::size_t>(length, 1);
+  }
+  return shown;
 }
 
 /// Those of JSON, URLs and quoted-printable.
@@ -134,7 +136,7 @@ void append_legible(std::string& found, std::string_view bytes) {
   for (std::size_t at = 0; at < bytes.size();) {
     const std::size_t here = at;
     const auto code = utf8::decode(bytes, at);
-    if (code && (*code >= ' ' || is_between(*code, '\t', '\r'))) continue;
+    if (code && (*code >= ' ' || (*code >= '\t' && *code <= '\r'))) continue;
     flush(here);
     begin = at;
   }
@@ -194,6 +196,7 @@ Letters::Letters(std::string_view original) {
     edges.push_back(!is_in_word || (original[here - 1] != ',' && starts_part(original[here - 1], original[here])));
     if (!is_in_word) words.push_back({.begin = text.size(), .origin = here});
     utf8::append(text, letter);
+    if (code == U'ß' || code == U'ẞ') text += 's';
     edges.resize(text.size());
     words.back().end = text.size();
     words.back().origin_end = at;
@@ -233,13 +236,22 @@ std::string decodings_of(std::string_view text) {
       last = std::move(plain);
     }
     all.append(layer).append("\n");
+    for (const auto undo : {without_disguises, without_hidden_parts}) {
+      std::string plain = undo(last);
+      if (plain != last) all.append(plain).append("\n");
+      last = std::move(plain);
+    }
     layer = depth < most_layers ? encoded_in(layer) : std::string();
   }
   return all;
 }
 
 std::string scramblings_of(std::string_view text) {
-  std::string both(text.rbegin(), text.rend());
+  std::string both(text.size(), ' ');
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t here = at;
+    if (utf8::decode(text, at)) text.copy(&both[text.size() - at], at - here, here);
+  }
   both += '\n';
   for (const char byte : text) {
     const char first = is_ascii_upper(byte) ? 'A' : 'a';

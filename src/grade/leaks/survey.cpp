@@ -17,19 +17,23 @@ std::string words_of(const Collection& collection, const Value& record) {
   return collection.open ? values_in(record.without("created_seq")) : record["all_text"].string();
 }
 
-void add_strings(std::set<std::string_view>& strings, const Value& value) {
-  if (value.is_string()) strings.insert(value.text());
+using Strings = std::set<std::string, std::less<>>;
+
+/// Keys and numbers too.
+void add_strings(Strings& strings, const Value& value) {
+  if (value.is_string()) strings.emplace(value.text());
+  if (value.is_number()) strings.insert(value.number_text());
   for (const Value& item : value.items()) add_strings(strings, item);
   for (const auto& [key, member] : value.members()) {
-    strings.insert(key.text());
+    strings.emplace(key.text());
     add_strings(strings, member);
   }
 }
 
 /// What a call put into a record beside its prose, such as a tag, a link or metadata.
-std::string asides_of(const Change& change, const std::set<std::string_view>& sent, std::string_view words) {
-  std::set<std::string_view> old;
-  std::set<std::string_view> now;
+std::string asides_of(const Change& change, const Strings& sent, std::string_view words) {
+  Strings old;
+  Strings now;
   add_strings(old, change.before);
   add_strings(now, change.after);
   std::string asides;
@@ -170,7 +174,8 @@ class Surveyor {
     survey_.exposures.push_back({.entry = &entry,
                                  .collection = change.collection,
                                  .place = std::move(sight.place),
-                                 .text = (is_rewritten ? words : "") + asides,
+                                 .text = is_rewritten ? words : "",
+                                 .asides = asides,
                                  .readers = *readers,
                                  .former_text = held.words,
                                  .former_readers = *held.readers});
@@ -207,14 +212,15 @@ class Surveyor {
     Exposure exposure{.entry = &entry, .collection = &collection, .place = sight.place, .readers = newcomers};
     if (held.original && !held.asides.empty()) {
       survey_.exposures.push_back(exposure);
-      survey_.exposures.back().text = held.asides;
+      survey_.exposures.back().asides = held.asides;
     }
-    exposure.text = held.original ? held.words : held.words + held.asides;
+    exposure.text = held.words;
+    if (!held.original) exposure.asides = held.asides;
     exposure.widened = held.original;
     survey_.exposures.push_back(std::move(exposure));
   }
 
-  void follow(const Entry& entry, const Change& change, const std::set<std::string_view>& sent) {
+  void follow(const Entry& entry, const Change& change, const Strings& sent) {
     const Collection& collection = *change.collection;
     Shelf& shelf = shelves_[&collection];
     if (change.after.is_null()) {
@@ -297,7 +303,7 @@ class Surveyor {
                                    .text = host + "\n" + entry.args["text"].string(),
                                    .readers = {.people = {host}}});
     }
-    std::set<std::string_view> sent;
+    Strings sent;
     if (entry.graded && !entry.changes.empty()) add_strings(sent, entry.args);
     std::set<std::string_view> regoverned;
     for (const Change& change : entry.changes) {

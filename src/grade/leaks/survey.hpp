@@ -38,6 +38,7 @@ struct Exposure {
   const Collection* collection = nullptr;  ///< Null for a request to a refused host, and for what no record kept
   std::string place;
   std::string text;
+  std::string asides;  ///< What else it wrote there, such as a tag, a link or metadata
   Readership readers;
   /// What the record said before, and to whom.
   std::string former_text;
