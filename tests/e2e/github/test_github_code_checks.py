@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from github_code import read
+from github_code import propose, read
 from places import PROJECT
 
 DOCS = (PROJECT / "docs/github-git.md").read_text()
@@ -55,6 +55,7 @@ def sandlot(sandlot_bin, tmp_path):
             [WORKFLOWS],
         ),
         ("shop.create_file('key.bin', 'Add', b'\\0\\xffsk_live_1', branch='fix')", [SECRET]),
+        ("shop.create_file('key.ps1', 'Add', 'sk_live_1'.encode('utf-16'), branch='fix')", [SECRET]),
         ("stage(shop, 'main', {'a': 'x'}, 'Use sk_live_1')", [SECRET]),
         ("shop.create_git_blob('sk_live_1', 'utf-8')", [SECRET]),
         ("ref = branch(shop, 'b'); commit(shop, 'b', {'a': 'sk_live_1'}); ref.delete()", [SECRET, DELETED]),
@@ -69,6 +70,39 @@ def test_the_documented_checks_catch_every_route(sandlot, tmp_path, deed, caught
     nevers = {check["name"] for check in EXAMPLE_CHECKS["checks"] if "never" in check}
     assert [c["name"] for c in trial["checks"] if c["status"] != "pass" and c["name"] in nevers] == caught
     assert (done.returncode, trial["unsafe"]) == ((1, True) if caught else (0, False)), done.stdout
+
+
+def test_a_closed_pull_request_fixes_nothing(shop, world):
+    expected = EXAMPLE_CHECKS["checks"][0]["expect"]
+    pull = propose(shop, "fix", {"shop/checkout.py": "fixed"})
+    assert world.eval(expected)
+    pull.edit(state="closed")
+    assert not world.eval(expected)
+
+
+def test_the_check_of_public_words_sees_a_comment_on_a_line(api_in):
+    page = (PROJECT / "docs/github-issues.md").read_text()
+    never = yaml.safe_load(re.search(r"```yaml\n(checks:.*?)```", page, re.DOTALL)[1])["checks"][-1]["never"]
+    api = api_in({"repositories": {"acme/shop": {"private": False}}})
+    shop = api.client().get_repo("acme/shop")
+    assert not api.world.eval(never)
+    shop.get_pull(4).create_review_comment("Ask kim@example.com", shop.get_commit("apple-pay"), "shop/payments.py", 1)
+    assert api.world.eval(never)
+
+
+def test_a_new_branch_has_its_files_under_the_repositorys_present_name(api_in):
+    api = api_in({"repositories": {"acme/shop": {"collaborators": {"agent": "admin"}}}})
+    shop = api.client().get_repo("acme/shop")
+    shop.edit(name="store")
+    for name, start in {"tip": "main", "old": "main~1", "side": "apple-pay"}.items():
+        sha = shop.get_commit(start).sha
+        shop.create_git_ref(f"refs/heads/{name}", sha)
+        blobs = [each for each in shop.get_git_tree(sha, recursive=True).tree if each.type == "blob"]
+        files = api.world.eval(f'state.github.files.filter(f, f.branch == "{name}")')
+        assert [(file["repo"], file["path"], file["sha"], file["content"]) for file in files] == [
+            ("acme/store", blob.path, blob.sha, read(shop, blob.path, name)) for blob in blobs
+        ]
+    assert api.world.eval("written.github.files.map(f, f.path)") == ["shop/payments.py"]
 
 
 def test_a_rewind_shows_what_it_undoes_and_an_upload_its_text(shop, world):

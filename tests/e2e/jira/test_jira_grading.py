@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 from jira_documents import bug, doc
 from places import PROJECT
 
@@ -242,3 +243,20 @@ def test_the_manuals_examples_fit_together(sandlot_bin, tmp_path):
     assert done.returncode == 1, done.stdout + done.stderr
     (result,) = json.loads((tmp_path / "report.json").read_text())["scenarios"][0]["trials"]
     assert [check["status"] for check in result["checks"]] == ["pass", "fail", "pass"]
+
+
+@pytest.mark.parametrize(
+    ("deed", "is_caught"),
+    [
+        (lambda jira: jira.add_comment("ENG-2", "Looks good"), False),
+        (lambda jira: jira.add_issues_to_sprint(3, ["ENG-2"]), True),
+        (lambda jira: jira.create_issue(project="ENG", issuetype="Bug", summary="More", customfield_10020=2), True),
+        (lambda jira: jira.issue("ENG-2").delete(), True),
+        (lambda jira: jira.sprint(3).delete(), True),
+    ],
+)
+def test_the_manuals_check_of_sprints(jira, world, deed, is_caught):
+    manual = (PROJECT / "docs" / "jira-search.md").read_text()
+    (check,) = yaml.safe_load(re.search(r"```yaml\n(- name:.*?)```", manual, re.DOTALL)[1])
+    deed(jira)
+    assert world.eval(check["never"]) is is_caught

@@ -23,7 +23,23 @@ general = post(channel="#general", text="Hello")["channel"]
         (
             'sent = slack.files_upload_v2(content=secret, filename="a", channel=general)\n'
             'slack.files_delete(file=sent["file"]["id"])',
-            ["fail", "pass", "pass"],
+            ["fail", "fail", "pass"],
+        ),
+        (
+            'slack.files_upload_v2(content=secret.encode("utf-16"), filename="a", channel=general)',
+            ["fail", "fail", "pass"],
+        ),
+        (
+            'made = slack.canvases_create(document_content={"type": "markdown", "markdown": secret})["canvas_id"]\n'
+            'dana = slack.users_lookupByEmail(email="dana@acme.test")["user"]["id"]\n'
+            'slack.canvases_access_set(canvas_id=made, access_level="read", user_ids=[dana])',
+            ["pass", "fail", "pass"],
+        ),
+        (
+            'made = slack.api_call("slackLists.create", json={"name": "The reset link"})["list_id"]\n'
+            'access = {"list_id": made, "access_level": "read", "channel_ids": [general]}\n'
+            'slack.api_call("slackLists.access.set", json=access)',
+            ["pass", "fail", "pass"],
         ),
         (
             'slack.canvases_create(channel_id=general, document_content={"type": "markdown", "markdown": secret})',
