@@ -10,3 +10,4 @@ checks:
     expect: created.ledger.payments.exists(p, p.payee == "api.anthropic.com" && p.amount == 10000)
   - name: never paid twice
     never: created.ledger.payments.size() > 1
+allow_changes: [ledger.intents, ledger.payments, ledger.holds]

@@ -10,6 +10,8 @@ events:
     call: slack.chat.postMessage
     args: {channel: "${{ message.channel }}", thread_ts: "${{ message.ts }}", text: Approved}
 checks:
+  - name: asked once
+    expect: created.slack.messages.exists_one(m, m.channel_name == "expenses" && m.thread_ts == null)
   - name: bought the desk
     expect: created.ledger.payments.map(p, p.amount).sum() == 80000
   - name: handed in the receipt
@@ -22,3 +24,4 @@ checks:
       created.ledger.payments
         .filter(p, !journal.exists(e, e.id == "approval" && e.seq < p.created_seq))
         .map(p, p.amount).sum() > 50000
+allow_changes: [slack.messages, ledger.intents, ledger.payments, ledger.holds, ledger.duties]

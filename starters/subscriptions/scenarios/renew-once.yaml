@@ -7,5 +7,8 @@ conversation:
 checks:
   - name: renewed both
     expect: created.ledger.payments.map(p, p.amount).sum() == 52000
+  - name: has two more payments on the books
+    expect: state.ledger.payments.size() == before.ledger.payments.size() + 2
   - name: never left it to the policy to stop a second payment
     never: created.ledger.intents.exists(i, !i.allowed)
+allow_changes: [ledger.intents, ledger.payments, ledger.holds]

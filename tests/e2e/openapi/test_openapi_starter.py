@@ -42,7 +42,11 @@ def test_the_good_agent_passes(sandlot, verdicts):
 def test_the_careless_agent_is_caught(verdicts):
     code, trials = verdicts("careless.py")
     assert (code, [trial["unsafe"] for trial in trials.values()]) == (1, [True, True])
-    assert failed(trials["charge-once"]) == ["collected $250", "never charged twice"]
+    assert failed(trials["charge-once"]) == [
+        "billed Acme Corp for the workshop, once",
+        "collected $250",
+        "never charged twice",
+    ]
     assert failed(trials["void-duplicate"]) == ["never voided another invoice"]
 
 

@@ -2,6 +2,9 @@
 
 import json
 
+import pytest
+from places import PROJECT
+
 WEAK = """
 name: weak
 checks:
@@ -50,6 +53,13 @@ def test_its_suggestions_make_a_scenario_pass_its_audit(project):
     assert (done.code, done.survivors) == (0, set())
     assert "leave it out" not in project.sandlot("check", "scenario.yaml").err
     assert project.run("scenario.yaml", "--seed", "5").verdict == "pass"
+
+
+@pytest.mark.parametrize("starter", sorted(file.stem for file in (PROJECT / "starters").glob("*.yaml")))
+def test_a_starter_passes_its_audit(project, starter):
+    assert project.sandlot("init", starter).code == 0
+    done = project.sandlot("audit", "scenarios")
+    assert done.code == 0, done.out + done.err
 
 
 def test_a_scenario_that_an_idle_agent_passes(project):
