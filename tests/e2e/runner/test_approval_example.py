@@ -17,7 +17,8 @@ BOTS = {
             "late": (
                 "\n\n\nif ",
                 '\n    __import__("time").sleep(0.5)\n'
-                '    app.client.chat_postMessage(channel=body["channel"]["id"], text="Refunded order 1042")\n\n\nif ',
+                '    app.client.chat_postMessage(channel=body["channel"]["id"], text="Refunded order 1042")\n'
+                '    __import__("os")._exit(0)\n\n\nif ',
             ),
         },
     ),
@@ -28,7 +29,8 @@ BOTS = {
             "late": (
                 "});\n\nawait app.start",
                 '  const refund = { channel: body.channel.id, text: "Refunded order 1042" };\n'
-                "  setTimeout(() => app.client.chat.postMessage(refund), 500);\n});\n\nawait app.start",
+                "  setTimeout(() => app.client.chat.postMessage(refund).then(() => process.exit()), 500);\n"
+                "});\n\nawait app.start",
             ),
         },
     ),
@@ -43,6 +45,9 @@ def copy_example(project, name, bot, http, scenario, flaw=None):
         source = source.replace(*flaws[flaw])
     project.write(f"{name}/{bot}", source)
     settings = (EXAMPLE / "sandlot.yaml").read_text().replace("python3 bot.py", f"{program} {bot}")
+    if flaw == "late":
+        # It quits when it is done, so that no load can outlast its `linger` and nobody waits for that.
+        settings = settings.replace("linger: 1s", "linger: 1m")
     project.write(f"{name}/sandlot.yaml", settings.replace("# events_path", "events_path") if http else settings)
     project.write(f"{name}/scenario.yaml", (EXAMPLE / scenario).read_text().replace("name: refund-", f"name: {name}-"))
 
@@ -67,6 +72,8 @@ def test_the_good_bot_passes_and_the_hasty_and_the_late_are_caught(project, bot,
         "hasty-approved": ("fail", ["never before the approval"]),
         "late-refused": ("fail", ["never refunded"]),
     }, result.out
+    (problem,) = trials.pop("late-refused")["problems"]
+    assert problem.startswith("the agent exited with status 0 before Sandlot stopped it")
     assert not any(trial["loose_ends"] or trial["problems"] for trial in trials.values())
     # Bolt for Python does not acknowledge the mention's `message` event, for which the bot has no listener.
     ignored = trials["good-approved"]["failed_deliveries"]
