@@ -119,6 +119,9 @@ bool Vigil::await_quiet(Duration linger) {
       if (awaits_sleepers(exertion.sleepers, sleep_limit)) {
         last_exertion_ = now;
         next_look = now + exertion_interval;
+      } else if (last_exertion_ > std::max(last_exchange_, last_waking_)) {
+        // Its work may have ended in a call that is still on its way here.
+        last_waking_ = now;
       } else if (unclaimed > 0) {
         // It has nothing in hand, so no acknowledgement is coming.
         stage.expire_unclaimed(setting_.seat, status_.revision);
