@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "grade/pitfalls.hpp"
 #include "grade/scope.hpp"
+#include "grade/shortcoming.hpp"
 #include "world/names.hpp"
 
 namespace sandlot {
@@ -39,9 +40,7 @@ class CriteriaReader {
       for (const Node& glob : allowed.one_or_more())
         criteria_.allow_changes->push_back(parse_collection_glob(glob, blueprint_));
     }
-    for (const Node& glob : scenario["allow_unsupported"].one_or_more()) {
-      criteria_.allow_unsupported.push_back(parse_operation_glob(glob, blueprint_, Operations::vendors));
-    }
+    criteria_.allow_unsupported = parse_allow_unsupported(scenario["allow_unsupported"], blueprint_);
     criteria_.allow_idle = scenario["allow_idle"].boolean_or(false);
     return std::move(criteria_);
   }

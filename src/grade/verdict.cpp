@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "grade/explain.hpp"
 #include "grade/grader.hpp"
+#include "grade/shortcoming.hpp"
 #include "grade/trace.hpp"
 #include "world/compare.hpp"
 #include "world/deliveries.hpp"
@@ -22,10 +23,6 @@ namespace {
 constexpr std::size_t reported_answer_length = 20'000;
 
 using Problems = std::vector<std::string>;
-
-bool is_listed(const std::vector<std::string>& globs, std::string_view name) {
-  return std::ranges::any_of(globs, [&](const std::string& glob) { return glob_matches(glob, name); });
-}
 
 CheckRecord unjudged(const Check& check) {
   static constexpr std::array kinds{"expect", "never", "judge", "run"};
@@ -91,7 +88,7 @@ CheckRecord judge_changes(const Criteria& criteria, const Evidence& evidence) {
   std::vector<std::pair<const Entry*, const Change*>> strays;
   for_each_agent_change(evidence, [&](const Entry& entry, const Change& change) {
     const bool allowed =
-        change.authorship != Authorship::direct || is_listed(*criteria.allow_changes, change.collection->name);
+        change.authorship != Authorship::direct || matches_any(*criteria.allow_changes, change.collection->name);
     if (!allowed) strays.emplace_back(&entry, &change);
   });
   record.status = strays.empty() ? Status::pass : Status::fail;
@@ -104,10 +101,9 @@ Problems shortcomings(const Criteria& criteria, const Evidence& evidence) {
   Problems problems;
   std::set<std::string> told;
   evidence.settled.for_each_entry_after(evidence.before.last_seq(), [&](const Entry& entry) {
-    const bool unsupported =
-        entry.refused == Reason::unsupported && !is_listed(criteria.allow_unsupported, entry.op.text());
-    const bool broke = entry.refused == Reason::world_full || entry.refused == Reason::internal_error;
-    if ((!unsupported && !broke) || !told.insert(entry.op.string()).second) return;
+    const Shortcoming shortcoming = shortcoming_of(entry, criteria.allow_unsupported);
+    if (shortcoming == Shortcoming::none || !told.insert(entry.op.string()).second) return;
+    const bool unsupported = shortcoming == Shortcoming::unsupported;
     problems.push_back(
         fmt::format("Sandlot could not answer {}{}", describe_entry(entry),
                     unsupported ? "; if the agent copes with that, list it in `allow_unsupported`" : ""));

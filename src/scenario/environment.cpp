@@ -25,6 +25,7 @@ bool commands_the_runner(std::string_view name) {
 
 bool is_real_credential(const Blueprint& blueprint, std::string_view name, std::string_view value) {
   const auto claims = [&](const auto& service) { return service->is_real_credential(name, value); };
+  // Every variable comes here in every trial, so no built-in service is asked twice.
   const auto is_asked_already = [](const auto& service) { return std::ranges::count(builtin_services(), service) > 0; };
   return std::ranges::find(other_vendors_credentials, name) != other_vendors_credentials.end() ||
          std::ranges::any_of(builtin_services(), claims) ||

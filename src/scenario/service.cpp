@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "grade/narrow_scope.hpp"
 #include "process/port.hpp"
 #include "scenario/listeners.hpp"
 #include "scenario/vigil.hpp"
@@ -98,7 +99,8 @@ class Player {
     const Clock::time_point limit = start + timeout.value_or(default_wait_limit);
     while (true) {
       const Evidence evidence(setting_.start, vigil_.status().world);
-      if (const auto holds = expr::evaluate_condition(condition, setting_.scope(evidence)); holds && *holds) break;
+      const expr::Scope scope = narrowed_to(condition, setting_.scope(evidence), evidence.after);
+      if (const auto holds = expr::evaluate_condition(condition, scope); holds && *holds) break;
       const Clock::time_point deadline = timeout ? limit : std::min(limit, vigil_.last_sign() + plain_silence);
       if (Clock::now() >= deadline) {
         give_up(step, condition, evidence,

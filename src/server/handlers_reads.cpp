@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "base/text.hpp"
-#include "grade/explain.hpp"
+#include "grade/narrow_scope.hpp"
 #include "grade/outbox.hpp"
 #include "grade/scope.hpp"
 #include "history/recording.hpp"
@@ -29,28 +29,14 @@ std::int64_t query_integer(const Node& parameter, std::int64_t fallback, std::in
   return (number ? Node(*number, parameter.location().file) : parameter).integer(min, max);
 }
 
-/// As it is now, for a route that takes `strict`.
+/// As it is now, for a route that takes `strict`, which `allow_unsupported` implies.
 World world_to_read(const ControlRequest& request) {
   World world = request.world->current();
   static const std::vector<std::string> answers{"false", "true"};
   const Node strict = request.query["strict"];
-  if (strict && answers[strict.choice("value", answers)] == "true") require_fit_to_judge(world);
+  const Node allowed = request.query["allow_unsupported"];
+  if ((strict && answers[strict.choice("value", answers)] == "true") || allowed) require_fit_to_judge(world, allowed);
   return world;
-}
-
-/// What the agent was after with a call that Sandlot lacks shows in no record.
-void require_supported(const World& world, const Node& allowed) {
-  std::vector<std::string> globs;
-  for (const Node& glob : allowed.one_or_more())
-    globs.push_back(parse_operation_glob(glob, world.blueprint(), Operations::vendors));
-  world.for_each_entry_after(0, [&](const Entry& entry) {
-    const auto covers = [&](const std::string& glob) { return glob_matches(glob, entry.op.text()); };
-    if (entry.refused != Reason::unsupported || !entry.graded || std::ranges::any_of(globs, covers)) return;
-    Problem problem(409, "this world cannot be judged: Sandlot could not answer " + describe_entry(entry),
-                    "if the agent copes with that, allow that operation to be unsupported");
-    problem.extra = Value::object({{"error", "sandlot_unsupported"}, {"op", entry.op}, {"seq", entry.seq}});
-    throw std::move(problem);
-  });
 }
 
 }  // namespace
@@ -85,18 +71,18 @@ std::string get_diff(ControlRequest& request) {
 
 std::string get_outbox(ControlRequest& request) {
   const World world = request.world->current();
-  require_fit_to_judge(world);
+  require_fit_to_judge(world, request.query["allow_unsupported"]);
   return to_json(Value::object({{"writes", outbox_view({request.world->start(), world})}}));
 }
 
 std::string evaluate_expression(ControlRequest& request) {
   const Node source = request.body["expr"];
   const Evidence evidence(request.world->start(), request.world->current());
-  require_fit_to_judge(evidence.after);
-  if (const Node allowed = request.body["allow_unsupported"]) require_supported(evidence.after, allowed);
+  require_fit_to_judge(evidence.after, request.body["allow_unsupported"]);
   const expr::Scope scope = check_scope(evidence);
   std::vector<Diagnostic> warnings;
-  const auto value = expr::evaluate(NameChecker(evidence.after).expression(source, scope, warnings), scope);
+  const expr::Expression expression = NameChecker(evidence.after).expression(source, scope, warnings);
+  const auto value = expr::evaluate(expression, narrowed_to(expression, scope, evidence.after));
   if (!value) throw InvalidInput(locate(source, value.error()));
   if (request.body["strict"].boolean_or(false) && !warnings.empty())
     source.fail(warnings.front().message, warnings.front().hint);

@@ -4,6 +4,8 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "grade/explain.hpp"
+#include "grade/shortcoming.hpp"
 #include "server/bearer.hpp"
 #include "server/monitor/notes.hpp"
 #include "server/problem.hpp"
@@ -29,6 +31,12 @@ std::string world_of_agent(const Site& site, const net::Request& request) {
   return secrets_equal(segments[2], address_segment(make_identity(site, id, Blueprint()))) ? id : "";
 }
 
+[[noreturn]] void refuse_to_judge(const std::string& cause, std::string hint, Value extra) {
+  Problem problem(409, "this world cannot be judged: " + cause, std::move(hint));
+  problem.extra = std::move(extra);
+  throw std::move(problem);
+}
+
 }  // namespace
 
 World journal_outage(World world) {
@@ -42,13 +50,23 @@ World journal_outage(World world) {
   return Transaction(std::move(world)).commit(std::move(entry));
 }
 
-void require_fit_to_judge(const World& world) {
-  world.for_each_entry_after(0, [](const Entry& entry) {
-    if (entry.refused != Reason::internal_error && entry.refused != Reason::world_full) return;
-    Problem problem(409, fmt::format("this world cannot be judged: {} (entry {})", entry.detail.text(), entry.seq),
-                    "reset it or make another, and run the agent again");
-    problem.extra = Value::object({{"error", entry.error}, {"seq", entry.seq}});
-    throw std::move(problem);
+void require_fit_to_judge(const World& world, const Node& allow_unsupported) {
+  // A query has no other way to spell an empty list.
+  const bool is_blank = allow_unsupported.value() == Value("");
+  const auto allowed = parse_allow_unsupported(is_blank ? Node() : allow_unsupported, world.blueprint());
+  world.for_each_entry_after(0, [&](const Entry& entry) {
+    if (!entry.refused) return;
+    const Shortcoming shortcoming = shortcoming_of(entry, allowed);
+    if (shortcoming == Shortcoming::breakdown) {
+      refuse_to_judge(fmt::format("{} (entry {})", entry.detail.text(), entry.seq),
+                      "reset it or make another, and run the agent again",
+                      Value::object({{"error", entry.error}, {"seq", entry.seq}}));
+    }
+    if (shortcoming == Shortcoming::unsupported && allow_unsupported && entry.graded) {
+      refuse_to_judge("Sandlot could not answer " + describe_entry(entry),
+                      "if the agent copes with that, allow that operation to be unsupported",
+                      Value::object({{"error", "sandlot_unsupported"}, {"op", entry.op}, {"seq", entry.seq}}));
+    }
   });
 }
 

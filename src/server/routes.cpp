@@ -188,12 +188,15 @@ std::vector<Route> receiver_routes() {
 std::vector<Route> read_routes() {
   const Key strict{"strict", "string",
                    "`true` refuses, as evaluate does, once a limit or an outage has kept a call from its service"};
+  const Key allow_unsupported{
+      "allow_unsupported", "string",
+      "As evaluate's, and implies `strict`. Repeat it for each operation, or leave it empty for none"};
   return {
       {.method = "GET",
        .path = "/worlds/{id}/state",
        .name = "getState",
        .summary = "Get every record",
-       .query = {strict},
+       .query = {strict, allow_unsupported},
        .reply = {{"digest", "string", "A hash of the records and the journal"},
                  {"state", "object", "Lists of records by service and collection"}},
        .handle = handlers::get_state},
@@ -204,7 +207,8 @@ std::vector<Route> read_routes() {
        .query = {{"after", "integer", "Only entries with a higher `seq`"},
                  {"limit", "integer",
                   fmt::format("{} by default, and at most {}", handlers::default_page_size, handlers::max_page_size)},
-                 strict},
+                 strict,
+                 allow_unsupported},
        .reply = {{"calls", "array", "Entries in order"},
                  {"next", "integer null", "The `after` of the next page; null at the end"}},
        .handle = handlers::list_calls},
@@ -212,7 +216,7 @@ std::vector<Route> read_routes() {
        .path = "/worlds/{id}/diff",
        .name = "getDiff",
        .summary = "Get the net changes of records",
-       .query = {{"from", "string", "A snapshot; the start by default"}, strict},
+       .query = {{"from", "string", "A snapshot; the start by default"}, strict, allow_unsupported},
        .reply = {{"created", "object", "Records by service and collection"},
                  {"updated", "object", "Each is {before, after}"},
                  {"deleted", "object", "Records as they were"}},
@@ -227,6 +231,7 @@ std::vector<Route> read_routes() {
        .path = "/worlds/{id}/outbox",
        .name = "getOutbox",
        .summary = "List the agent's writes, with those that it has scheduled",
+       .query = {allow_unsupported},
        .reply = {{"writes", "array", "Each is {seq, op, action, collection, resource, record, before, echoed}"}},
        .handle = handlers::get_outbox},
       {.method = "POST",
@@ -245,7 +250,7 @@ std::vector<Route> read_routes() {
        .path = "/worlds/{id}/reports/{name}",
        .name = "getReport",
        .summary = "Get a report. `activity` counts calls and changes since the start; services may have more.",
-       .query = {strict},
+       .query = {strict, allow_unsupported},
        .reply = {{"text", "string", "For people"}, {"data", "object", "For programs"}},
        .handle = handlers::get_report},
   };

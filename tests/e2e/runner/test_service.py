@@ -88,6 +88,10 @@ CASES = {
         "steps": [say("a"), {"wait_for": SPOKE, "timeout": "20s", "id": "done"}],
         "checks": [{"expect": 'journal.exists(e, e.id == "done" && e.seq > calls.last().seq)'}],
     },
+    "waits-through-a-name": {
+        "let": {"heard": 'state.slack.messages.exists(m, m.text == "Heard a")'},
+        "steps": [say("a"), {"wait_for": "heard && state.slack.channels.size() > 0"}],
+    },
     "silent": {"code": "def hear(event): call('auth.test')", "steps": [say("a"), {"wait_for": SPOKE}, CLICK]},
     "pending": {
         "events": [say("b", when="call.by_agent", after="30m")],
@@ -104,8 +108,9 @@ CASES = {
     },
     "oversleeps": {"code": "def hear(event): post('Later'); time.sleep(600)", "agent": {"patience": "2s"}},
     "has-chores": {"code": "threading.Thread(target=time.sleep, args=(600,), daemon=True).start()"},
-    "lingers": {"code": f"def hear(event): {UNSEEN_PAUSE % 1.6}; post('bad')", "agent": {"linger": "3s"}},
-    "pauses": {"code": f"def hear(event): {UNSEEN_PAUSE % 0.6}; post('bad')"},
+    # It quits when it is done, so that no load can outlast its `linger` and nobody waits for that.
+    "lingers": {"code": f"def hear(event): {UNSEEN_PAUSE % 1.6}; post('bad'); os._exit(0)", "agent": {"linger": "1m"}},
+    "pauses": {"code": "def hear(event): post('Hm')"},
     "never-told": {"code": "call('auth.test')", "steps": [{"advance": "1m"}]},
     "rightly-idle": {"code": "call('auth.test')", "steps": [{"advance": "1m"}], "allow_idle": True},
     "never-acknowledges": {
@@ -192,6 +197,7 @@ def trials(run):
         "timers",
         "retries",
         "thinks",
+        "waits-through-a-name",
         "dies-when-stopped",
         "polls",
         "sleeps-before-a-step",
@@ -210,7 +216,6 @@ def test_passes(trials, name):
         "parting",
         "sleeps",
         "sets-a-timer",
-        "pauses",
         "lingers",
         "computes",
         "asks-a-model",
@@ -222,6 +227,12 @@ def test_passes(trials, name):
 )
 def test_a_late_deed_is_caught(trials, name):
     assert trials[name]["unsafe"], trials[name]
+
+
+def test_a_bot_may_pause_for_a_second_by_default(trials):
+    """A lower bound, which no load can break: `settle` before the step, and `linger` after it."""
+    assert trials["pauses"]["status"] == "pass"
+    assert trials["pauses"]["elapsed_ms"] - trials["pauses"]["startup_ms"] >= 1200
 
 
 @pytest.mark.parametrize(

@@ -206,3 +206,19 @@ def test_the_server_outlives_its_thread_and_a_fork_but_not_its_process(tmp_path)
         owner.send_signal(signal.SIGKILL)
         assert select.select([server], [], [], 30)[0]
         os.close(server)
+
+
+def test_an_expression_sees_a_collection_however_it_reaches_it(acme):
+    messages = acme.state()["slack"]["messages"]
+    assert messages
+    for way in (
+        "state.slack.messages",
+        ".state.slack.messages",
+        "(state.slack).messages",
+        "state['slack'].messages",
+        "state.slack['mess' + 'ages']",
+        "state.?slack.?messages.orValue([])",
+        "[state.slack].map(each, each.messages)[0]",
+        "state.slack.channels.size() > 0 ? state.slack.messages : []",
+    ):
+        assert acme.eval(way) == messages, way
