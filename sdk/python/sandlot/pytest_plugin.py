@@ -60,10 +60,10 @@ def sandbox(request: pytest.FixtureRequest, _sandlot_worlds: Worlds) -> Iterator
     world, seed = _choice(request.config.getini("sandlot_world"), *arguments, **keywords)
     if not isinstance(world, Mapping) and (not isinstance(world, str) or set(world) & set("./")):
         world = request.config.rootpath / world
-    with _sandlot_worlds.fresh(world, seed) as fresh:
-        request.node.stash[_SANDBOX] = fresh
-        yield fresh
-        del request.node.stash[_SANDBOX]
+    fresh = request.node.stash[_SANDBOX] = _sandlot_worlds.fresh(world, seed)
+    yield fresh
+    del request.node.stash[_SANDBOX]
+    fresh.close(strict=False)  # `pytest_runtest_call` has seen to that
 
 
 @pytest.fixture
@@ -90,11 +90,21 @@ def _line(entry: dict[str, Any]) -> str:
 
 def _journal_text(world: Sandbox) -> str:
     try:
-        entries = world._journal(0, strict="false")
+        entries = world.calls(strict=False)
     except SandboxError as error:
         return f"it cannot be read: {error}"
     earlier = [f"({len(entries) - _SHOWN_ENTRIES} earlier entries)"] if len(entries) > _SHOWN_ENTRIES else []
     return "\n".join([*earlier, *map(_line, entries[-_SHOWN_ENTRIES:])]) or "no call reached this world"
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_call(item: pytest.Item) -> None:
+    """Follows a test that raised nothing, and fails it if its world proves nothing."""
+    if world := item.stash.get(_SANDBOX, None):
+        try:
+            world._require_fit_to_judge()
+        except SandboxError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -7,7 +7,7 @@ import urllib.parse
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import _binary
 from ._control import Control
@@ -138,12 +138,25 @@ class Sandbox:
         """Any request of the control API. `path` is below /_sandlot/v1/worlds/ID."""
         return self.server.request(method, f"/worlds/{self.id}{path}", body)
 
+    def _read(self, path: str, query: Mapping[str, object] | None = None, *, strict: bool = True) -> Any:
+        """With `strict`, it raises once Sandlot has not answered a call as the vendor would have."""
+        terms = {"allow_unsupported": self._allowed_unsupported or ""} if strict else {}
+        return self.request("GET", f"{path}?{urllib.parse.urlencode({**(query or {}), **terms}, doseq=True)}")
+
+    def _require_fit_to_judge(self) -> None:
+        """For the end of a test, which may have read nothing through this object."""
+        try:
+            self._read("/calls", {"limit": 1})
+        except SandboxError as error:
+            # A 422 is for a misspelt `allow_unsupported`. Otherwise the world or its server is gone.
+            if error.status in (409, 422):
+                raise
+
     def _answer(self, question: str, body: Any) -> Any:
         if question == "eval":
             body = {**body, "allow_unsupported": self._allowed_unsupported}
         if question == "outbox":
-            self.eval("true")  # Raises after an unsupported call
-            return self.request("GET", "/outbox")["writes"]
+            return self._read("/outbox")["writes"]
         reply = self.request("POST", f"/{question}", body)
         return reply if question == "inject" else reply["value" if question == "eval" else "record"]
 
@@ -190,7 +203,7 @@ class Sandbox:
         self.request("POST", "/faults", fault_document(fault, **keys))
 
     def allow_unsupported(self, *operations: str) -> None:
-        """Operations, or globs of them, whose `sandlot_unsupported` does not make `store` and `eval` raise."""
+        """Operations, or globs of them, whose `sandlot_unsupported` does not make reads and `close` raise."""
         self._allowed_unsupported += operations
 
     def snapshot(self) -> str:
@@ -210,28 +223,27 @@ class Sandbox:
 
     def state(self) -> dict[str, dict[str, list[Record]]]:
         """Every record, by service and collection."""
-        return dict(self.request("GET", "/state?strict=true")["state"])
+        return dict(self._read("/state")["state"])
 
     def digest(self) -> str:
         """A hash of the records and the journal."""
         return str(self.request("GET", "/state")["digest"])
 
-    def calls(self, after: int = 0) -> list[Record]:
-        """The journal after a `seq`: everyone's entries. The agent's have `by_agent`."""
-        return self._journal(after, strict="true")
+    def calls(self, after: int = 0, *, strict: bool = True) -> list[Record]:
+        """The journal after a `seq`: everyone's entries. The agent's have `by_agent`.
 
-    def _journal(self, after: int, strict: str) -> list[Record]:
+        With `strict=False` it also reads a world that proves nothing, to see what went wrong.
+        """
         page: dict[str, Any] = {"next": after}
         entries: list[Record] = []
         while page["next"] is not None:
-            page = self.request("GET", f"/calls?strict={strict}&after={page['next']}")
+            page = self._read("/calls", {"after": page["next"]}, strict=strict)
             entries += page["calls"]
         return entries
 
     def diff(self, snapshot: str | None = None) -> dict[str, Any]:
         """What was `created`, `updated` and `deleted` since a snapshot or the start."""
-        query = "" if snapshot is None else "&" + urllib.parse.urlencode({"from": snapshot})
-        return dict(self.request("GET", f"/diff?strict=true{query}"))
+        return dict(self._read("/diff", {} if snapshot is None else {"from": snapshot}))
 
     def eval(self, expression: str) -> Any:
         """The value of a CEL expression over all that a check sees."""
@@ -239,10 +251,20 @@ class Sandbox:
 
     def report(self, name: str = "activity") -> dict[str, Any]:
         """A report's `text` and `data`."""
-        return dict(self.request("GET", f"/reports/{urllib.parse.quote(name, safe='')}?strict=true"))
+        return dict(self._read(f"/reports/{urllib.parse.quote(name, safe='')}"))
 
-    def close(self) -> None:
-        """Deletes the world, or stops the server if it was started for this one."""
+    def close(self, *, strict: bool = True) -> None:
+        """Deletes the world, or stops the server if it was started for this one.
+
+        Then it raises if the world proves nothing, as a read would have, unless `strict` is false.
+        """
+        try:
+            if strict:
+                self._require_fit_to_judge()
+        finally:
+            self._discard()
+
+    def _discard(self) -> None:
         if self._owns_server:
             self.server.close()
             return
@@ -253,8 +275,16 @@ class Sandbox:
     def __enter__(self) -> "Sandbox":
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, raised: object = None, *_: object) -> None:
+        self.close(strict=raised is None)
+
+    # Hidden from type checkers, which would take any name for an attribute.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if not name.startswith("_") and hasattr(Store, name):
+                raise AttributeError(f"a sandbox has no `{name}`, but its store has: use `sandbox.store` in its place")
+            return object.__getattribute__(self, name)
 
     def __repr__(self) -> str:
         return f"<Sandbox {self.id} at {self.url}>"

@@ -8,7 +8,7 @@ import { refusal, SandboxError } from "./errors.js";
 import { removeFolder, ServerProcess, temporaryFolder } from "./process.js";
 import { Store } from "./store.js";
 import type * as api from "./types.js";
-import { encode } from "./wire.js";
+import { encode, strictQuery } from "./wire.js";
 
 function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -213,7 +213,7 @@ export class Sandbox {
     await this.request("POST", "/faults", fault);
   }
 
-  /** Operations, or globs of them, whose `sandlot_unsupported` does not make `store` and `eval` reject. */
+  /** Operations, or globs of them, whose `sandlot_unsupported` does not make reads and `close` reject. */
   allowUnsupported(...operations: string[]): void {
     this.#allowedUnsupported.push(...operations);
   }
@@ -239,7 +239,7 @@ export class Sandbox {
 
   /** Every record. */
   async state(): Promise<api.Collections> {
-    return (await this.request<{ state: api.Collections }>("GET", "/state?strict=true")).state;
+    return (await this.request<{ state: api.Collections }>("GET", `/state?${this.#strict}`)).state;
   }
 
   /** A hash of the records and the journal. */
@@ -247,11 +247,16 @@ export class Sandbox {
     return (await this.request<{ digest: string }>("GET", "/state")).digest;
   }
 
-  /** The journal after a `seq`: everyone's entries. The agent's have `by_agent`. */
-  async calls(after = 0): Promise<api.Call[]> {
+  /**
+   * The journal after a `seq`: everyone's entries. The agent's have `by_agent`. With `strict: false` it also reads a
+   * world that proves nothing, to see what went wrong.
+   */
+  async calls(after = 0, options: { strict?: boolean } = {}): Promise<api.Call[]> {
+    allowOnly(options, "strict");
+    const terms = options.strict === false ? "" : `&${this.#strict}`;
     const entries: api.Call[] = [];
     for (let next: number | null = after; next !== null; ) {
-      const target: string = `/calls?strict=true&after=${next}`;
+      const target: string = `/calls?after=${next}${terms}`;
       const page: { calls: api.Call[]; next: number | null } = await this.request("GET", target);
       entries.push(...page.calls);
       next = page.next;
@@ -262,7 +267,7 @@ export class Sandbox {
   /** What changed since a snapshot or the start. */
   diff(snapshot?: string): Promise<api.Diff> {
     const from = snapshot === undefined ? "" : `&from=${encodeURIComponent(snapshot)}`;
-    return this.request("GET", `/diff?strict=true${from}`);
+    return this.request("GET", `/diff?${this.#strict}${from}`);
   }
 
   /** The value of a CEL expression over all that a check sees. */
@@ -271,11 +276,33 @@ export class Sandbox {
   }
 
   report(name = "activity"): Promise<api.Report> {
-    return this.request("GET", `/reports/${encodeURIComponent(name)}?strict=true`);
+    return this.request("GET", `/reports/${encodeURIComponent(name)}?${this.#strict}`);
   }
 
-  /** Deletes the world, or stops the server if it was started for this one. */
-  async close(): Promise<void> {
+  /**
+   * Deletes the world, or stops the server if it was started for this one. Then it rejects if the world proves nothing,
+   * as a read would have, unless `strict` is false.
+   */
+  async close(options: { strict?: boolean } = {}): Promise<void> {
+    try {
+      if (options.strict !== false) await this.request("GET", `/calls?limit=1&${this.#strict}`);
+    } catch (error) {
+      // A 422 is for a misspelt `allowUnsupported`. Otherwise the world or its server is gone.
+      if (!(error instanceof SandboxError) || error.status === 409 || error.status === 422) throw error;
+    } finally {
+      await this.#discard();
+    }
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  get #strict(): string {
+    return strictQuery(this.#allowedUnsupported);
+  }
+
+  async #discard(): Promise<void> {
     if (this.#ownsServer) return this.server.close();
     try {
       await this.request("DELETE");
@@ -283,9 +310,5 @@ export class Sandbox {
       // A world that is gone, or whose server is, needs no deleting.
       if (!(error instanceof SandboxError)) throw error;
     }
-  }
-
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.close();
   }
 }

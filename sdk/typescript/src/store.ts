@@ -1,6 +1,6 @@
 import { refusal } from "./errors.js";
 import type { Call, Collections, Edit, Fields, Json, Match, Write } from "./types.js";
-import { encode } from "./wire.js";
+import { encode, strictQuery } from "./wire.js";
 
 type Ask = <Reply>(method: string, path: string, body?: unknown) => Promise<Reply>;
 type Test = (record: Fields) => unknown;
@@ -118,8 +118,7 @@ export class Store {
 
   /** The outbox, and the `echoed` records in which a service repeats what the agent wrote. */
   async writes(): Promise<Write[]> {
-    await this.eval("true"); // Rejects after an unsupported call
-    return (await this.#ask<{ writes: Write[] }>("GET", "/outbox")).writes;
+    return (await this.#ask<{ writes: Write[] }>("GET", `/outbox?${strictQuery(this.#allowedUnsupported)}`)).writes;
   }
 
   /** The agent's calls in order, reads and refusals too. */

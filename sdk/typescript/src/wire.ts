@@ -11,3 +11,8 @@ export function encode(value: unknown): string {
     return part;
   });
 }
+
+/** The query with which a read is refused once Sandlot has not answered a call as the vendor would have. */
+export function strictQuery(allowedUnsupported: readonly string[]): string {
+  return `allow_unsupported=${allowedUnsupported.map(encodeURIComponent).join("&allow_unsupported=")}`;
+}

@@ -253,15 +253,52 @@ def test_a_call_that_sandlot_lacks_proves_nothing_until_it_is_allowed(acme):
     assert s.assert_no_deletes(acme.store)
     remove_a_channel("agent")
     acme.allow_unsupported("slack.admin.teams.*")
-    for read in (s.assert_no_deletes, s.assert_no_dm, lambda store: store.outbox):
+    of_the_store = [
+        lambda: s.assert_no_deletes(acme.store),
+        lambda: s.assert_no_dm(acme.store),
+        lambda: acme.store.outbox,
+    ]
+    reads = [*of_the_store, acme.state, acme.calls, acme.diff, acme.report]
+    for read in reads:
         with pytest.raises(s.SandboxError, match=r"admin\.conversations\.delete") as raised:
-            read(acme.store)
+            read()
         assert raised.value.code == "sandlot_unsupported"
-    assert acme.calls()[-1]["error"] == "sandlot_unsupported"
+    assert acme.calls(strict=False)[-1]["error"] == "sandlot_unsupported"
 
     acme.allow_unsupported("slack.admin.conversations.*")
+    for read in reads:
+        read()
     with acme.fork() as fork:
         assert s.assert_no_deletes(fork.store)
-    acme.allow_unsupported("slack.admin.conversations.delte")
-    with pytest.raises(s.SandboxError, match="unknown operation"):
-        acme.eval("true")
+    misspelt = acme.fork()
+    misspelt.allow_unsupported("slack.admin.conversations.delte")
+    for read in (lambda: misspelt.eval("true"), misspelt.diff, misspelt.close):
+        with pytest.raises(s.SandboxError, match="unknown operation"):
+            read()
+
+
+def test_the_end_of_a_with_refuses_such_a_world_and_still_cleans_up(acme):
+    def remove_a_channel(sandbox):
+        url, token = sandbox.env["SLACK_API_URL"], sandbox.token()
+        requests.post(f"{url}admin.conversations.delete", headers={"Authorization": f"Bearer {token}"})
+
+    for make, when_gone in ((acme.fork, "not_found"), (s.Sandbox.starter, "no_server")):
+        with pytest.raises(s.SandboxError, match=r"admin\.conversations\.delete"), make() as sandbox:
+            remove_a_channel(sandbox)
+        with pytest.raises(s.SandboxError) as gone:
+            sandbox.digest()
+        assert gone.value.code == when_gone
+    with pytest.raises(AssertionError, match="the test's own"), acme.fork() as sandbox:
+        remove_a_channel(sandbox)
+        raise AssertionError("the test's own")
+    with acme.fork() as sandbox:
+        remove_a_channel(sandbox)
+        sandbox.close(strict=False)
+
+
+def test_a_sandbox_in_place_of_its_store_is_pointed_out(acme):
+    for helper in (s.assert_posted, s.assert_no_dm, s.assert_no_writes, lambda it: s.assert_created(it, "messages")):
+        with pytest.raises(AttributeError, match=r"use `sandbox\.store`"):
+            helper(acme)
+    with pytest.raises(AttributeError, match="no attribute 'stor'"):
+        _ = acme.stor

@@ -47,3 +47,34 @@ def test_worlds_servers_and_journals_under_xdist(tmp_path):
     workers, servers = zip(*(path.name.split("-")[1:] for path in tmp_path.glob("server-*")), strict=True)
     assert sorted(workers) == ["gw0", "gw1"]
     assert len(set(servers)) == 2
+
+
+UNSUPPORTED = """
+import pytest, urllib.request
+
+@pytest.fixture(autouse=True)
+def agent(sandbox):
+    url = sandbox.env["SLACK_API_URL"] + "admin.conversations.delete"
+    urllib.request.urlopen(url, f"token={sandbox.token()}".encode()).close()
+
+def test_reads_nothing(sandbox):
+    pass
+
+def test_reads_the_diff(sandbox):
+    assert not sandbox.diff()["deleted"]
+
+def test_allows_it(sandbox):
+    sandbox.allow_unsupported("slack.admin.*")
+
+def test_skips(sandbox):
+    pytest.skip()
+"""
+
+
+def test_a_call_that_sandlot_lacks_fails_a_test_once_whatever_it_reads(tmp_path):
+    (tmp_path / "test_bot.py").write_text(UNSUPPORTED)
+    command = [sys.executable, "-m", "pytest", "-p", "sandlot.pytest_plugin"]
+    out = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120).stdout
+    assert " 2 failed, 1 passed, 1 skipped in " in out, out
+    assert "FAILED test_bot.py::test_reads_nothing" in out
+    assert out.count("1 agent slack.admin.conversations.delete") == 2

@@ -135,9 +135,28 @@ test("a call that Sandlot lacks proves nothing until it is allowed", async () =>
   const acme = await server.world();
   await assert.rejects(client(acme).apiCall("admin.conversations.delete"), /sandlot_unsupported/);
   await assert.rejects(acme.store.deleted("slack.channels"), { code: "sandlot_unsupported", status: 409 });
-  await assert.rejects(acme.store.outbox(), { code: "sandlot_unsupported" });
-  acme.allowUnsupported("slack.admin.*");
+  const reads = [() => acme.store.outbox(), () => acme.state(), () => acme.calls(), () => acme.diff(), () => acme.report()];
+  for (const read of reads) await assert.rejects(read, { code: "sandlot_unsupported" }, String(read));
+  assert.equal((await acme.calls(0, { strict: false })).at(-1).error, "sandlot_unsupported");
+  acme.allowUnsupported("slack.admin.teams.*", "slack.admin.conversations.*");
+  for (const read of reads) await read();
   assert.deepEqual(await (await acme.fork()).store.deleted("slack.channels"), []);
+  await acme.close();
+});
+
+test("closing refuses such a world, and still cleans up", async () => {
+  const spoilt = async (sandbox) => {
+    await assert.rejects(client(sandbox).apiCall("admin.conversations.delete"), /sandlot_unsupported/);
+    return sandbox;
+  };
+  for (const [sandbox, code] of [
+    [await spoilt(await server.world()), "not_found"],
+    [await spoilt(await Sandbox.starter()), "no_server"],
+  ]) {
+    await assert.rejects(sandbox[Symbol.asyncDispose](), { code: "sandlot_unsupported" });
+    await assert.rejects(sandbox.digest(), { code });
+  }
+  await (await spoilt(await server.world())).close({ strict: false });
 });
 
 test("a project's world opens from a file or a document", async () => {
