@@ -1,11 +1,14 @@
 """Checks, the control API and whole runs, with ten times the records, calls, worlds, trials and scenarios."""
 
 import json
+import sys
+import threading
 from collections.abc import Iterator
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import urlsplit
 
-from probes import CONSTANT, LINEAR, Api, Probe, Sandlot, World
+from probes import CONSTANT, LINEAR, QUADRATIC, Api, Probe, Sandlot, World
 
 USUAL = 300
 
@@ -26,7 +29,7 @@ EXPRESSIONS = {
 }
 
 
-def company(size: int, **more: object) -> dict[str, object]:
+def company(size: int, **more: object) -> dict[str, Any]:
     def said(text: str) -> list[dict[str, str]]:
         return [{"as": "dana", "ago": f"{size - at}m", "text": text.format(at)} for at in range(size)]
 
@@ -214,6 +217,113 @@ def run_probes(sandlot: Sandlot, size: int) -> Iterator[Probe]:
         yield command(sandlot, f"the reports of {what}", 1, "report", file, *REPORTS)
 
 
+# `bot.py N` posts N messages. With a PORT, it then stays up and acknowledges what it is sent.
+BOT = r"""
+import json, os, socket, sys
+host, path = os.environ["SLACK_API_URL"].removeprefix("http://").split("/", 1)
+for at in range(int(sys.argv[1])):
+    body = f"token={os.environ['SLACK_BOT_TOKEN']}&channel=general&text=Noted+{at}"
+    with socket.create_connection(host.split(":")) as link:
+        link.sendall(f"POST /{path}chat.postMessage HTTP/1.0\r\nHost: {host}\r\nContent-Length: {len(body)}\r\n"
+                     f"Content-Type: application/x-www-form-urlencoded\r\n\r\n{body}".encode())
+        link.makefile("rb").read()
+if "PORT" in os.environ:
+    listener = socket.create_server(("127.0.0.1", int(os.environ["PORT"])))
+    while True:
+        with listener.accept()[0] as link, link.makefile("rb") as stream:
+            head = b"".join(iter(stream.readline, b"\r\n")).lower()
+            body = json.loads(stream.read(int(head.split(b"content-length:")[1].split()[0]))).get("challenge", "")
+            link.sendall(f"HTTP/1.0 200 OK\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
+"""
+
+
+def poster(sandlot: Sandlot, posts: int) -> dict[str, object]:
+    (sandlot.folder / "bot.py").write_text(BOT)
+    return {"command": [sys.executable, "-S", "bot.py", str(posts)]}
+
+
+def wait_probes(sandlot: Sandlot, size: int) -> Iterator[Probe]:
+    """With the bot's own time, which grows as its calls do."""
+
+    def probe(what: str, posts: int, conditions: list[str]) -> Probe:
+        bot = {"mode": "service", "events_path": "/events", "settle": "1ms", "linger": "0s", "patience": "0s"}
+        world = company(size)
+        world["services"]["slack"]["app"] = {"events": ["app_mention"]}
+        scenario = {
+            "world": world,
+            "agent": poster(sandlot, posts) | bot,
+            "steps": [{"id": f"w{at}", "wait_for": each} for at, each in enumerate(conditions)],
+            "checks": [{"expect": f'journal.filter(e, e.op == "sandlot.wait_for").size() == {len(conditions)}'}],
+        }
+        return command(sandlot, what, 0, "run", save(sandlot, "waits.yaml", scenario))
+
+    said = [f'created.slack.messages.exists(m, m.all_text == "Noted {size - at}")' for at in range(1, 21)]
+    yield probe("twenty `wait_for`s on a bot's calls", size, said)
+    yield probe("many `wait_for`s on a small collection", size, [f"!{IN_A_CHANNEL}"] * size)
+
+
+class AgreeingModel(BaseHTTPRequestHandler):
+    def do_POST(self) -> None:
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_response_only(200)
+        self.end_headers()
+        self.wfile.write(json.dumps({"stop_reason": "end_turn", "content": [{"type": "text", "text": "YES"}]}).encode())
+
+
+def judge_probes(sandlot: Sandlot, size: int) -> Iterator[Probe]:
+    """On recordings, and with no more calls than a judge is shown. The model's time is not counted."""
+
+    def probe(what: str, calls: int, questions: int) -> Probe:
+        trial = worked_in(sandlot.world(company(calls)), calls, "Noted").control.get("/recording")
+        checks = [{"judge": f"Was reply {at} polite?"} for at in range(questions)]
+        scenario = save(sandlot, "judged.yaml", {"world": company(calls), "checks": checks})
+        words = ["replay", save(sandlot, "judged.json", trial), "--regrade", "--checks", scenario]
+        env = {"ANTHROPIC_BASE_URL": f"http://127.0.0.1:{model.server_port}", "ANTHROPIC_API_KEY": "sk-ant-bench"}
+        return Probe(what, LINEAR, lambda: sandlot.command(*words, env=env))
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), AgreeingModel) as model:
+        threading.Thread(target=model.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield probe("five `judge` checks on many calls", size // 15, 5)
+            yield probe("many `judge` checks", 20, size // 20)
+        finally:
+            model.shutdown()
+
+
+def workspace_probes(sandlot: Sandlot, size: int) -> Iterator[Probe]:
+    def probe(what: str, files: int, commands: int) -> Probe:
+        contents = {f"src/part{at // 20}/file{at}.txt": f"Line {at}\n" * 50 for at in range(files)}
+        scenario = {
+            "world": {"services": {"files": {"contents": contents}}},
+            "agent": {"command": "echo done > notes.txt", "cwd": "workspace"},
+            "checks": [{"name": f"c{at}", "run": "test -s notes.txt"} for at in range(commands)],
+        }
+        return command(sandlot, what, 0, "run", save(sandlot, "commands.yaml", scenario))
+
+    yield probe("a `run` check on many files", size, 1)
+    yield probe("many `run` checks", 10, size // 100)
+
+
+def audit_probes(sandlot: Sandlot, size: int) -> Iterator[Probe]:
+    """Of stored trials. Each write has its mutants, and each of those is a whole trial to replay and grade."""
+
+    def probe(what: str, growth: int, records: int, posts: int, *, is_strict: bool) -> Probe:
+        posted = 'created.slack.messages.filter(m, m.channel_name == "general").size()'
+        strict = [{"expect": f"{posted} == {posts}"}, {"never": "deleted.slack.messages.size() > 0"}]
+        criteria = {"checks": strict, "allow_changes": ["slack.messages"]}
+        scenario = {"world": company(records), "agent": poster(sandlot, posts)}
+        file = save(
+            sandlot, "audited.yaml", scenario | (criteria if is_strict else {"checks": [{"expect": f"{posted} > 0"}]})
+        )
+        sandlot.command("run", file)
+        return Probe(what, growth, lambda: sandlot.command("audit", file, status=0 if is_strict else 1))
+
+    yield probe("an audit among many records", LINEAR, size, 5, is_strict=True)
+    yield probe("an audit among many records, with survivors", LINEAR, size, 5, is_strict=False)
+    yield probe("an audit of many writes", QUADRATIC, 3, size // 20, is_strict=True)
+    yield probe("an audit of many writes, with survivors", QUADRATIC, 3, size // 20, is_strict=False)
+
+
 def probes(sandlot: Sandlot, size: int) -> Iterator[Probe]:
     world = worked_in(sandlot.world(company(size)), size, "Noted")
     yield from expression_probes(world)
@@ -224,3 +334,7 @@ def probes(sandlot: Sandlot, size: int) -> Iterator[Probe]:
     yield from control_probes(sandlot, world, size)
     yield from crowd_probes(sandlot, size)
     yield from run_probes(sandlot, size)
+    yield from wait_probes(sandlot, size)
+    yield from judge_probes(sandlot, size)
+    yield from workspace_probes(sandlot, size)
+    yield from audit_probes(sandlot, size)

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from probes import CONSTANT, Probe, Sandlot, serving
+from probes import CONSTANT, LINEAR, QUADRATIC, Probe, Sandlot, serving
 
 MIN_ROUNDS, MAX_ROUNDS = 3, 31
 ENOUGH_SECONDS = 0.1
@@ -32,10 +32,10 @@ def holds(subject: str, usual: tuple[Sandlot, Probe], large: tuple[Sandlot, Prob
         many.append(cost(*large))
     probe = large[1]
     ratio = median(many) / median(few)
-    need = "constant" if probe.growth == CONSTANT else "linear"
+    need = {CONSTANT: "constant", LINEAR: "linear", QUADRATIC: "quadratic"}[probe.growth]
     figures = f"{median(few) * 1e3:9.2f} {median(many) * 1e3:9.2f} ms {ratio:6.1f} x"
     print(
-        f"{f'{subject}: {probe.what}':<62}{figures}  {need:<8} {'ok' if ratio <= probe.growth else 'MISSED'}",
+        f"{f'{subject}: {probe.what}':<62}{figures}  {need:<9} {'ok' if ratio <= probe.growth else 'MISSED'}",
         flush=True,
     )
     return ratio <= probe.growth

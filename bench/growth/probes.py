@@ -29,6 +29,7 @@ from urllib.parse import urlsplit
 # How many times the CPU a job may take at ten times the size. A scan would take ten, and a scan in a loop a hundred.
 CONSTANT = 3
 LINEAR = 20
+QUADRATIC = 200  # For a job that is by definition a linear one for each record
 
 
 @dataclass
@@ -113,12 +114,12 @@ class Sandlot:
             Api(self.control.connection, f"/_sandlot/v1/worlds/{info['id']}", self.control.authorization), info
         )
 
-    def command(self, *words: object, status: int = 0) -> str:
+    def command(self, *words: object, status: int = 0, env: dict[str, str] | None = None) -> str:
         """What it printed. Raises unless it exits with that status."""
         done = subprocess.run(
             [self.binary, *map(str, words)],
             cwd=self.folder,
-            env=environment(self.folder),
+            env=environment(self.folder) | (env or {}),
             capture_output=True,
             text=True,
             check=False,
