@@ -5,6 +5,7 @@
 #include <boost/smart_ptr/intrusive_ref_counter.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -37,6 +38,28 @@ class PersistentMap {
       const int order = Order()(key, node->key);
       if (order == 0) return &node->mapped;
       node = (order < 0 ? node->left : node->right).get();
+    }
+    return nullptr;
+  }
+
+  /// How many keys are lower than this one, which need not be in the map.
+  std::size_t count_below(const auto& key) const {
+    std::size_t count = 0;
+    for (const Node* node = root_.get(); node != nullptr;) {
+      const bool is_below = Order()(key, node->key) > 0;
+      if (is_below) count += count_of(node->left) + 1;
+      node = (is_below ? node->right : node->left).get();
+    }
+    return count;
+  }
+
+  /// The key that has `position` keys below it; null past the last.
+  const Key* key_at(std::size_t position) const {
+    for (const Node* node = root_.get(); node != nullptr;) {
+      const std::size_t lower = count_of(node->left);
+      if (position == lower) return &node->key;
+      node = (position < lower ? node->left : node->right).get();
+      if (position > lower) position -= lower + 1;
     }
     return nullptr;
   }
@@ -101,16 +124,22 @@ class PersistentMap {
  private:
   struct Node;
   using Link = boost::intrusive_ptr<Node>;
+  static constexpr int too_many = std::numeric_limits<std::uint16_t>::max();
 
   struct Node : boost::intrusive_ref_counter<Node> {
     Node(Link lower, Key own_key, Mapped own_mapped, Link higher)
-        : height(1 + std::max(height_of(lower), height_of(higher))),
-          left(std::move(lower)),
-          right(std::move(higher)),
-          key(std::move(own_key)),
-          mapped(std::move(own_mapped)) {}
+        : left(std::move(lower)), right(std::move(higher)), key(std::move(own_key)), mapped(std::move(own_mapped)) {
+      measure();
+    }
 
-    std::int32_t height;
+    void measure() {
+      height = static_cast<std::int16_t>(1 + std::max(height_of(left), height_of(right)));
+      count = static_cast<std::uint16_t>(std::min(1 + (left ? left->count : 0) + (right ? right->count : 0), too_many));
+    }
+
+    std::int16_t height = 0;
+    /// Of the subtree's entries, up to `too_many`. A wider one would make every node larger.
+    std::uint16_t count = 0;
     Link left;
     Link right;
     Key key;
@@ -151,6 +180,11 @@ class PersistentMap {
   PersistentMap(Link root, std::size_t size) : root_(std::move(root)), size_(size) {}
 
   static int height_of(const Link& link) { return link ? link->height : 0; }
+
+  static std::size_t count_of(const Link& link) {
+    if (!link) return 0;
+    return link->count < too_many ? link->count : count_of(link->left) + 1 + count_of(link->right);
+  }
 
   static Link join(Link left, const Node& entry, Link right) {
     return Link(new Node(std::move(left), entry.key, entry.mapped, std::move(right)));
@@ -222,7 +256,7 @@ class PersistentMap {
     insert_in_place<false>(order < 0 ? node.left : node.right, key, mapped, added);
     const int left = height_of(node.left);
     const int right = height_of(node.right);
-    node.height = 1 + std::max(left, right);
+    node.measure();
     const bool is_in_shape = IsRoot ? right <= tallest_right : std::max(left - right, right - left) <= 1;
     if (!is_in_shape) link = rejoin(node.left, node, node.right);
   }

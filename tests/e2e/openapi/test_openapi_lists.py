@@ -4,6 +4,7 @@ import re
 import urllib.parse
 
 import pytest
+import sketches
 
 TEXT = {"type": "string"}
 NUMBER = {"type": "integer"}
@@ -343,3 +344,26 @@ def test_a_search_does_not_see_a_records_place_in_the_order(api):
     add(client, "b", rank=7)
     assert titles(client.get("/tasks?q=2")) == "a"
     assert titles(client.get("/tasks?q=1")) == ""
+
+
+@pytest.mark.parametrize("order", ["asc", "desc"])
+def test_every_offset_among_a_parents_records_with_gaps(api, order):
+    note = sketches.thing(id=sketches.own(NUMBER), title=TEXT)
+    paths = sketches.crud("/books", note) | sketches.crud("/books/{book_id}/notes", note)
+    slots = {"offset": NUMBER, "limit": NUMBER, "order": choice("asc", "desc")}
+    paths["/books/{book_id}/notes"]["get"] = sketches.op(
+        gives=shape(total=NUMBER, data=sketches.many(note)),
+        parameters=[{"name": name, "in": "query", "schema": schema} for name, schema in slots.items()],
+    )
+    client = api(sketches.described(paths))
+    lists = [f"/books/{client.post('/books', {}).json['id']}/notes" for _ in range(4)]
+    for title in "abcdef":
+        for path in lists[:1] + lists[2:]:
+            made = client.post(path, {"title": title}).json
+            if title in "be":
+                client.delete(f"{path}/{made['id']}")
+    kept = "acdf" if order == "asc" else "fdca"
+    for path, expected in zip(lists, [kept, "", kept, kept], strict=True):
+        for offset in range(6):
+            reply = client.get(path, query={"offset": offset, "limit": 2, "order": order})
+            assert (titles(reply), reply.json["total"]) == (expected[offset : offset + 2], len(expected))

@@ -88,6 +88,32 @@ TEST_CASE("ascend and descend start at the bound and stop when asked") {
   });
 }
 
+TEST_CASE("count_below and key_at agree with the order of the keys") {
+  check_property([] {
+    const auto versions = any_history();
+    const auto& [map, model] = any_of(versions);
+    for (int key = -1; key <= key_count; ++key) {
+      const auto above = model.lower_bound(key);
+      const auto position = static_cast<std::size_t>(std::distance(model.begin(), above));
+      RC_ASSERT(map.count_below(key) == position);
+      RC_ASSERT(value_at(map.key_at(position)) == (above == model.end() ? -1 : above->first));
+    }
+  });
+}
+
+TEST_CASE("positions hold in a map with more entries than a node counts") {
+  constexpr int count = 300'000;
+  Map map;
+  for (int key = 0; key < count; ++key) map.assign(key, 0);
+  map = map.erase(0);
+  for (const int key : {1, 65'535, 65'536, 65'537, 200'000, count - 1}) {
+    const auto position = static_cast<std::size_t>(key - 1);
+    CHECK(map.count_below(key) == position);
+    CHECK(value_at(map.key_at(position)) == key);
+  }
+  CHECK(map.key_at(map.size()) == nullptr);
+}
+
 TEST_CASE("for_each_unshared finds every difference, once and in order") {
   check_property([] {
     const auto versions = any_history();

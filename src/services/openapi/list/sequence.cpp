@@ -1,10 +1,22 @@
 #include "services/openapi/list/sequence.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "services/openapi/list/compare.hpp"
 
 namespace sandlot::openapi::list {
+namespace {
+
+/// The positions, among all the records, of the first candidate and of what follows the last.
+std::pair<std::int64_t, std::int64_t> extent_of(const Candidates& candidates) {
+  const auto position = [&](std::string_view key) {
+    return static_cast<std::int64_t>(candidates.records.count_below(key));
+  };
+  return {position(candidates.prefix), position(candidates.prefix + '\xff')};
+}
+
+}  // namespace
 
 /// `from` is left out; an empty one is the start.
 void Sequence::walk_keys(std::string_view from, bool downwards, const auto& visit) const {
@@ -58,7 +70,16 @@ std::int64_t Sequence::walk(const std::optional<Position>& from, bool backwards,
   };
   if (order_.keys.empty()) {
     const bool accepts_all = matcher_.accepts_all();
-    walk_keys(from ? from->key : "", backwards != order_.newest_first, [&](const Value& key, const Value& record) {
+    const bool downwards = backwards != order_.newest_first;
+    std::string_view start = from ? from->key : std::string_view();
+    if (accepts_all && !from && to_skip > 0) {
+      const auto [first, end] = extent_of(candidates_);
+      skipped = std::min(to_skip, end - first);
+      if (skipped == 0) return 0;
+      const std::int64_t last_skipped = downwards ? end - skipped : first + skipped - 1;
+      start = candidates_.records.key_at(static_cast<std::size_t>(last_skipped))->text();
+    }
+    walk_keys(start, downwards, [&](const Value& key, const Value& record) {
       return !(accepts_all || matcher_.accepts(record)) || skips() || visit({{key.string()}, record});
     });
     return skipped;
@@ -76,17 +97,9 @@ std::int64_t Sequence::walk(const std::optional<Position>& from, bool backwards,
 
 std::int64_t Sequence::size() const {
   if (size_) return *size_;
-  const auto is_inside = [&](std::string_view end, bool downwards) {
-    bool inside = true;
-    const auto look = [&](const Value& key, const Value&) {
-      inside = key.text().starts_with(candidates_.prefix);
-      return false;
-    };
-    downwards ? candidates_.records.descend(end, look) : candidates_.records.ascend(end, look);
-    return inside;
-  };
-  if (matcher_.accepts_all() && is_inside("", false) && is_inside("\xff", true)) {
-    return *(size_ = static_cast<std::int64_t>(candidates_.records.size()));
+  if (matcher_.accepts_all()) {
+    const auto [first, end] = extent_of(candidates_);
+    return end - first;
   }
   std::int64_t count = 0;
   walk_keys({}, false, [&](const Value&, const Value& record) {

@@ -19,7 +19,7 @@ struct Row {
 };
 
 /// The records that a request's filters accept, in its order. Unless they are sorted by a field, a walk costs only the
-/// records that it passes.
+/// records that it passes; without a filter, not even those that it skips.
 class Sequence {
  public:
   Sequence(const Candidates& candidates, const Matcher& matcher, const Order& order);
