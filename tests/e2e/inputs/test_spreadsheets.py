@@ -14,6 +14,9 @@ ITEM = record(
     paid={"type": "boolean"},
     due=TEXT | {"format": "date"},
     sent=TEXT | {"format": "date-time"},
+    tags=many(TEXT),
+    sizes=many({"type": "number"}),
+    bins=many({"type": "integer"}),
 )
 API = {
     "openapi": "3.0.3",
@@ -82,6 +85,23 @@ def load(project):
     return run
 
 
+@pytest.mark.parametrize(
+    ("contents", "field", "items"),
+    [
+        ('id,tags\na,"{x,y;z}"\n', "tags", ["x", "y;z"]),
+        ("id,tags\na,{}\n", "tags", []),
+        ('id,bins\na,"{1,234}"\n', "bins", [1, 234]),
+        ('id,bins\na,"101,102"\n', "bins", [101, 102]),
+        ("id;bins\na;1,5\n", "bins", [1, 5]),
+        ('id,sizes\na,"1,5"\n', "sizes", [1, 5]),
+        ("id;sizes\na;1, 5\n", "sizes", [1, 5]),
+        ("id;sizes\na;1,5|2\n", "sizes", [1.5, 2]),
+    ],
+)
+def test_a_list_in_a_cell(load, contents, field, items):
+    assert load(contents)[0][field] == items
+
+
 @pytest.mark.parametrize("name", EXPORTS)
 def test_every_export_gives_the_same_records(load, name):
     records = load(EXPORTS[name].replace("\n", "\r\n").encode("utf-16"), name)
@@ -103,6 +123,13 @@ def test_every_export_gives_the_same_records(load, name):
         ("id,price\na,$12.50\n", "2:3", "without a unit"),
         ("id,name\na,#N/A\n", "2:3", "a spreadsheet's error"),
         ("id,name\na,System.Object[]\n", "2:3", "PowerShell wrote"),
+        ("id;sizes\na;1,5\n", "2:3", "could separate two numbers or be part of one"),
+        ('id,price,sizes\na,"2,5","1,5, 2,5"\n', "2:9", "could separate two numbers"),
+        ('id,bins\na,"1,234"\n', "2:3", "could separate two numbers"),
+        ('id,tags\na,"{x,""y z""}"\n', "2:3", "array_to_json"),
+        ('id,tags\na,"{x,NULL}"\n', "2:3", "array_to_json"),
+        ("id,name\n--,----\na,Ada\n", "2:1", "a line of dashes"),
+        ('\ufeffid,name\na,Ada\n\ufeff"id","name"\nb,Bo\n', "3:2", "the header is repeated"),
         ("id,price\na,1.5\nb,2\nGrand Total,3.5\n", "4:1", "a total of those above it"),
         ("a,Ada,1\nid,name,price\nz,Zoe,2\n", "1:1", "the header is below it, on line 2"),
         ("a,Ada,1\nz,Zoe,2\n", "1:1", "the file needs a header"),

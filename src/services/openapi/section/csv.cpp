@@ -10,6 +10,7 @@ namespace sandlot::openapi::section {
 namespace {
 
 constexpr std::string_view separators = ",;\t|";
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 /// In the first line.
 char commonest_separator(std::string_view text) {
@@ -38,6 +39,8 @@ class Reader {
   }
 
   Row row() {
+    // Files that were joined each bring their own.
+    if (text_.substr(at_).starts_with(byte_order_mark)) at_ += byte_order_mark.size();
     Row row{cell()};
     while (take(separator_)) row.push_back(cell());
     take('\r');

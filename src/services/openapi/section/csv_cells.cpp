@@ -39,6 +39,22 @@ bool is_rounded(std::string_view text) {
   return text.size() == 4 && text.starts_with("E+") && parse_decimal(text.substr(2)) >= 11;
 }
 
+/// 1,234 and 12,345,678, but not 101,102.
+bool looks_like_thousands(std::string_view text) {
+  if (const auto first = scan::take_digits(text); first.empty() || first.size() > 2 || text.empty()) return false;
+  while (scan::take(text, ",")) {
+    if (scan::take_digits(text).size() != 3) return false;
+  }
+  return text.empty() || text.starts_with('.');
+}
+
+bool has_comma_between_digits(std::string_view text) {
+  for (std::size_t at = 1; at + 1 < text.size(); ++at) {
+    if (text[at] == ',' && is_ascii_digit(text[at - 1]) && is_ascii_digit(text[at + 1])) return true;
+  }
+  return false;
+}
+
 /// ="01234" is how an export keeps a spreadsheet from dropping the zero.
 std::string_view without_formula(std::string_view text) {
   const bool is_formula = text.starts_with("=\"") && text.find('"', 2) == text.size() - 1;
@@ -127,7 +143,24 @@ Value Typist::number(const Cell& cell, std::string_view text, Type type) const {
 }
 
 Value Typist::list(const Cell& cell, const Schema& item, std::string_view text) const {
-  const auto mark = text.find_first_of(";|");
+  text = trim(text);
+  const bool is_postgresql_array = text.starts_with('{') && text.ends_with('}') &&
+                                   item.outline().type != Type::object && parse_json(text).value_or({}).size() == 0;
+  if (is_postgresql_array) {
+    text = text.substr(1, text.size() - 2);
+    if (text.find_first_of("\"{") != std::string_view::npos || std::ranges::count(split(text, ','), "NULL") > 0)
+      fail(cell, "this PostgreSQL array has quotes, NULL or arrays in it", "export it with array_to_json");
+  }
+  const auto mark = is_postgresql_array ? std::string_view::npos : text.find_first_of(";|");
+  if (mark == std::string_view::npos && !is_postgresql_array && is_numeric(item)) {
+    const bool has_decimal_commas = mark_ == DecimalMark::comma || (mark_ == DecimalMark::unknown && separator_ != ',');
+    const bool may_be_fraction =
+        item.outline().type == Type::number && has_decimal_commas && has_comma_between_digits(text);
+    if (may_be_fraction || looks_like_thousands(text)) {
+      fail(cell, fmt::format("a comma in {} could separate two numbers or be part of one", abbreviate(text, 60)),
+           "write the list as JSON, in square brackets");
+    }
+  }
   std::vector<Value> items;
   for (const std::string_view piece : split(text, mark != std::string_view::npos ? text[mark] : ',')) {
     if (!trim(piece).empty()) items.push_back(value(cell, item, trim(piece)));

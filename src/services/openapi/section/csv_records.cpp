@@ -111,6 +111,12 @@ std::vector<Column> read_header(const Source& source, const Row& row, const Fiel
   return columns;
 }
 
+/// As database clients and Markdown draw below a header.
+bool is_rule(const Row& row) {
+  return std::ranges::all_of(row,
+                             [](const Cell& cell) { return cell.text.find_first_not_of("-=:") == std::string::npos; });
+}
+
 /// Notices a spreadsheet's row of totals, which would otherwise be one more record.
 class Totals {
  public:
@@ -192,6 +198,7 @@ std::vector<Node> read_csv_records(std::string name, std::string text, const Fie
   for (const Row& row : rows) {
     if (std::ranges::equal(row, table.rows.front(), {}, &Cell::text, &Cell::text))
       source.fail(row.front().begin, row.back().end, "the header is repeated here");
+    if (is_rule(row)) source.fail(row.front().begin, row.back().end, "this row is only a line of dashes", "remove it");
     if (row.size() < width) {
       source.fail(row.front().begin, row.back().end,
                   fmt::format("this row has {}, but the header has {}", count_of(row.size(), "cell"), width));
