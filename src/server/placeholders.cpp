@@ -98,6 +98,13 @@ std::string concatenate(std::initializer_list<std::string_view> pieces) {
   return text;
 }
 
+/// ASCII text as a file in UTF-16 has it, in either byte order.
+std::string in_utf16(std::string_view text) {
+  std::string wide;
+  for (const char each : text) wide.append(wide.empty() ? 0 : 1, '\0').push_back(each);
+  return wide;
+}
+
 /// Tests sixteen places at a time for the anchor's first, middle and last bytes. `string_view::find` stops at every
 /// byte that starts the anchor, and `memmem` first builds a table, which costs more than searching a usual text.
 std::size_t find_anchor(std::string_view text, std::string_view anchor, std::size_t from) {
@@ -312,7 +319,7 @@ Replacement scrub_token(Surroundings& around, const Site& site, std::string_view
   if (!bearer) return {};
   around.after.remove_prefix(length);
   const Claims& claims = bearer->claims;
-  return claims.world == world_id ? token_placeholder(claims) : std::string(token_placeholder_start) + "other";
+  return claims.world == world_id ? token_placeholder(claims) : concatenate({token_placeholder_start, "other"});
 }
 
 Replacement scrub_world_id(Surroundings& around, const Site& site, std::string_view world_id) {
@@ -365,6 +372,10 @@ std::optional<std::string> Placeholders::scrubbed_text(std::string_view text) co
   }
   Rewriter rewriter(text);
   for (const auto& [secret, placeholder] : site_.redactions) rewriter.replace_literal(secret, placeholder);
+  if (!site_.redactions.empty() && text.find('\0') != none) {
+    for (const auto& [secret, placeholder] : site_.redactions)
+      rewriter.replace_literal(in_utf16(secret), in_utf16(placeholder));
+  }
   rewriter.replace(token_marker, [&](Surroundings& around) { return scrub_token(around, site_, world_.id); });
   // A world's secrets are all hexadecimal, and of one length.
   if (!world_.secrets.empty() && has_hex_run(rewriter.text(), world_.secrets.begin()->second.size())) {
