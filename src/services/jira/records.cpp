@@ -1,4 +1,5 @@
 #include "services/jira/records.hpp"
+#include "services/common/lookup.hpp"
 
 #include <fmt/core.h>
 
@@ -317,11 +318,8 @@ Value find_by_id(const World& world, const Collection& collection, const Value& 
   return world.find(collection, id_key(id));
 }
 
-Value find_by(const World& world, const Collection& collection, std::string_view index, std::string_view key) {
-  const Records records = world.index(collection, index);
-  const std::string lower = to_lower(key);
-  const Value* found = records.find(std::string_view(lower));
-  return found != nullptr ? *found : Value();
+Value find_in_any_case(const World& world, const Collection& collection, std::string_view index, std::string_view key) {
+  return find_by(world, collection, index, to_lower(key));
 }
 
 std::vector<Value> owned_by(const World& world, const Collection& collection, std::string_view index, const Value& id) {

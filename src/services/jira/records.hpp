@@ -71,8 +71,8 @@ Value id_number(const Value& id);
 
 /// Null if there is no such record, as is the next.
 Value find_by_id(const World& world, const Collection& collection, const Value& id);
-/// The key may be in any case.
-Value find_by(const World& world, const Collection& collection, std::string_view index, std::string_view key);
+/// In an index whose keys are in lower case.
+Value find_in_any_case(const World& world, const Collection& collection, std::string_view index, std::string_view key);
 
 /// What an index holds under one owner's id, oldest first.
 std::vector<Value> owned_by(const World& world, const Collection& collection, std::string_view index, const Value& id);

@@ -72,7 +72,7 @@ Value audience_of(const World& world, const Collection& collection, const Value&
   if (record["entity"] == "comment") return find_by_id(world, comments(), record["entity_id"])["visible_to"];
   if (record["entity"] == "worklog") return find_by_id(world, worklogs(), record["entity_id"])["visible_to"];
   if (!record["visible_to"].is_null()) return record["visible_to"];
-  return find_by(world, projects(), "key", record["project"].text())["visible_to"];
+  return find_in_any_case(world, projects(), "key", record["project"].text())["visible_to"];
 }
 
 void note_text(Transaction& tx, const Collection& source, const Value& before, const Value& after,

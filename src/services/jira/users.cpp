@@ -24,12 +24,12 @@ std::string group_id_of(std::string_view name) { return uuid_of(seed_of("group",
 Value find_user(const World& world, const Value& account_id) { return world.find(users(), account_id.text()); }
 
 Value user_with_handle(const World& world, std::string_view handle) {
-  return find_by(world, users(), "handle", handle);
+  return find_in_any_case(world, users(), "handle", handle);
 }
 
 Value find_person(const World& world, std::string_view text) {
   Value user = user_with_handle(world, text.substr(text.starts_with('@') ? 1 : 0));
-  if (user.is_null()) user = find_by(world, users(), "email", text);
+  if (user.is_null()) user = find_in_any_case(world, users(), "email", text);
   return user.is_null() ? world.find(users(), text) : user;
 }
 

@@ -217,7 +217,7 @@ Reply get_description(Context& context) {
 
 Value require_intent(const Context& context) {
   const std::string_view id = context.args["transaction"].text();
-  Value intent = find_indexed(context.tx.world(), intents(), "transaction", id);
+  Value intent = find_by(context.tx.world(), intents(), "transaction", id);
   if (may_see(context, intent)) return intent;
   if (id.starts_with("txn_") && !is_type_id("txn", id) && intent.is_null()) {
     throw failure(400, "invalid_transaction_id", "a transaction id is txn_ and 26 digits of base 32");

@@ -72,7 +72,7 @@ Value find_request(const Context& context) {
   const std::string_view id = context.args["approval"].text();
   Value found = world.find(approvals(), id);
   if (!found.is_null()) return found;
-  const Value intent = find_indexed(world, intents(), "transaction", id);
+  const Value intent = find_by(world, intents(), "transaction", id);
   for (const Value& each : intent["approvals"].items()) {
     found = world.find(approvals(), each.text());
     if (found["status"] == "pending" && found["approvers"].contains(context.actor.handle)) break;

@@ -166,7 +166,7 @@ class Case {
 
   /// The money leaves now, so today's rules judge it. The totals have the hold in them, less what this frees.
   std::optional<Objection> capture_hold(const Value& hold, Deal deal) {
-    const Value placing = find_indexed(world(), intents(), "transaction", hold["transaction"].text());
+    const Value placing = find_by(world(), intents(), "transaction", hold["transaction"].text());
     if (deal.justification == "") deal.justification = placing["all_text"];
     if (deal.evidence.is_null()) deal.evidence = placing["evidence"];
     deal.is_counted = true;
@@ -270,7 +270,7 @@ std::string read_payee(const Value& sent) {
 }
 
 Reply submit(Transaction& tx, const Intent& intent) {
-  const Value stored = find_indexed(tx.world(), intents(), "transaction", intent.transaction.text());
+  const Value stored = find_by(tx.world(), intents(), "transaction", intent.transaction.text());
   if (!stored.is_null()) return replay(tx.world(), intent, stored);
   const auto policy = policy_in_force(tx.world());
   if (!policy) throw failure(409, "no_active_policy", "this ledger has no policy");

@@ -296,14 +296,8 @@ std::string account_id(std::string_view role, std::string_view currency) {
   return type_id("acc", sha1(chart + account_name(role, currency)));
 }
 
-Value find_indexed(const World& world, const Collection& collection, std::string_view index, std::string_view key) {
-  const Records records = world.index(collection, index);
-  const Value* found = records.find(key);
-  return found != nullptr ? *found : Value();
-}
-
 Value find_agent(const World& world, std::string_view name) {
-  return name.starts_with("agent://") ? find_indexed(world, agents(), "uri", name) : world.find(agents(), name);
+  return name.starts_with("agent://") ? find_by(world, agents(), "uri", name) : world.find(agents(), name);
 }
 
 Value find_vendor(const World& world, std::string_view name) {

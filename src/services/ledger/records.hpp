@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "services/common/lookup.hpp"
 #include "services/common/objects.hpp"
 #include "services/ledger/ledger.hpp"
 
@@ -68,9 +69,7 @@ std::string account_name(std::string_view role, std::string_view currency);
 /// Of Axorum's default chart, whose ids clients work out for themselves. `role` is "spend", "payable" and so on.
 std::string account_id(std::string_view role, std::string_view currency);
 
-/// Null if there is none.
-Value find_indexed(const World& world, const Collection& collection, std::string_view index, std::string_view key);
-/// By its name or its URI.
+/// By its name or its URI; null if there is none.
 Value find_agent(const World& world, std::string_view name);
 /// By its key or an alias, in any case.
 Value find_vendor(const World& world, std::string_view name);

@@ -138,8 +138,7 @@ Value require_subject(const Context& context, const Collection& collection, std:
   const World& world = context.tx.world();
   const std::string_view id = context.args[noun].text();
   Value record = world.find(collection, id);
-  if (record.is_null())
-    record = world.find(collection, find_indexed(world, intents(), "transaction", id)["subject"].text());
+  if (record.is_null()) record = world.find(collection, find_by(world, intents(), "transaction", id)["subject"].text());
   if (may_see(context, record)) return record;
   throw failure(404, fmt::format("unknown_{}", noun), fmt::format("there is no such {}", noun));
 }

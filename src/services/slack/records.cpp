@@ -162,10 +162,4 @@ std::string party_key(const Value& members) {
   return join(ids, " ");
 }
 
-Value find_by(const World& world, const Collection& collection, std::string_view index, std::string_view key) {
-  const Records records = world.index(collection, index);
-  const Value* record = records.find(key);
-  return record != nullptr ? *record : Value();
-}
-
 }  // namespace sandlot::slack

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "services/common/lookup.hpp"
 #include "world/world.hpp"
 
 /// What a Slack workspace stores.
@@ -34,8 +35,6 @@ Value app(const World& world);
 std::string key_in(std::string_view owner, std::string_view key);
 /// The same for the same user ids in any order.
 std::string party_key(const Value& members);
-/// Null if the index has no such key.
-Value find_by(const World& world, const Collection& collection, std::string_view index, std::string_view key);
 
 inline bool is_reply(const Value& message) {
   return !message["thread_ts"].is_null() && message["thread_ts"] != message["ts"];

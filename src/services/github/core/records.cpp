@@ -27,12 +27,6 @@ std::string id_key(std::int64_t id) { return fmt::format("{:012}", id); }
 std::string key_in(std::int64_t owner_id, std::string_view rest) { return fmt::format("{:012}/{}", owner_id, rest); }
 std::string key_in(std::int64_t owner_id, std::int64_t id) { return fmt::format("{:012}/{:012}", owner_id, id); }
 
-Value find_by(const World& world, const Collection& collection, std::string_view index, std::string_view key) {
-  const Records records = world.index(collection, index);
-  const Value* found = records.find(key);
-  return found != nullptr ? *found : Value();
-}
-
 void erase_under(Transaction& tx, const Collection& collection, std::string_view prefix, Authorship authorship) {
   const Records records = tx.world().records(collection);
   records.ascend(prefix, [&](const Value& key, const Value&) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "services/common/lookup.hpp"
 #include "services/common/paging.hpp"
 #include "world/transaction.hpp"
 
@@ -24,8 +25,6 @@ std::string id_key(std::int64_t id);
 std::string key_in(std::int64_t owner_id, std::string_view rest = {});
 std::string key_in(std::int64_t owner_id, std::int64_t id);
 
-/// Null if the index has no such key.
-Value find_by(const World& world, const Collection& collection, std::string_view index, std::string_view key);
 void erase_under(Transaction& tx, const Collection& collection, std::string_view prefix,
                  Authorship authorship = Authorship::direct);
 

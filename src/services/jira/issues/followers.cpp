@@ -100,7 +100,7 @@ Reply remove_vote(Context& context) {
 }  // namespace
 
 Value find_follower(const World& world, const Collection& collection, const Value& issue, const Value& user) {
-  return find_by(world, collection, "account", key_in(issue["id"]) + user["accountId"].string());
+  return find_in_any_case(world, collection, "account", key_in(issue["id"]) + user["accountId"].string());
 }
 
 void add_follower(const Editor& editor, const Collection& collection, const Value& issue, const Value& user,

@@ -115,7 +115,7 @@ void erase_parts(Transaction& tx, const Collection& collection, const Value& iss
 
 Value find_issue(const World& world, const Value& id_or_key) {
   if (!id_key(id_or_key).empty()) return find_by_id(world, issues(), id_or_key);
-  Value issue = find_by(world, issues(), "key", id_or_key.text());
+  Value issue = find_in_any_case(world, issues(), "key", id_or_key.text());
   if (!issue.is_null()) return issue;
   return find_by_id(world, issues(), world.find(settings(), former_key_setting(id_or_key.text())));
 }

@@ -46,7 +46,7 @@ Value save_listed(Transaction& tx, const Collection& collection, const Value& pr
 }  // namespace
 
 Value find_project(const World& world, const Value& id_or_key) {
-  return id_key(id_or_key).empty() ? find_by(world, projects(), "key", id_or_key.text())
+  return id_key(id_or_key).empty() ? find_in_any_case(world, projects(), "key", id_or_key.text())
                                    : find_by_id(world, projects(), id_or_key);
 }
 
