@@ -14,6 +14,9 @@
 namespace sandlot {
 namespace {
 
+/// Each is checked together with all those before it.
+constexpr std::size_t max_definitions = 1000;
+
 bool is_identifier(const std::string& name) {
   // A keyword such as `true` would parse too, but would check without a variable behind it.
   const auto parsed = expr::Expression::parse(name);
@@ -47,6 +50,8 @@ class CriteriaReader {
 
  private:
   void read_definition(const Node& node) {
+    if (scope_.definitions.size() == max_definitions)
+      node.key().fail(fmt::format("`let` has more than {} names", max_definitions), "put data into one list or map");
     const std::string name = node.key().text();
     if (std::ranges::find(scope_.variables, name, &expr::Variable::name) != scope_.variables.end()) {
       node.key().fail(fmt::format("\"{}\" already has a meaning in checks", name), "choose another name");

@@ -29,6 +29,12 @@ def laughs():
         ("Nesting", "deep.json", lambda: '{"checks": ' + "[" * 1_000_000, "more than {} deep"),
         ("What a YAML file's aliases add", "laughs.yaml", laughs, "more than {} MiB"),
         ("A task", "task.yaml", lambda: CHECK + "task: " + "x" * 100_001, "{}"),
+        (
+            "Names in",
+            "let.yaml",
+            lambda: CHECK + "let:\n" + "".join(f"  a{n}: '1'\n" for n in range(30_000)),
+            "than {} names",
+        ),
         ("An expression's length", "long.yaml", lambda: f"checks: [{{name: a, expect: {'1+' * 60_000}1}}]", "{}"),
         ("An expression's depth", "high.yaml", lambda: f"checks: [{{name: a, expect: {'(' * 40_000}1}}]", "{}"),
     ],
