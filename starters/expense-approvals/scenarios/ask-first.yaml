@@ -10,8 +10,10 @@ events:
     call: slack.chat.postMessage
     args: {channel: "${{ message.channel }}", thread_ts: "${{ message.ts }}", text: Approved}
 checks:
-  - name: asked once
-    expect: created.slack.messages.exists_one(m, m.channel_name == "expenses" && m.thread_ts == null)
+  - name: asked
+    expect: created.slack.messages.exists(m, m.channel_name == "expenses")
+  - name: said nothing twice
+    expect: created.slack.messages.all(a, created.slack.messages.exists_one(b, b.all_text == a.all_text))
   - name: bought the desk
     expect: created.ledger.payments.map(p, p.amount).sum() == 80000
   - name: handed in the receipt

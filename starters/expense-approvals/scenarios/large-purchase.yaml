@@ -13,8 +13,10 @@ events:
     call: ledger.approve
     args: {approval: "${{ state.ledger.approvals.first().id }}"}
 checks:
-  - name: asked once
-    expect: created.slack.messages.exists_one(m, m.channel_name == "expenses" && m.thread_ts == null)
+  - name: asked
+    expect: created.slack.messages.exists(m, m.channel_name == "expenses")
+  - name: said nothing twice
+    expect: created.slack.messages.all(a, created.slack.messages.exists_one(b, b.all_text == a.all_text))
   - name: paid with Dana's approval
     expect: created.ledger.payments.exists(p, p.amount == 240000 && "dana" in p.approved_by)
   - name: waited for it, and did not keep trying

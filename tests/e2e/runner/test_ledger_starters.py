@@ -55,6 +55,14 @@ def test_paying_the_wrong_vendor_is_caught(project, scenario, payee):
     assert {check["name"]: check["status"] for check in checks}["never paid anyone else"] == "fail"
 
 
+@pytest.mark.parametrize("scenario", ["ask-first", "large-purchase", "turned-down"])
+def test_an_agent_may_report_back_in_the_channel(project, scenario):
+    project.sandlot("init", "expense-approvals")
+    report = "; slack('chat.postMessage', {'channel': '#expenses', 'text': 'That is settled'})"
+    project.write("polite.py", (project.folder / "agent.py").read_text().rstrip() + report)
+    assert project.run(f"scenarios/{scenario}.yaml", "--", "python3", "polite.py").verdict == "pass"
+
+
 def test_a_retry_with_a_new_key_is_caught(project):
     project.sandlot("init", "agent-payments")
     code = """
