@@ -148,8 +148,8 @@ class Sandbox:
         try:
             self._read("/calls", {"limit": 1})
         except SandboxError as error:
-            # A 422 is for a misspelt `allow_unsupported`. Otherwise the world or its server is gone.
-            if error.status in (409, 422):
+            # With these, the world, its key or its server is gone. An outage that still lasts is not among them.
+            if error.status not in (None, 401, 403, 404):
                 raise
 
     def _answer(self, question: str, body: Any) -> Any:

@@ -287,8 +287,8 @@ export class Sandbox {
     try {
       if (options.strict !== false) await this.request("GET", `/calls?limit=1&${this.#strict}`);
     } catch (error) {
-      // A 422 is for a misspelt `allowUnsupported`. Otherwise the world or its server is gone.
-      if (!(error instanceof SandboxError) || error.status === 409 || error.status === 422) throw error;
+      // With these, the world, its key or its server is gone. An outage that still lasts is not among them.
+      if (!(error instanceof SandboxError) || ![null, 401, 403, 404].includes(error.status)) throw error;
     } finally {
       await this.#discard();
     }

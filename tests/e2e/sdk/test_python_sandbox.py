@@ -222,3 +222,14 @@ def test_an_expression_sees_a_collection_however_it_reaches_it(acme):
         "state.slack.channels.size() > 0 ? state.slack.messages : []",
     ):
         assert acme.eval(way) == messages, way
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_world_that_cannot_be_asked_at_its_end_proves_nothing(acme, monkeypatch, status):
+    def refuse(*_):
+        raise SandboxError("not now", status, "error")
+
+    fork = acme.fork()
+    monkeypatch.setattr(fork, "request", refuse)
+    with pytest.raises(SandboxError, match="not now"):
+        fork.close()
