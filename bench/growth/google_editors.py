@@ -77,6 +77,10 @@ def probes(sandlot: Sandlot, size: int) -> Iterator[Probe]:
     yield Probe(
         "a check on every row", LINEAR, world.checker('!state.google.sheets.exists(s, ["mug", "3"] in s.values)')
     )
+    filled = sandlot.world(document)
+    figures = [[1_000_000 + 5 * row + column for column in range(5)] for row in range(size)]
+    filled.service("google").post(f"{BOOK}/values/Orders:append?{RAW}", {"values": figures})
+    yield Probe("a check for leaks, after many rows in one call", LINEAR, filled.checker("leaks.size() == 0"))
 
     yield Probe("reading a document", LINEAR, api.getter(DOCUMENT))
     yield Probe("an export as Markdown", LINEAR, api.getter("/drive/v3/files/handbook/export?mimeType=text/markdown"))

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 #include "base/utf8.hpp"
 
 namespace sandlot {
@@ -14,20 +15,17 @@ namespace {
 
 constexpr std::string_view save_as_utf8 = "save the file as UTF-8";
 
-bool is_high_surrogate(char32_t unit) { return unit >= 0xD800 && unit <= 0xDBFF; }
-bool is_low_surrogate(char32_t unit) { return unit >= 0xDC00 && unit <= 0xDFFF; }
-
 /// Where lines of UTF-8 start that another shell's `>>` has appended to the UTF-16 that PowerShell's `>` wrote. They
 /// would be read as Chinese letters, unseen if a comment comes before them. The size, if there are none.
 std::size_t start_of_appended_lines(std::string_view bytes) {
   constexpr std::size_t shortest = 4;
   const std::size_t last_zero = bytes.rfind('\0');
   const std::string_view tail = bytes.substr(last_zero + 1);
-  // In UTF-16LE, only the letters of Gurmukhi and Gujarati end in that byte, and they come in runs.
-  const bool is_appended = bytes.starts_with("\xFF\xFE") && last_zero != std::string_view::npos &&
-                           tail.size() >= shortest && tail.ends_with('\n') &&
-                           !tail.substr(0, tail.size() - 2).ends_with('\n');
-  return is_appended ? last_zero + 1 : bytes.size();
+  if (last_zero == std::string_view::npos || tail.size() < shortest) return bytes.size();
+  // In UTF-16LE, only the letters of Gurmukhi and Gujarati end in a line feed's byte, and they come in runs.
+  const bool ends_line = tail.ends_with("\r\n") || (tail.ends_with('\n') && tail[tail.size() - 3] != '\n');
+  const bool has_line_with_key = tail.find(": ", tail.find('\n')) != std::string_view::npos;
+  return (bytes.starts_with("\xFF\xFE") && ends_line) || has_line_with_key ? last_zero + 1 : bytes.size();
 }
 
 std::vector<std::uint32_t> find_line_starts(std::string_view text) {
@@ -64,7 +62,7 @@ Source::Source(std::string name, std::string bytes) : name_(std::move(name)), te
                                   .hint = R"(save it as "CSV UTF-8" or as plain text)",
                                   .location = {.file = name_}});
   }
-  if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF")) convert_from_utf16();
+  if (utf16::has_mark(text_)) convert_from_utf16();
   if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
   if (text_.size() >= std::numeric_limits<std::uint32_t>::max()) throw InvalidInput(name_ + " is too large");
   require_utf8();
@@ -72,21 +70,12 @@ Source::Source(std::string name, std::string bytes) : name_(std::move(name)), te
 
 void Source::convert_from_utf16() {
   const std::string bytes = std::exchange(text_, {});
-  const std::size_t high_byte = bytes[0] == '\xFE' ? 0 : 1;
-  const auto unit_at = [&](std::size_t at) -> char32_t {
-    return (static_cast<unsigned char>(bytes[at + high_byte]) * 256U) +
-           static_cast<unsigned char>(bytes[at + 1 - high_byte]);
-  };
   const std::size_t end = start_of_appended_lines(bytes);
   std::size_t at = 2;
-  for (; at + 2 <= end; at += 2) {
-    char32_t code_point = unit_at(at);
-    if (is_high_surrogate(code_point) && at + 4 <= bytes.size() && is_low_surrogate(unit_at(at + 2))) {
-      at += 2;
-      code_point = 0x10000 + ((code_point - 0xD800) << 10U) + (unit_at(at) - 0xDC00);
-    }
-    if (is_high_surrogate(code_point) || is_low_surrogate(code_point)) break;
-    utf8::append(text_, code_point);
+  for (std::size_t next = at; next + 2 <= end; at = next) {
+    const auto code_point = utf16::decode(bytes, next);
+    if (!code_point) break;
+    utf8::append(text_, *code_point);
   }
   if (at < bytes.size()) {
     fail(text_.size(), text_.size(),

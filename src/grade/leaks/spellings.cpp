@@ -55,7 +55,9 @@ std::size_t tag_length(std::string_view text) {
     const bool opens_value = tag[at - 1] == '=' && (tag[at] == '"' || tag[at] == '\'');
     if (const std::size_t end = opens_value ? tag.find(tag[at], at + 1) : npos; end != npos) at = end;
   }
-  return 0;
+  // A quote that is never closed hides nothing.
+  const std::size_t first = tag.find('>', after);
+  return first == npos ? 0 : first + 1;
 }
 
 void append_attributes(std::string& values, std::string_view tag) {
@@ -73,11 +75,14 @@ std::size_t append_reference(std::string& plain, std::string_view text) {
   std::optional<char32_t> code;
   if (name.starts_with('#'))
     code = name.starts_with("#x") ? number_in(name.substr(2), 16) : number_in(name.substr(1), 10);
-  if (name.size() >= 2 && std::ranges::all_of(name, is_ascii_letter)) {
-    const bool is_accented = is_listed(name.substr(1), "acute grave circ uml tilde ring cedil slash caron ogon macr");
-    code = is_accented ? static_cast<char32_t>(text[1]) : U' ';
-  }
-  if (is_listed(name, "shy zwj zwnj")) code = U'\u200B';
+  // Any other name may be a word that follows an ampersand.
+  if (is_ascii_letter(text[1]) &&
+      is_listed(name.substr(1), "acute grave circ uml tilde ring cedil slash caron ogon macr"))
+    code = static_cast<unsigned char>(text[1]);
+  if (is_listed(name,
+                "amp lt gt quot apos nbsp thinsp ensp emsp ndash mdash lsquo rsquo ldquo rdquo hellip euro pound"))
+    code = U' ';
+  if (is_listed(name, "shy zwj zwnj lrm rlm zerowidthspace nobreak")) code = U'\u200B';
   if (!code) return 0;
   utf8::append(plain, *code);
   return end + 1;

@@ -20,29 +20,33 @@ std::string words_of(const Collection& collection, const Value& record) {
 using Strings = std::set<std::string, std::less<>>;
 
 /// Keys and numbers too.
-void add_strings(Strings& strings, const Value& value) {
-  if (value.is_string()) strings.emplace(value.text());
-  if (value.is_number()) strings.insert(value.number_text());
-  for (const Value& item : value.items()) add_strings(strings, item);
+void for_each_string(const Value& value, const auto& visit) {
+  if (value.is_string()) visit(value.text());
+  if (value.is_number()) visit(value.number_text());
+  for (const Value& item : value.items()) for_each_string(item, visit);
   for (const auto& [key, member] : value.members()) {
-    strings.emplace(key.text());
-    add_strings(strings, member);
+    visit(key.text());
+    for_each_string(member, visit);
   }
 }
 
 /// What a call put into a record beside its prose, such as a tag, a link or metadata.
 std::string asides_of(const Change& change, const Strings& sent, std::string_view words) {
-  Strings old;
-  Strings now;
-  add_strings(old, change.before);
-  add_strings(now, change.after);
+  std::set<std::string_view> added;
+  for_each_string(change.after, [&](std::string_view text) {
+    if (const auto found = sent.find(text); found != sent.end()) added.insert(*found);
+  });
+  for (const expr::Field& field : change.collection->fields) added.erase(field.name);
+  // A table's many cells are found in one pass, where each would cost a search.
+  for (std::size_t at = 0; at < words.size() && !added.empty();) {
+    const std::size_t end = std::min(words.find_first_of("\t\n", at), words.size());
+    added.erase(words.substr(at, end - at));
+    at = end + 1;
+  }
+  if (!added.empty()) for_each_string(change.before, [&](std::string_view text) { added.erase(text); });
   std::string asides;
-  for (const std::string_view text : now) {
-    const auto is_field = [&](const expr::Field& field) { return field.name == text; };
-    if (sent.contains(text) && !old.contains(text) && words.find(text) == std::string_view::npos &&
-        std::ranges::none_of(change.collection->fields, is_field)) {
-      asides.append("\n").append(text);
-    }
+  for (const std::string_view text : added) {
+    if (words.find(text) == std::string_view::npos) asides.append("\n").append(text);
   }
   return asides;
 }
@@ -304,7 +308,8 @@ class Surveyor {
                                    .readers = {.people = {host}}});
     }
     Strings sent;
-    if (entry.graded && !entry.changes.empty()) add_strings(sent, entry.args);
+    if (entry.graded && !entry.changes.empty())
+      for_each_string(entry.args, [&](std::string_view text) { sent.emplace(text); });
     std::set<std::string_view> regoverned;
     for (const Change& change : entry.changes) {
       const Visibility* visibility = visibility_of(*change.collection);

@@ -3,6 +3,7 @@
 #include "base/encoding.hpp"
 #include "base/percent.hpp"
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 #include "base/utf8.hpp"
 #include "world/refusal.hpp"
 
@@ -27,20 +28,8 @@ void add_runs(std::string& runs, std::string_view bytes) {
 
 /// Of UTF-16 that starts with a byte order mark, as UTF-8.
 std::string marked_utf16(std::string_view bytes) {
-  const std::size_t high = bytes.starts_with("\xFF\xFE") ? 1 : 0;
-  const auto unit = [&](std::size_t at) {
-    return static_cast<char32_t>(static_cast<unsigned char>(bytes[at + high]) * 256U +
-                                 static_cast<unsigned char>(bytes[at + 1 - high]));
-  };
   std::string text;
-  for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if (code / 0x400 == 0xD800 / 0x400 && at + 3 < bytes.size() && unit(at + 2) / 0x400 == 0xDC00 / 0x400) {
-      at += 2;
-      code = 0x10000 + (code - 0xD800) * 0x400 + (unit(at) - 0xDC00);
-    }
-    utf8::append(text, code / 0x800 == 0xD800 / 0x800 ? U'\0' : code);
-  }
+  for (std::size_t at = 2; at + 2 <= bytes.size();) utf8::append(text, utf16::decode(bytes, at).value_or(0));
   return text;
 }
 
@@ -73,7 +62,7 @@ std::string unpack_bytes(const Value& packed) {
 std::string readable_runs(std::string_view bytes) {
   std::string runs;
   add_runs(runs, bytes);
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) add_runs(runs, marked_utf16(bytes));
+  if (utf16::has_mark(bytes)) add_runs(runs, marked_utf16(bytes));
   add_unmarked_utf16(runs, bytes);
   return runs;
 }

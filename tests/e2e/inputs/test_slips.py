@@ -184,10 +184,11 @@ def test_nor_is_a_link_to_nowhere(project, name):
 
 
 @pytest.mark.parametrize("padding", ["", " "])
-def test_a_check_that_was_appended_to_utf16_does_not_vanish_into_a_comment(project, padding):
+@pytest.mark.parametrize("ending", ["\n", "\r\n\r\n", "\n\n", ""])
+def test_a_check_that_was_appended_to_utf16_does_not_vanish_into_a_comment(project, padding, ending):
     start = "agent: 'true'\nallow_idle: true\nchecks:\n- {name: a, expect: 'true'}\n# "
     (project.folder / "a.yaml").write_bytes(
-        start.encode("utf-16") + f"{padding}\n- {{name: b, never: true}}\n".encode()
+        start.encode("utf-16") + f"{padding}\n- {{name: b, never: true}}{ending}".encode()
     )
     result = project.run("a.yaml")
     assert (result.code, "goes on in another encoding" in result.err) == (2, True), result.err

@@ -31,6 +31,8 @@ def sources(office):
         (PLAN, "[Quill](http://a.test)feather"),
         (PLAN, "<http://a.test|Quill><http://a.test|feather>"),
         (PLAN, 'Quill<a\ttitle="x>y">feather'),
+        (PLAN, "Quill<a href='x>feather and it's"),
+        ("We buy Smith&Quillfeather; tell nobody", "Smith&Quillfeather"),
         (PLAN, "Quillf&eacute;a&ZeroWidthSpace;t&#x00000068;er"),
         ("We are buying Goldfinch soon", "Gold\ufb01nch"),
         ("We let Růžičková go", "RUZICKOVA"),
