@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 #include "base/utf8.hpp"
 #include "value/lenient.hpp"
 #include "value/source.hpp"
@@ -143,7 +144,7 @@ Node follow_trail(Node node, const std::vector<const Value*>& trail) {
 /// The text with a space for each character that YAML forbids or libyaml takes for a line break, and U+FFFD for each
 /// byte that is not UTF-8; nothing if there are none.
 std::optional<std::string> without_stray_bytes(std::string_view text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return std::nullopt;
+  if (utf16::has_mark(text)) return std::nullopt;
   std::string clean;
   for (std::size_t at = 0; at < text.size();) {
     const char32_t c = utf8::decode(text, at).value_or(0xFFFD);

@@ -3,14 +3,14 @@
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/utf16.hpp"
 #include "value/document.hpp"
 #include "value/source.hpp"
 
 namespace sandlot {
 
 std::string without_byte_order_mark(std::string bytes) {
-  if (!bytes.starts_with("\xEF\xBB\xBF") && !bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF"))
-    return bytes;
+  if (!bytes.starts_with("\xEF\xBB\xBF") && !utf16::has_mark(bytes)) return bytes;
   try {
     return std::string(Source("", bytes).text());
   } catch (const InvalidInput&) {

@@ -1,5 +1,4 @@
 #include "services/jira/records.hpp"
-#include "services/common/lookup.hpp"
 
 #include <fmt/core.h>
 
@@ -7,6 +6,7 @@
 #include <initializer_list>
 
 #include "base/text.hpp"
+#include "services/common/lookup.hpp"
 #include "services/common/objects.hpp"
 #include "services/common/paging.hpp"
 #include "services/jira/texts.hpp"

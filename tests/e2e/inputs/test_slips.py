@@ -167,7 +167,7 @@ def test_an_empty_file_is_not_passed_over_in_silence(project, name, contents):
     assert (result.code, f"{name} is passed over: it has nothing in it" in result.err) == (0, True), result.err
 
 
-@pytest.mark.parametrize("text", ["../shared/b.yaml", "version 1\noid sha256:ab\nsize 12\n", "task:a\nchecks:b\n"])
+@pytest.mark.parametrize("text", ["../common/b.yaml", "version 1\noid sha256:ab\nsize 12\n", "task:a\nchecks:b\n"])
 def test_nor_is_one_that_holds_only_text(project, text):
     project.write("tests/a.yaml", PASSING)
     project.write("tests/b.yaml", text)

@@ -12,6 +12,7 @@
 #include "base/hash.hpp"
 #include "base/md5.hpp"
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 #include "services/common/file_content.hpp"
 #include "services/common/html.hpp"
 #include "services/common/objects.hpp"
@@ -48,7 +49,7 @@ std::string all_text_of(const Value& file) {
 /// With what markup or an encoding other than UTF-8 would keep from a check.
 std::string text_of(std::string_view type, std::string_view bytes, const Value& packed) {
   std::string text = readable_text(packed);
-  const bool has_mark = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+  const bool has_mark = utf16::has_mark(bytes);
   if (!packed["content"].is_string() && !has_mark && type.starts_with("text/")) {
     // Without its NULs, Latin text in unmarked UTF-16 reads as it does in Latin-1.
     std::string narrow = mime::to_utf8(bytes, "");

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 #include "base/utf8.hpp"
 #include "services/common/file_content.hpp"
 #include "services/common/html.hpp"
@@ -56,8 +57,8 @@ void read_prose_headers(const World& world, const mime::Entity& entity, std::vec
 
 /// Whether it has a byte order mark, or names UTF-16 or UTF-32.
 bool is_wide(const mime::Entity& leaf) {
-  return leaf.bytes->starts_with("\xff\xfe") || leaf.bytes->starts_with("\xfe\xff") ||
-         glob_matches("*utf*16*", to_lower(leaf.charset)) || glob_matches("*utf*32*", to_lower(leaf.charset));
+  return utf16::has_mark(*leaf.bytes) || glob_matches("*utf*16*", to_lower(leaf.charset)) ||
+         glob_matches("*utf*32*", to_lower(leaf.charset));
 }
 
 std::string readable(const mime::Entity& leaf) {

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 #include "base/utf8.hpp"
 #include "services/google/core/errors.hpp"
 
@@ -152,7 +153,7 @@ std::string from_units(std::string_view bytes, std::size_t width, std::string_vi
 std::string to_utf8(std::string_view bytes, std::string_view charset) {
   std::string name = to_lower(charset);
   std::erase_if(name, [](char byte) { return !is_ascii_letter(byte) && !is_ascii_digit(byte); });
-  if (name.empty() && (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))) name = "utf16";
+  if (name.empty() && utf16::has_mark(bytes)) name = "utf16";
   if (name == "utf8") return utf8::repair(bytes);
   if (name.empty() || is_listed(name, "usascii ascii unknown8bit")) {
     return utf8::is_valid(bytes) ? std::string(bytes) : from_code_page(bytes, code_pages.front());
