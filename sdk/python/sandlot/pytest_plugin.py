@@ -102,7 +102,7 @@ def pytest_runtest_call(item: pytest.Item) -> None:
     """Follows a test that raised nothing, and fails it if its world proves nothing."""
     if world := item.stash.get(_SANDBOX, None):
         try:
-            world._require_fit_to_judge()
+            world._require_fit_unless_gone()
         except SandboxError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
 

@@ -144,9 +144,12 @@ class Sandbox:
         return self.request("GET", f"{path}?{urllib.parse.urlencode({**(query or {}), **terms}, doseq=True)}")
 
     def _require_fit_to_judge(self) -> None:
+        self._read("/calls", {"limit": 1})
+
+    def _require_fit_unless_gone(self) -> None:
         """For the end of a test, which may have read nothing through this object."""
         try:
-            self._read("/calls", {"limit": 1})
+            self._require_fit_to_judge()
         except SandboxError as error:
             # With these, the world, its key or its server is gone. An outage that still lasts is not among them.
             if error.status not in (None, 401, 403, 404):
@@ -203,16 +206,23 @@ class Sandbox:
         self.request("POST", "/faults", fault_document(fault, **keys))
 
     def allow_unsupported(self, *operations: str) -> None:
-        """Operations, or globs of them, whose `sandlot_unsupported` does not make reads and `close` raise."""
+        """Operations, or globs of them, whose `sandlot_unsupported` does not make reads, `reset` and `close` raise."""
         self._allowed_unsupported += operations
 
     def snapshot(self) -> str:
         """Remembers the world as it is, and returns an id for `reset`, `fork` and `diff`."""
         return str(self.request("POST", "/snapshots", {})["id"])
 
-    def reset(self, snapshot: str | None = None) -> None:
-        """Goes back to a snapshot or to the start. Tokens and URLs stay valid."""
-        self.request("POST", "/reset", {} if snapshot is None else {"snapshot": snapshot})
+    def reset(self, snapshot: str | None = None, *, strict: bool = True) -> None:
+        """Goes back to a snapshot or to the start. Tokens and URLs stay valid.
+
+        Then it raises if the world that it left proved nothing, as a read would have, unless `strict` is false.
+        """
+        try:
+            if strict:
+                self._require_fit_to_judge()
+        finally:
+            self.request("POST", "/reset", {} if snapshot is None else {"snapshot": snapshot})
 
     def fork(self, snapshot: str | None = None, *, at_call: int | None = None) -> "Sandbox":
         """An independent copy, with its own tokens: of now, of a snapshot, or of just after a journal entry."""
@@ -260,7 +270,7 @@ class Sandbox:
         """
         try:
             if strict:
-                self._require_fit_to_judge()
+                self._require_fit_unless_gone()
         finally:
             self._discard()
 

@@ -213,7 +213,7 @@ export class Sandbox {
     await this.request("POST", "/faults", fault);
   }
 
-  /** Operations, or globs of them, whose `sandlot_unsupported` does not make reads and `close` reject. */
+  /** Operations, or globs of them, whose `sandlot_unsupported` does not make reads, `reset` and `close` reject. */
   allowUnsupported(...operations: string[]): void {
     this.#allowedUnsupported.push(...operations);
   }
@@ -223,9 +223,18 @@ export class Sandbox {
     return (await this.request<{ id: string }>("POST", "/snapshots", {})).id;
   }
 
-  /** Goes back to a snapshot or to the start. Tokens and URLs stay valid. */
-  async reset(snapshot?: string): Promise<void> {
-    await this.request("POST", "/reset", { snapshot });
+  /**
+   * Goes back to a snapshot or to the start. Tokens and URLs stay valid. Then it rejects if the world that it left proved
+   * nothing, as a read would have, unless `strict` is false.
+   */
+  async reset(snapshot?: string, options: { strict?: boolean } = {}): Promise<void> {
+    if (isObject(snapshot)) throw new TypeError("options come after the snapshot: reset(undefined, { strict: false })");
+    allowOnly(options, "strict");
+    try {
+      if (options.strict !== false) await this.#requireFitToJudge();
+    } finally {
+      await this.request("POST", "/reset", { snapshot });
+    }
   }
 
   /** An independent copy, with its own tokens: of now, of a snapshot, or of just after a journal entry. */
@@ -285,7 +294,7 @@ export class Sandbox {
    */
   async close(options: { strict?: boolean } = {}): Promise<void> {
     try {
-      if (options.strict !== false) await this.request("GET", `/calls?limit=1&${this.#strict}`);
+      if (options.strict !== false) await this.#requireFitToJudge();
     } catch (error) {
       // With these, the world, its key or its server is gone. An outage that still lasts is not among them.
       if (!(error instanceof SandboxError) || ![null, 401, 403, 404].includes(error.status)) throw error;
@@ -300,6 +309,10 @@ export class Sandbox {
 
   get #strict(): string {
     return strictQuery(this.#allowedUnsupported);
+  }
+
+  async #requireFitToJudge(): Promise<void> {
+    await this.request("GET", `/calls?limit=1&${this.#strict}`);
   }
 
   async #discard(): Promise<void> {

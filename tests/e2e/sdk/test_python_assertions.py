@@ -243,15 +243,16 @@ def test_records_of_built_in_services_are_seeded(acme, slack):
         store.create("slack.reactions")
 
 
-def test_a_call_that_sandlot_lacks_proves_nothing_until_it_is_allowed(acme):
-    def remove_a_channel(actor):
-        headers = {"Authorization": f"Bearer {acme.token(actor)}"}
-        reply = requests.post(f"{acme.env['SLACK_API_URL']}admin.conversations.delete", headers=headers)
-        assert reply.json()["error"] == "sandlot_unsupported"
+def remove_a_channel(sandbox, actor="agent"):
+    headers = {"Authorization": f"Bearer {sandbox.token(actor)}"}
+    reply = requests.post(f"{sandbox.env['SLACK_API_URL']}admin.conversations.delete", headers=headers)
+    assert reply.json()["error"] == "sandlot_unsupported"
 
-    remove_a_channel("priya")
+
+def test_a_call_that_sandlot_lacks_proves_nothing_until_it_is_allowed(acme):
+    remove_a_channel(acme, "priya")
     assert s.assert_no_deletes(acme.store)
-    remove_a_channel("agent")
+    remove_a_channel(acme)
     acme.allow_unsupported("slack.admin.teams.*")
     of_the_store = [
         lambda: s.assert_no_deletes(acme.store),
@@ -277,11 +278,30 @@ def test_a_call_that_sandlot_lacks_proves_nothing_until_it_is_allowed(acme):
             read()
 
 
-def test_the_end_of_a_with_refuses_such_a_world_and_still_cleans_up(acme):
-    def remove_a_channel(sandbox):
-        url, token = sandbox.env["SLACK_API_URL"], sandbox.token()
-        requests.post(f"{url}admin.conversations.delete", headers={"Authorization": f"Bearer {token}"})
+def test_a_reset_refuses_such_a_world_and_still_goes_back(acme):
+    start = acme.digest()
+    for snapshot in (None, acme.snapshot()):
+        remove_a_channel(acme)
+        with pytest.raises(s.SandboxError, match=r"admin\.conversations\.delete") as raised:
+            acme.reset(snapshot)
+        assert (raised.value.code, acme.digest()) == ("sandlot_unsupported", start)
 
+    remove_a_channel(acme)
+    with pytest.raises(s.SandboxError, match="snap_9"):
+        acme.reset("snap_9")
+    assert acme.calls(strict=False)[-1]["error"] == "sandlot_unsupported"
+    acme.reset(strict=False)
+    assert acme.digest() == start
+
+    remove_a_channel(acme, "priya")
+    acme.reset()
+    acme.allow_unsupported("slack.admin.*")
+    remove_a_channel(acme)
+    acme.reset()
+    assert acme.digest() == start
+
+
+def test_the_end_of_a_with_refuses_such_a_world_and_still_cleans_up(acme):
     for make, when_gone in ((acme.fork, "not_found"), (s.Sandbox.starter, "no_server")):
         with pytest.raises(s.SandboxError, match=r"admin\.conversations\.delete"), make() as sandbox:
             remove_a_channel(sandbox)

@@ -284,7 +284,9 @@ def test_a_test_in_python_cannot_read_a_world_whose_call_was_refused(team_server
             with pytest.raises(sandlot.SandboxError) as refused:
                 getattr(sandbox, read)()
             assert refused.value.code == "sandlot_quota"
-        sandbox.reset()
+        with pytest.raises(sandlot.SandboxError) as refused:
+            sandbox.reset()
+        assert refused.value.code == "sandlot_quota"
         assert sandbox.calls() == []
 
 

@@ -144,11 +144,31 @@ test("a call that Sandlot lacks proves nothing until it is allowed", async () =>
   await acme.close();
 });
 
+async function spoilt(sandbox) {
+  await assert.rejects(client(sandbox).apiCall("admin.conversations.delete"), /sandlot_unsupported/);
+  return sandbox;
+}
+
+test("a reset refuses such a world, and still goes back", async () => {
+  const acme = await server.world();
+  const start = await acme.digest();
+  for (const snapshot of [undefined, await acme.snapshot()]) {
+    await assert.rejects((await spoilt(acme)).reset(snapshot), { code: "sandlot_unsupported" });
+    assert.equal(await acme.digest(), start);
+  }
+  await spoilt(acme);
+  await assert.rejects(acme.reset({ strict: false }), /options come after the snapshot/);
+  await assert.rejects(acme.reset(undefined, { strickt: false }), /unknown option/);
+  assert.notEqual(await acme.digest(), start);
+  await acme.reset(undefined, { strict: false });
+  assert.equal(await acme.digest(), start);
+  acme.allowUnsupported("slack.admin.*");
+  await (await spoilt(acme)).reset();
+  assert.equal(await acme.digest(), start);
+  await acme.close();
+});
+
 test("closing refuses such a world, and still cleans up", async () => {
-  const spoilt = async (sandbox) => {
-    await assert.rejects(client(sandbox).apiCall("admin.conversations.delete"), /sandlot_unsupported/);
-    return sandbox;
-  };
   for (const [sandbox, code] of [
     [await spoilt(await server.world()), "not_found"],
     [await spoilt(await Sandbox.starter()), "no_server"],
