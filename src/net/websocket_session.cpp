@@ -20,6 +20,10 @@ using StrandSocket = asio::basic_stream_socket<Tcp, Strand>;
 /// How long a client may take to read what is queued and to answer our close.
 constexpr Duration closing_limit = std::chrono::seconds{2};
 
+/// Slack's Python client takes a frame without a payload for an unfinished one. It holds back the messages that came
+/// with it until more arrives, and loses them if nothing does.
+constexpr const char* ping_text = "Ping from sandlot";
+
 /// Owned by its pending operations, which all run on one strand.
 class Session : public WebSocket, public std::enable_shared_from_this<Session> {
  public:
@@ -120,7 +124,7 @@ class Session : public WebSocket, public std::enable_shared_from_this<Session> {
                           [self = shared_from_this()](const ErrorCode&) { self->end("the server closed the socket"); });
     } else {
       owes_ping_ = false;
-      stream_.async_ping({}, [self = shared_from_this()](const ErrorCode& error) { self->written(error); });
+      stream_.async_ping(ping_text, [self = shared_from_this()](const ErrorCode& error) { self->written(error); });
     }
   }
 

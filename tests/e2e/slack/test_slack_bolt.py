@@ -35,8 +35,8 @@ def app(world, bot):
 def over_socket(world, app):
     handler = SocketModeHandler(app, world.env["SLACK_APP_TOKEN"])
     handler.connect()
-    yield
-    handler.close()
+    with contextlib.closing(handler):
+        yield
 
 
 @contextlib.contextmanager

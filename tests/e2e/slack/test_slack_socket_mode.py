@@ -70,7 +70,7 @@ def test_the_digest_is_free_of_hosts_tickets_and_acknowledgements(start_server, 
 
 def test_pings_go_both_ways_and_fragments_are_joined(world, connect):
     link = connect()
-    link.skip_to(PING)
+    assert link.skip_to(PING), "Slack's Python client holds back what comes with an empty frame"
     mention(world)
     ack = json.dumps({"envelope_id": link.next()["envelope_id"]}).encode()
     for noise in (b"{", b"[]", b'{"envelope_id": "unknown"}'):
