@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "base/utf16.hpp"
 #include "base/utf8.hpp"
+#include "value/text_file.hpp"
 
 namespace sandlot {
 namespace {
@@ -63,7 +64,7 @@ Source::Source(std::string name, std::string bytes) : name_(std::move(name)), te
                                   .location = {.file = name_}});
   }
   if (utf16::has_mark(text_)) convert_from_utf16();
-  if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
+  if (text_.starts_with(byte_order_mark)) text_.erase(0, byte_order_mark.size());
   if (text_.size() >= std::numeric_limits<std::uint32_t>::max()) throw InvalidInput(name_ + " is too large");
   require_utf8();
 }
@@ -73,7 +74,7 @@ void Source::convert_from_utf16() {
   const std::size_t end = start_of_appended_lines(bytes);
   std::size_t at = 2;
   for (std::size_t next = at; next + 2 <= end; at = next) {
-    const auto code_point = utf16::decode(bytes, next);
+    const auto code_point = utf16::decode(bytes, utf16::order_of(bytes), next);
     if (!code_point) break;
     utf8::append(text_, *code_point);
   }

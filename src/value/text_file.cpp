@@ -10,7 +10,7 @@
 namespace sandlot {
 
 std::string without_byte_order_mark(std::string bytes) {
-  if (!bytes.starts_with("\xEF\xBB\xBF") && !utf16::has_mark(bytes)) return bytes;
+  if (!bytes.starts_with(byte_order_mark) && !utf16::has_mark(bytes)) return bytes;
   try {
     return std::string(Source("", bytes).text());
   } catch (const InvalidInput&) {

@@ -2,10 +2,14 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 #include "base/result.hpp"
 
 namespace sandlot {
+
+/// In UTF-8.
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 /// The bytes as UTF-8 without a byte order mark, if they have one. For whatever looks at a file that someone saved
 /// before, or without, reading it as a document. Bytes that are not what their mark says are left for the parser.

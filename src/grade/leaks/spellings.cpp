@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/encoding.hpp"
+#include "base/legible.hpp"
 #include "base/percent.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
@@ -133,19 +134,10 @@ std::string without_escapes(std::string_view text) {
 void append_legible(std::string& found, std::string_view bytes) {
   constexpr std::size_t shortest_whole = 4;
   constexpr std::size_t shortest_stretch = 8;
-  std::size_t begin = 0;
-  const auto flush = [&](std::size_t end) {
-    if (end - begin >= (end - begin == bytes.size() ? shortest_whole : shortest_stretch))
-      found.append(bytes.substr(begin, end - begin)).append("\n");
-  };
-  for (std::size_t at = 0; at < bytes.size();) {
-    const std::size_t here = at;
-    const auto code = utf8::decode(bytes, at);
-    if (code && (*code >= ' ' || (*code >= '\t' && *code <= '\r'))) continue;
-    flush(here);
-    begin = at;
-  }
-  flush(bytes.size());
+  for_each_legible_stretch(bytes, [&](std::string_view stretch) {
+    if (stretch.size() >= (stretch.size() == bytes.size() ? shortest_whole : shortest_stretch))
+      found.append(stretch).append("\n");
+  });
 }
 
 /// A run may start with something else, such as a path, so it is read from each place within one group of digits.

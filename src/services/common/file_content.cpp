@@ -1,6 +1,7 @@
 #include "services/common/file_content.hpp"
 
 #include "base/encoding.hpp"
+#include "base/legible.hpp"
 #include "base/percent.hpp"
 #include "base/text.hpp"
 #include "base/utf16.hpp"
@@ -12,25 +13,16 @@ namespace {
 
 void add_runs(std::string& runs, std::string_view bytes) {
   constexpr std::size_t min_run_bytes = 4;
-  std::size_t start = 0;
-  const auto end_run = [&](std::size_t end) {
-    if (end - start >= min_run_bytes) runs.append(runs.empty() ? "" : "\n").append(bytes.substr(start, end - start));
-  };
-  for (std::size_t at = 0; at < bytes.size();) {
-    const std::size_t before = at;
-    const char32_t letter = utf8::decode(bytes, at).value_or(0);
-    if (letter >= ' ' || letter == '\t' || letter == '\n' || letter == '\r') continue;
-    end_run(before);
-    start = at;
-  }
-  end_run(bytes.size());
+  for_each_legible_stretch(bytes, [&](std::string_view run) {
+    if (run.size() >= min_run_bytes) runs.append(runs.empty() ? "" : "\n").append(run);
+  });
 }
 
-/// Of UTF-16 that starts with a byte order mark, as UTF-8.
-std::string marked_utf16(std::string_view bytes) {
-  std::string text;
-  for (std::size_t at = 2; at + 2 <= bytes.size();) utf8::append(text, utf16::decode(bytes, at).value_or(0));
-  return text;
+/// Whether the letters from `start` to `end` are also what the file has when it is read by its byte order mark.
+bool agrees_with_mark(std::string_view bytes, std::size_t start, std::size_t end) {
+  if (!utf16::has_mark(bytes)) return false;
+  if (utf16::order_of(bytes) == utf16::Order::little) return start % 2 == 0 && end <= bytes.size();
+  return start % 2 == 1 && bytes[start - 1] == '\0';
 }
 
 /// Latin letters in UTF-16 of either order, wherever they start: each is a byte that a NUL follows.
@@ -38,10 +30,11 @@ void add_unmarked_utf16(std::string& runs, std::string_view bytes) {
   const auto is_letter = [&](std::size_t at) {
     return at < bytes.size() && bytes[at] != '\0' && (at + 1 == bytes.size() || bytes[at + 1] == '\0');
   };
-  for (std::size_t at = 0; at < bytes.size(); ++at) {
+  for (std::size_t at = utf16::has_mark(bytes) ? 2 : 0; at < bytes.size(); ++at) {
+    const std::size_t start = at;
     std::string text;
     for (; is_letter(at); at += 2) utf8::append(text, static_cast<unsigned char>(bytes[at]));
-    if (!text.empty()) add_runs(runs, text);
+    if (!text.empty() && !agrees_with_mark(bytes, start, at)) add_runs(runs, text);
   }
 }
 
@@ -62,7 +55,7 @@ std::string unpack_bytes(const Value& packed) {
 std::string readable_runs(std::string_view bytes) {
   std::string runs;
   add_runs(runs, bytes);
-  if (utf16::has_mark(bytes)) add_runs(runs, marked_utf16(bytes));
+  if (utf16::has_mark(bytes)) add_runs(runs, utf16::to_utf8(bytes, utf16::order_of(bytes), 0));
   add_unmarked_utf16(runs, bytes);
   return runs;
 }

@@ -177,6 +177,18 @@ def test_no_encoding_takes_a_secret_outside_unnoticed(workspace, secret, charset
     assert workspace.world.eval(LEAKED.replace(SECRET, secret))
 
 
+@pytest.mark.parametrize("marked", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("appended", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("gap", [b"", b"\1"])
+def test_checks_see_a_utf16_file_once_and_what_was_appended_to_it(workspace, marked, appended, gap):
+    content = "\ufeffSoup of the day\n".encode(marked) + gap + "Müller GmbH".encode(appended)
+    create(workspace.drive(), "Menu", content)
+    text = workspace.world.eval("created.google.files[0].text")
+    assert "Soup of the day" in text and "Müller GmbH" in text
+    if marked == appended and not gap:
+        assert text == "Soup of the day\nMüller GmbH"
+
+
 def test_work_inside_the_company_is_no_leak(workspace):
     drive = workspace.drive()
     offer = id_of(workspace, OFFER)

@@ -103,7 +103,9 @@ def test_python_reads_what_sandlot_writes(workspace):
 def test_charsets(workspace):
     mine = Mailbox(workspace)
     texts = {name: bytes(range(128, 256)).decode(name, "ignore") for name in CODE_PAGES.split()}
-    for charset, text in (texts | dict.fromkeys(["utf-16", "utf-16be", "utf-32"], "a€🎉")).items():
+    for charset, text in (
+        texts | dict.fromkeys(["utf-16", "utf-16be", "utf-16le", "utf-32", "utf-32be", "utf-32le"], "a€🎉")
+    ).items():
         head = f"To: a@mail.test\nContent-Type: text/plain; charset={charset}\nContent-Transfer-Encoding: base64\n\n"
         got = mine.get(mine.send(head.encode() + base64.encodebytes(text.encode(charset))))
         assert base64.urlsafe_b64decode(got["payload"]["body"]["data"]).decode() == text, charset

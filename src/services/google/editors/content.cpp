@@ -17,7 +17,6 @@
 namespace sandlot::google::editors {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view tab_separated = "text/tab-separated-values";
 
 /// The formats that Google converts and Sandlot does not.

@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "value/text_file.hpp"
 
 namespace sandlot::openapi::section {
 namespace {
 
 constexpr std::string_view separators = ",;\t|";
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 /// In the first line.
 char commonest_separator(std::string_view text) {

@@ -126,24 +126,14 @@ std::string from_code_page(std::string_view bytes, const CodePage& page) {
   return text;
 }
 
-/// UTF-16 or UTF-32. `order` is "le", "be", or empty to go by the byte order mark.
-std::string from_units(std::string_view bytes, std::size_t width, std::string_view order) {
-  const bool is_little = order.empty() ? bytes.starts_with("\xff\xfe") : order == "le";
-  const auto unit_at = [&](std::size_t at) {
-    char32_t unit = 0;
-    for (std::size_t place = 0; place < width && at + width <= bytes.size(); ++place) {
-      unit = (unit << 8U) | static_cast<unsigned char>(bytes[at + (is_little ? width - 1 - place : place)]);
-    }
-    return unit;
-  };
+std::string from_utf32(std::string_view bytes, utf16::Order order) {
   std::string text;
-  for (std::size_t at = unit_at(0) == 0xFEFF ? width : 0; at + width <= bytes.size(); at += width) {
-    char32_t character = unit_at(at);
-    if (const char32_t next = unit_at(at + width); character >> 10U == 0x36 && next >> 10U == 0x37) {
-      character = 0x10000 + ((character & 0x3FFU) << 10U) + (next & 0x3FFU);
-      at += width;
-    }
-    utf8::append(text, character > 0x10FFFF || character >> 11U == 0x1B ? replacement : character);
+  for (std::size_t at = 0; at + 4 <= bytes.size(); at += 4) {
+    char32_t code = 0;
+    for (std::size_t place = 0; place < 4; ++place)
+      code = (code << 8U) | static_cast<unsigned char>(bytes[at + (order == utf16::Order::big ? place : 3 - place)]);
+    const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+    if (at > 0 || code != 0xFEFF) utf8::append(text, code > 0x10FFFF || is_surrogate ? replacement : code);
   }
   return text;
 }
@@ -159,7 +149,10 @@ std::string to_utf8(std::string_view bytes, std::string_view charset) {
     return utf8::is_valid(bytes) ? std::string(bytes) : from_code_page(bytes, code_pages.front());
   }
   if (is_listed(name, "utf16 utf16le utf16be utf32 utf32le utf32be")) {
-    return from_units(bytes, name[3] == '1' ? 2 : 4, std::string_view(name).substr(5));
+    const utf16::Order order = name.ends_with("le")   ? utf16::Order::little
+                               : name.ends_with("be") ? utf16::Order::big
+                                                      : utf16::order_of(bytes);
+    return name.starts_with("utf16") ? utf16::to_utf8(bytes, order, replacement) : from_utf32(bytes, order);
   }
   for (const CodePage& page : code_pages) {
     if (is_listed(name, page.names)) return from_code_page(bytes, page);
