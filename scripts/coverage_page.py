@@ -13,7 +13,17 @@ the vendor's own client, and has the keys and types of a reply held to those in 
 `canvases.getContent` come from its type in `@slack/web-api`.
 
 A real operation or parameter that Sandlot lacks is answered with the error `sandlot_unsupported`, which makes the trial
-an `error` unless the scenario lists it in `allow_unsupported`."""
+an `error` unless the scenario lists it in `allow_unsupported`. Gaps also lists where an operation works but is
+simpler than the vendor's."""
+
+NOTES = {
+    "slack": """\
+Where the scopes are for several kinds of conversation, a call needs the one for its own kind.
+`users.discoverableContacts.lookup` needs both of its scopes. Some methods, such as those of search and reminders,
+take only [a user's token](slack-search.md#giving-the-agent-a-users-token).""",
+    "github": """\
+The column of scopes is empty here, though calls do need them: see [Credentials](github.md#credentials).""",
+}
 
 LEDGER = """\
 Only some of these are Axorum's, and are driven through its client. The rest are Sandlot's own, and
@@ -25,7 +35,7 @@ def code_list(names: list[str]) -> str:
 
 
 def row(operation: dict[str, Any]) -> str:
-    gaps = [operation["gaps"]] if operation["gaps"] else []
+    gaps = [operation["gaps"].removesuffix(".") + "."] if operation["gaps"] else []
     unsupported = [parameter["name"] for parameter in operation["parameters"] if not parameter["supported"]]
     if unsupported:
         gaps.append(f"Unsupported: {code_list(unsupported)}.")
@@ -33,13 +43,13 @@ def row(operation: dict[str, Any]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def section(service: dict[str, Any], summary: str = "") -> str:
+def section(service: dict[str, Any], summary: str = "", note: str = "") -> str:
     methods = [operation for operation in service["operations"] if not operation["auxiliary"]]
     operations = sorted(methods, key=lambda operation: operation["name"])
     total = len(operations) + len(service["missing_operations"])
     heading = [f"## {service['title']}", "", summary or f"{len(operations)} of the vendor's {total} operations.", ""]
     table = ["| Operation | Status | Scopes (any one) | Gaps |", "|---|---|---|---|", *map(row, operations)]
-    return "\n".join(heading + table)
+    return "\n".join(heading + ([note, ""] if note else []) + table)
 
 
 def services_of(binary: str, starter: str) -> Any:
@@ -48,7 +58,8 @@ def services_of(binary: str, starter: str) -> Any:
 
 def main(binary: str) -> None:
     ledger = section(services_of(binary, "agent-payments")["ledger"], LEDGER)
-    print(INTRODUCTION, *map(section, services_of(binary, "acme").values()), ledger, sep="\n\n")
+    vendors = [section(service, note=NOTES.get(name, "")) for name, service in services_of(binary, "acme").items()]
+    print(INTRODUCTION, *vendors, ledger, sep="\n\n")
 
 
 if __name__ == "__main__":
