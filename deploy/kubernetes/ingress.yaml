@@ -7,6 +7,8 @@ metadata:
   annotations:
     # A retry would hide a fault from the agent, or make its call twice.
     nginx.ingress.kubernetes.io/proxy-next-upstream: "off"
+    # A world's URLs hold its pass.
+    nginx.ingress.kubernetes.io/enable-access-log: "false"
     nginx.ingress.kubernetes.io/proxy-body-size: 16m
     nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
 spec:
