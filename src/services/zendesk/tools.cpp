@@ -67,6 +67,8 @@ Tool tool(const char* name, const char* operation, Impact impact, const char* de
 Value new_ticket(const ToolContext& context) {
   const Value sent = as_given(context);
   Value ticket = sent.with("comment", compact({{"body", sent["description"]}, {"public", sent["public"]}}));
+  if (sent["requester_email"].is_null() && !sent["requester_name"].text().empty())
+    throw Refusal("invalid_arguments", "`requester_name` needs `requester_email`");
   if (!sent["requester_email"].is_null()) {
     ticket = ticket.with("requester", compact({{"email", sent["requester_email"]}, {"name", sent["requester_name"]}}));
   }

@@ -103,6 +103,13 @@ def test_issue_events_in_order(app, world, shop, reference_dir):
     assert_like_samples(deliveries, reference_dir)
 
 
+def test_the_app_hears_only_of_the_repositories_that_it_is_installed_on(app, world, client):
+    app.attach(world)
+    for name in ("infra", "shop"):
+        client("dana").get_repo(f"acme/{name}").create_issue("Slow")
+    assert [payload["repository"]["name"] for _, payload, _ in app.drain(world)] == ["shop"]
+
+
 def test_events_of_code_and_pull_requests(app, api, shop, client, reference_dir):
     app.attach(api.world)
     branch = shop.create_git_ref("refs/heads/fix", shop.get_branch("main").commit.sha)
@@ -149,6 +156,15 @@ def test_events_of_checks_and_releases(app, api, shop, reference_dir):
     assert_like_samples(deliveries, reference_dir)
 
 
+def test_an_app_on_all_repositories_hears_of_a_new_one(app, api_in, reference_dir):
+    api = api_in({"app": {"repositories": None}})
+    app.attach(api.world)
+    assert api.post("/orgs/acme/repos", {"name": "tools"}).ok
+    deliveries = app.drain(api.world)
+    assert types(deliveries) == ["repository.created"]
+    assert_like_samples(deliveries, reference_dir)
+
+
 def test_events_of_repositories(app, api, gh, shop, client, reference_dir):
     app.attach(api.world)
     gh.get_organization("acme").create_repo("tools")
@@ -159,7 +175,7 @@ def test_events_of_repositories(app, api, gh, shop, client, reference_dir):
     admin.edit(name="store", description="New", private=False, archived=True)
     deliveries = app.drain(api.world)
     assert types(deliveries) == [
-        *("repository.created", "fork", "star.created", "member.added"),
+        *("fork", "star.created", "member.added"),
         *(f"repository.{action}" for action in ("renamed", "edited", "publicized", "archived")),
     ]
     payloads = {name: payload for name, payload, _ in deliveries}

@@ -1,6 +1,7 @@
 """Filters, forwarding, aliases and the other settings; what checks see; scripted people; tools."""
 
 import asyncio
+import base64
 
 import httpx2
 import pytest
@@ -267,6 +268,10 @@ def test_tools(workspace):
         assert (await call("search", query="label:quoted is:read"))["messages"][0]["id"] == asked["id"]
         (invoice,) = (await call("search", query="invoice"))["messages"]
         await call("send", to=[SPY], forward_id=invoice["id"])
+        rich = await call("send", to=["dana@acme.test"], forward_id=asked["id"], html="<p>See below</p>")
+        sent = Mailbox(workspace).get(rich)["payload"]
+        assert sent["mimeType"] == "text/html"
+        assert b"a quote for 400 units?" in base64.urlsafe_b64decode(sent["body"]["data"])
         await call("trash", id=invoice["id"])
 
     async def run():

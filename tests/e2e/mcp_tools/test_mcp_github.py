@@ -1,6 +1,7 @@
 """GitHub's default tools."""
 
 import asyncio
+import re
 
 import httpx2
 import pytest
@@ -28,7 +29,10 @@ def test_the_official_client(world):
         ):
             tools = {tool.name: tool for tool in (await client.list_tools()).tools}
             assert tools["github_issue_read"].annotations.read_only_hint
-            assert tools["github_merge_pull_request"].annotations.destructive_hint
+            overwriting = [name for name in tools if re.search("_(update|edit|delete|remove|write$|merge)", name)]
+            assert [name for name in overwriting if not tools[name].annotations.destructive_hint] == [
+                "github_update_pull_request_branch"  # It only adds a commit
+            ]
             made = await client.call_tool("github_issue_write", SHOP | {"method": "create", "title": "Déjà vu"})
             assert made.structured_content["user"] == {"login": "agent"}
 
@@ -44,8 +48,12 @@ def test_triage(github):
     ) == [1, 3]
     assert column(github.ok("search_issues", **SHOP, query="discount OR apple"), "number") == [3, 2]
     assert github.ok("search_issues", query="is:open", perPage=1)["has_next_page"]
+    assert [bool(github.ok("search_issues", query="is:open", owner=each)["items"]) for each in ("acme", "omar")] == [
+        True,
+        False,
+    ]
 
-    github.ok("label_write", **SHOP, method="create", name="triaged", color="00ff00")
+    github.ok("label_write", **SHOP, method="create", name="triaged", color="00ff00", new_name="")
     assert github.ok("get_label", **SHOP, name="triaged")["color"] == "00ff00"
     assert "triaged" in column(github.ok("list_label", **SHOP), "name")
     new = github.ok("issue_write", **SHOP, method="create", title="Codes", labels=["triaged"], assignees=["omar"])
@@ -107,6 +115,16 @@ def test_refusals_reach_the_model_and_change_nothing(github, world):
     assert "must be one of" in github.error("issue_read", **SHOP, method="delete", issue_number=3)
     assert "title" in github.error("issue_write", **SHOP, method="create")
     assert "is open" in github.error("issue_write", **SHOP, method="create", title="t", state="closed")
+    for tool, method, arguments, unused in [
+        ("issue_write", "create", {"title": "t"}, {"issue_number": 2}),
+        ("label_write", "create", {"name": "a"}, {"new_name": "b"}),
+        ("sub_issue_write", "add", {"issue_number": 2, "sub_issue_id": 1}, {"after_id": 3}),
+        ("pull_request_review_write", "submit_pending", {"pullNumber": 4}, {"comments": [{"body": "Hm"}]}),
+    ]:
+        assert f"does not take `{next(iter(unused))}`" in github.error(
+            tool, **SHOP, method=method, **arguments, **unused
+        )
+    assert "needs `owner`" in github.error("search_issues", query="checkout", repo="shop")
     assert "{path, content}" in github.error("push_files", **SHOP, branch="main", message="m", files=[{"path": "a"}])
     assert "404" in github.error("issue_write", **SHOP, method="update", issue_number=99, state="closed")
     assert world.state() == before

@@ -39,16 +39,17 @@ Tool issue_write() {
             text("state_reason", "Why it is being closed.", {"completed", "not_planned", "duplicate"}),
             integer("duplicate_of", "The number of the issue that it repeats, with that reason.")}),
        .impact = Impact::destroys},
-      "Whether the issue is new.", {{"create", "issues/create"}, {"update", "issues/update"}});
-  tool.to_args = [](const ToolContext& context) {
-    Value args = api_args(context);
+      "Whether the issue is new.",
+      {{"create", "issues/create", "issue_number state_reason duplicate_of"}, {"update", "issues/update"}});
+  tool.to_args = [to_args = std::move(tool.to_args)](const ToolContext& context) {
+    Value args = to_args(context);
     if (context.arguments["method"] == "create" && args["state"] == "closed") {
       throw Refusal("invalid_arguments", "a new issue is open; update it to close it");
     }
     return args;
   };
   tool.run = [run = std::move(tool.run)](ToolContext& context, const Value& args) {
-    if (args["duplicate_of"].is_null()) return run(context, args);
+    if (args["duplicate_of"].integer() == 0) return run(context, args.without("duplicate_of"));
     const Reply original = context.call("issues/get", at_repository(args, {{"issue_number", args["duplicate_of"]}}));
     return run(context, args.without("duplicate_of").with("duplicate_issue_id", original.body["id"]));
   };
@@ -97,7 +98,8 @@ Tool search(std::string name, std::string_view noun, std::string qualifier) {
       .description = fmt::format("Searches {} in every repository that you can see.", noun),
       .parameters = paged(
           {required(text("query", "Words and qualifiers: `timeout is:open label:bug author:omar`.")),
-           text("owner", "With `repo`, the one repository to search."), text("repo", "With `owner`."),
+           text("owner", "Only this organization's or user's repositories."),
+           text("repo", "With `owner`, the one repository to search."),
            text("sort", "Best match, if left out.", {"comments", "reactions", "interactions", "created", "updated"}),
            text("order", "Of the sorting.", {"asc", "desc"})}),
       .operation = "search/issues-and-pull-requests",
@@ -105,9 +107,11 @@ Tool search(std::string name, std::string_view noun, std::string qualifier) {
       .to_args = [qualifier = std::move(qualifier)](const ToolContext& context) {
         const Value args = api_args(context);
         std::string scope = qualifier;
-        if (args["owner"].is_string() && args["repo"].is_string()) {
-          scope += fmt::format(" repo:{}/{}", args["owner"].text(), args["repo"].text());
-        }
+        const std::string_view owner = args["owner"].text();
+        const std::string_view repo = args["repo"].text();
+        if (owner.empty() && !repo.empty()) throw Refusal("invalid_arguments", "`repo` needs `owner`");
+        if (!owner.empty())
+          scope += repo.empty() ? fmt::format(" user:{}", owner) : fmt::format(" repo:{}/{}", owner, repo);
         const std::string_view query = args["query"].text();
         const bool has_or = query.find(" OR ") != std::string_view::npos;
         return args.without("owner").without("repo").without("query").with(
@@ -123,11 +127,12 @@ Tool sub_issue_write() {
                                     required(integer("sub_issue_id", "The sub-issue's id, which is not its number.")),
                                     flag("replace_parent", "To add one that has another parent."),
                                     integer("after_id", "To move it behind the sub-issue with this id."),
-                                    integer("before_id", "To move it in front of the sub-issue with this id.")})},
+                                    integer("before_id", "To move it in front of the sub-issue with this id.")}),
+       .impact = Impact::destroys},
       "What to do with the sub-issue.",
-      {{"add", "issues/add-sub-issue"},
-       {"remove", "issues/remove-sub-issue"},
-       {"reprioritize", "issues/reprioritize-sub-issue"}});
+      {{"add", "issues/add-sub-issue", "after_id before_id"},
+       {"remove", "issues/remove-sub-issue", "replace_parent after_id before_id"},
+       {"reprioritize", "issues/reprioritize-sub-issue", "replace_parent"}});
 }
 
 Tool label_write() {
@@ -139,7 +144,9 @@ Tool label_write() {
                                     text("description", "At most 100 characters.")}),
        .impact = Impact::destroys},
       "What to do with the label.",
-      {{"create", "issues/create-label"}, {"update", "issues/update-label"}, {"delete", "issues/delete-label"}});
+      {{"create", "issues/create-label", "new_name"},
+       {"update", "issues/update-label"},
+       {"delete", "issues/delete-label", "new_name color description"}});
 }
 
 }  // namespace

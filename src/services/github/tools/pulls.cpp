@@ -81,11 +81,12 @@ Tool review_write() {
             text("event", "The verdict. A new review without one stays pending.",
                  {"APPROVE", "REQUEST_CHANGES", "COMMENT"}),
             text("commitID", "The commit that is reviewed; the latest, if left out."),
-            objects("comments", "For a new review, comments on lines of the diff: each {path, line, body}.")})},
+            objects("comments", "For a new review, comments on lines of the diff: each {path, line, body}.")}),
+       .impact = Impact::destroys},
       "Whether to start a review, or to end your pending one.",
       {{"create", "pulls/create-review"},
-       {"submit_pending", "pulls/submit-review"},
-       {"delete_pending", "pulls/delete-pending-review"}});
+       {"submit_pending", "pulls/submit-review", "commitID comments"},
+       {"delete_pending", "pulls/delete-pending-review", "body event commitID comments"}});
   tool.run = [run = std::move(tool.run)](ToolContext& context, const Value& args) {
     if (context.arguments["method"] == "create") return run(context, args);
     // Only the caller's own is listed. Without one, the call is refused as one about a review that is not there.

@@ -1,8 +1,10 @@
 #include "services/github/tools/tools.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <iterator>
-#include <map>
+#include <utility>
 
 #include "base/text.hpp"
 #include "services/github/core/part.hpp"
@@ -44,6 +46,18 @@ Value slim(const Value& value, bool is_nested) {
     if (!is_plumbing(key.text())) members.push_back({key, slim(member, key != "items")});
   }
   return Value::object(std::move(members));
+}
+
+/// Models fill in parameters that they do not mean to use with such values.
+bool is_unset(const Value& value) {
+  return value.is_null() || value == "" || value == 0 || value == false || value == Value::list();
+}
+
+void require_usable(const Method& method, const Value& arguments) {
+  for (const auto& [name, value] : arguments.members()) {
+    if (is_listed(name.text(), method.refuses) && !is_unset(value))
+      throw Refusal("invalid_arguments", fmt::format("the method {} does not take `{}`", method.name, name.text()));
+  }
 }
 
 }  // namespace
@@ -112,13 +126,20 @@ Tool complete(Tool tool) {
   return tool;
 }
 
-Tool by_method(Tool tool, std::string description, std::vector<std::pair<std::string, std::string>> operations) {
-  std::vector<std::string> methods;
-  std::ranges::transform(operations, std::back_inserter(methods), [](const auto& each) { return each.first; });
-  tool.parameters.insert(tool.parameters.begin(), required(text("method", std::move(description), std::move(methods))));
-  tool.operation = operations.front().second;
-  tool.run = [by_name = std::map(operations.begin(), operations.end())](ToolContext& context, const Value& args) {
-    return digest(context.call(by_name.at(context.arguments["method"].string()), args));
+Tool by_method(Tool tool, std::string description, const std::vector<Method>& methods) {
+  std::vector<std::string> names;
+  std::ranges::transform(methods, std::back_inserter(names), &Method::name);
+  tool.parameters.insert(tool.parameters.begin(), required(text("method", std::move(description), std::move(names))));
+  tool.operation = methods.front().operation;
+  tool.to_args = [methods](const ToolContext& context) {
+    for (const Method& method : methods) {
+      if (context.arguments["method"].text() == method.name) require_usable(method, context.arguments);
+    }
+    return api_args(context);
+  };
+  tool.run = [methods](ToolContext& context, const Value& args) {
+    const auto method = std::ranges::find(methods, context.arguments["method"].text(), &Method::name);
+    return digest(context.call(method->operation, args));
   };
   return tool;
 }

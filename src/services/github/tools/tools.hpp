@@ -3,7 +3,6 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "world/toolset.hpp"
@@ -37,7 +36,15 @@ Value digest(const Reply& reply);
 
 /// A tool that only calls its operation, unless it brings a `run` of its own.
 Tool complete(Tool tool);
+
+struct Method {
+  std::string name;
+  std::string operation;
+  /// The tool's parameters that would have no effect, with spaces between. Only a blank value passes for one.
+  std::string refuses;
+};
+
 /// A tool whose `method`, which is added to its parameters, chooses among operations. The first is its own.
-Tool by_method(Tool tool, std::string description, std::vector<std::pair<std::string, std::string>> operations);
+Tool by_method(Tool tool, std::string description, const std::vector<Method>& methods);
 
 }  // namespace sandlot::github::tools

@@ -16,6 +16,7 @@
 #include "services/github/code/show.hpp"
 #include "services/github/code/store.hpp"
 #include "services/github/core/accounts.hpp"
+#include "services/github/core/credential.hpp"
 #include "services/github/core/part.hpp"
 #include "services/github/core/records.hpp"
 #include "services/github/core/repositories.hpp"
@@ -140,7 +141,8 @@ Value as_pushed(const World& world, const Value& shown) {
 Value payload(const Emitted& event) {
   const World& world = event.world;
   const Value repository = repository_of(world, event.note);
-  if (repository.is_null()) return {};
+  const Value installed_on = app(world)["repository_ids"];
+  if (repository.is_null() || (installed_on.is_list() && !installed_on.contains(repository["id"]))) return {};
   std::vector<Member> members;
   if (const std::size_t dot = event.type.find('.'); dot != std::string_view::npos)
     members.push_back({"action", event.type.substr(dot + 1)});

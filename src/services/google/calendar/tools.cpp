@@ -195,7 +195,7 @@ std::vector<Tool> tools() {
                     creation_args, digest),
       running(
           one_call_tool(
-              "calendar_update_event", "calendar.events.patch", Impact::writes,
+              "calendar_update_event", "calendar.events.patch", Impact::destroys,
               "Changes what is given of a calendar event. Use the organizer's calendar: on a guest's, others see no "
               "change.",
               and_content({event,

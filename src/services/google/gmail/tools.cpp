@@ -5,6 +5,7 @@
 
 #include "base/encoding.hpp"
 #include "base/text.hpp"
+#include "services/common/html.hpp"
 #include "services/common/objects.hpp"
 #include "services/common/one_call_tool.hpp"
 #include "services/google/core/accounts.hpp"
@@ -91,8 +92,11 @@ Value composed(const ToolContext& context) {
   fill_letter(context.world, sent, letter);
   if (const Value original = own("forward_id"); !original.is_null()) {
     if (letter.subject.empty()) letter.subject = "Fwd: " + original["subject"].string();
-    letter.text += fmt::format("\n\n---------- Forwarded message ---------\nFrom: {}\nSubject: {}\n\n{}",
-                               original["headers"]["from"].text(), original["subject"].text(), original["text"].text());
+    const std::string quoted =
+        fmt::format("\n\n---------- Forwarded message ---------\nFrom: {}\nSubject: {}\n\n{}",
+                    original["headers"]["from"].text(), original["subject"].text(), original["text"].text());
+    if (letter.html.empty() || !letter.text.empty()) letter.text += quoted;
+    if (!letter.html.empty()) letter.html += replace_all(escape_html(quoted), "\n", "<br>\n");
     const std::string raw = raw_of(original);
     attach_from(mime::parse(raw), letter);
   }
