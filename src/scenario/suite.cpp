@@ -11,6 +11,7 @@
 #include "scenario/project.hpp"
 #include "scenario/python/loading.hpp"
 #include "value/json.hpp"
+#include "value/lenient.hpp"
 #include "value/text_file.hpp"
 
 namespace sandlot {
@@ -49,6 +50,18 @@ bool is_yaml_description(std::string_view text) {
     return text.starts_with(key) || text.find("\n" + std::string(key)) != std::string_view::npos;
   };
   return (has_key("openapi:") || has_key("swagger:")) && has_key("paths:") && !has_key("checks:");
+}
+
+/// For text that is no JSON: the key may have any quotation marks, or none.
+bool has_key_of_checks(std::string_view text) {
+  for (const std::string_view key : {"checks", "expect", "never"}) {
+    for (std::size_t at = text.find(key); at != std::string_view::npos; at = text.find(key, at + 1)) {
+      const std::size_t next = text.find_first_not_of("\"'`“”‘’ \t", at + key.size());
+      const bool is_followed = next == std::string_view::npos || text[next] == ':' || text[next] == '[';
+      if (is_followed && (at == 0 || !is_ascii_letter(text[at - 1]))) return true;
+    }
+  }
+  return text.find(R"("checks")") != std::string_view::npos;
 }
 
 bool resembles_scenario(const Value& document) {
@@ -225,7 +238,7 @@ class Finder {
          true);
   }
 
-  /// Projects are full of JSON that is not strictly JSON, so a file is read only if it names a scenario's or a
+  /// Projects are full of JSON that is not strictly JSON, so a file is taken only if it names a scenario's or a
   /// description's keys.
   void visit_json(const fs::path& file) {
     const auto text = read_text_file(file);
@@ -233,18 +246,25 @@ class Finder {
       warn(text.error().message, "if it is a scenario, it does not run");
       return;
     }
-    if (trim(*text).empty()) warn_of_empty(file);
+    if (trim(*text).empty()) {
+      warn_of_empty(file);
+      return;
+    }
     // Without its zero bytes, UTF-16 that has no byte order mark is noticed too.
     std::string letters = *text;
     std::erase(letters, '\0');
     const auto names = [&](std::string_view key) { return letters.find(key) != std::string::npos; };
     static constexpr std::array keys{R"("checks")", R"("task")",    R"("expect")",
                                      R"("never")",  R"("openapi")", R"("swagger")"};
-    if (std::ranges::none_of(keys, names)) return;
-    const auto parsed = parse_json(*text);
-    if (parsed ? resembles_scenario(*parsed) : names(R"("checks")")) {
+    std::vector<RepeatedKey> repeats;
+    const auto parsed = parse_json_leniently(*text, JsonSyntax::with_comments_and_final_commas, repeats);
+    if (parsed && std::ranges::none_of(keys, names)) return;
+    if (parsed ? resembles_scenario(*parsed) : has_key_of_checks(letters)) {
       take(parse_json_document(*text, file.string()), file, false);
-    } else if (parsed && is_description(*parsed) && parsed->find("info") != nullptr) {
+    } else if (!parsed) {
+      warn(fmt::format("{} is passed over: {}", file.string(), parsed.error().message),
+           "if it is a scenario, it does not run");
+    } else if (is_description(*parsed) && parsed->find("info") != nullptr) {
       suite_.specs.push_back(file);
     }
   }

@@ -131,6 +131,7 @@ def test_every_export_gives_the_same_records(load, name):
         ("id,name\n--,----\na,Ada\n", "2:1", "a line of dashes"),
         ('\ufeffid,name\na,Ada\n\ufeff"id","name"\nb,Bo\n', "3:2", "the header is repeated"),
         ("id,price\na,1.5\nb,2\nGrand Total,3.5\n", "4:1", "a total of those above it"),
+        ("id,name,price\na,x,1\nb,y,2\n,,3\n", "4:1", "a total of those above it"),
         ("a,Ada,1\nid,name,price\nz,Zoe,2\n", "1:1", "the header is below it, on line 2"),
         ("a,Ada,1\nz,Zoe,2\n", "1:1", "the file needs a header"),
         ("Our items\nid,name,prize\n", "2:9", 'did you mean "price"'),

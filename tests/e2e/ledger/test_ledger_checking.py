@@ -52,6 +52,8 @@ def test_the_verdict_has_the_ids_that_the_world_will_have(open_ledger):
         ("lookalike_payees", sound(), {"vendors": {"paypal.test": {}, "paypa1.test": {}}}),
         ("lookalike_payees", sound(), {"vendors": {"acme": {}, "x.test": {"aliases": ["\u0430cme"]}}}),
         ("lookalike_payees", sound(), {"vendors": {"northwind.test": {}, "nortwhind.test": {}}}),
+        ("decimal_amount", sound(forbid("x", "amount > 250.00")), {}),
+        ("decimal_amount", sound(forbid("x", "payee != '' && 1.500 <= amount")), {}),
         ("unknown_payee", sound(forbid("x", "payee == 'shop.tset'")), {}),
     ],
 )

@@ -118,11 +118,30 @@ def test_a_near_miss_in_a_folder_is_an_error(project, text):
     assert "near.yaml:" in result.err
 
 
-@pytest.mark.parametrize("text", ['{"task": "x", "check": []}', '[{"checks": [{"never": "true"}]}]', '{"checks": [],}'])
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"task": "x", "check": []}',
+        '{"task": "x", "check": [],}',
+        '[{"checks": [{"never": "true"}]}]',
+        '{"checks": [],}',
+        "{'checks': [{'never': 'true'}]}",
+        "{\u201cchecks\u201d: []}",
+        "{checks: []}",
+        '{"name": "x", "checks',
+    ],
+)
 def test_a_near_miss_in_json_is_an_error_too(project, text):
     project.scenario(TRIVIAL, name="good.yaml", agent="'true'")
     project.write("near.json", text)
     assert project.run(".").code == 2
+
+
+def test_json_that_is_cut_off_draws_a_warning(project):
+    project.scenario(TRIVIAL, name="good.yaml", agent="'true'")
+    project.write("cut.json", '{"name": "refund", "task": "Refund the')
+    result = project.run(".")
+    assert (result.code, "cut.json is passed over" in result.err) == (0, True)
 
 
 def test_two_scenarios_cannot_share_a_name(project):

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "expr/syntax.hpp"
 #include "services/common/paging.hpp"
 #include "services/ledger/money.hpp"
 #include "services/ledger/records.hpp"
@@ -54,6 +55,11 @@ Duration parse_span(const Node& node) {
 std::vector<Node> at_most(const Node& parent, std::vector<Node> entries) {
   if (entries.size() > max_entries) parent.fail(fmt::format("there may be at most {} of these", max_entries));
   return entries;
+}
+
+/// A share of something may well be a fraction.
+bool has_quotient(const expr::Node& node) {
+  return (node.kind == expr::Node::Kind::call && node.name == "/") || std::ranges::any_of(node.operands, has_quotient);
 }
 
 class Reader {
@@ -133,6 +139,19 @@ class Reader {
     }
   }
 
+  /// `amount > 250.00` reads as dollars, and means cents.
+  void check_decimals(const Node& node, const expr::Node& part) {
+    const bool is_comparison = part.kind == expr::Node::Kind::call && is_listed(part.name, "< <= > >= == !=");
+    for (const expr::Node& operand : part.operands) {
+      check_decimals(node, operand);
+      if (!is_comparison || operand.kind != expr::Node::Kind::literal || !operand.value.is(expr::Type::real)) continue;
+      if (!has_quotient(part)) {
+        warn("decimal_amount", locate(node, {"amounts are whole minor units, and this number has a decimal point",
+                                             "250.00 USD is written 25000", operand.span}));
+      }
+    }
+  }
+
   expr::Expression condition(const Node& node) {
     const auto parsed = expr::Expression::parse(node.text_or("true"));
     if (!parsed) throw InvalidInput(locate(node, parsed.error()));
@@ -145,6 +164,7 @@ class Reader {
     for (const expr::Problem& problem : analysis.problems) errors_.push_back(locate(node, problem));
     for (const expr::Problem& doubt : analysis.doubts) warn("doubtful_comparison", locate(node, doubt));
     for (const expr::Literal& literal : analysis.literals) check_literal(node, literal);
+    check_decimals(node, parsed->syntax().root);
     if (analysis.result.kind() != Shape::Kind::boolean && analysis.result.kind() != Shape::Kind::any) {
       errors_.push_back(
           node.diagnostic(fmt::format("this must be true or false, but it is of type {}", to_string(analysis.result))));

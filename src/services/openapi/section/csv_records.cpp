@@ -127,17 +127,24 @@ class Totals {
     const bool is_labelled = std::ranges::any_of(words, [](std::string_view word) {
       return is_listed(word, "total totals subtotal sum summe gesamt ergebnis gesamtergebnis somme totale totaal");
     });
-    for (const auto& [field, value] : record.members()) {
-      if (!value.is_number()) continue;
-      double& sum = sums_[field.string()];
+    const auto is_sum = [&](const Member& field) {
+      const double sum = sums_[field.key.string()];
       // A total may be shown rounded.
-      if (is_labelled && sum != 0 && std::abs(sum - value.number()) < 0.01)
-        source.fail(row.front().begin, row.back().end, "this row is a total of those above it", "remove it");
-      sum += value.number();
+      return field.value.is_number() && sum != 0 && std::abs(sum - field.value.number()) < 0.01;
+    };
+    const auto fields = record.members();
+    const bool has_only_sums =
+        rows_ > 1 && row.front().text.empty() && !fields.empty() && std::ranges::all_of(fields, is_sum);
+    if (has_only_sums || (is_labelled && std::ranges::any_of(fields, is_sum)))
+      source.fail(row.front().begin, row.back().end, "this row is a total of those above it", "remove it");
+    for (const auto& [field, value] : fields) {
+      if (value.is_number()) sums_[field.string()] += value.number();
     }
+    ++rows_;
   }
 
  private:
+  std::size_t rows_ = 0;
   std::map<std::string, double> sums_;
 };
 
