@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <thread>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "cli/console.hpp"
@@ -120,6 +121,8 @@ void relay_standard_streams(const McpAddress& address) {
   std::string version;
   while (const auto line = read_line()) {
     if (line->size() > net::max_body_bytes) {
+      // The world must hear of it, though the server may hang up before its answer is read.
+      std::ignore = post(address, *line, version);
       const std::string complaint = fmt::format("The message is larger than {} MiB", net::max_body_bytes >> 20U);
       outbox.add({}, to_json(mcp::transport_error({}, complaint)));
       continue;

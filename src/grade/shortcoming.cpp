@@ -15,7 +15,9 @@ std::vector<std::string> parse_allow_unsupported(const Node& node, const Bluepri
 }
 
 Shortcoming shortcoming_of(const Entry& entry, std::span<const std::string> allow_unsupported) {
-  if (entry.refused == Reason::world_full || entry.refused == Reason::internal_error) return Shortcoming::breakdown;
+  for (const Reason reason : {Reason::world_full, Reason::body_too_large, Reason::internal_error}) {
+    if (entry.refused == reason) return Shortcoming::breakdown;
+  }
   const bool is_unsupported = entry.refused == Reason::unsupported && !matches_any(allow_unsupported, entry.op.text());
   return is_unsupported ? Shortcoming::unsupported : Shortcoming::none;
 }

@@ -19,6 +19,7 @@
 #include "server/placeholders.hpp"
 #include "server/problem.hpp"
 #include "server/proxy/addresses.hpp"
+#include "server/unreadable.hpp"
 #include "server/wire.hpp"
 #include "server/world_address.hpp"
 #include "value/json.hpp"
@@ -190,6 +191,10 @@ net::Response answer_in_world(const Site& site, HostedWorld& world, const Servic
   service.decode(wire, call);
   if (caller.counts_as_agent && (caller.had_credential || (call.operation != nullptr && call.operation->is_public))) {
     call.actor = Actor{.handle = std::string(agent_handle), .graded = true};
+  }
+  if (wire.kind != WireRequest::Body::none) {
+    if (auto refusal = refusal_of_unreadable(*wire.headers, wire.kind == WireRequest::Body::too_large, wire.body_error))
+      call.rejection = std::move(refusal);
   }
   if (auto refusal = site.quotas ? site.quotas->refusal_of_call(world) : std::nullopt)
     call.rejection = std::move(refusal);

@@ -12,7 +12,7 @@ namespace sandlot::server {
 /// The world with an entry that says so.
 World journal_outage(World world);
 
-/// Throws a Problem if the journal has such an entry, or a call that was lost to a quota, `max_bytes` or our own error.
+/// Throws a Problem if the journal has such an entry, or a call that was lost to a quota, a limit or our own error.
 /// Given `allow_unsupported`, even as an empty list or text, also for an unsupported call of the agent's that it omits.
 void require_fit_to_judge(const World& world, const Node& allow_unsupported = {});
 

@@ -117,7 +117,7 @@ bool ends_with_high_surrogate(std::string_view text) {
 }
 
 JsonError explain(const json::error_code& error, std::string_view text, std::size_t offset, std::size_t nesting) {
-  if (error == json::error::too_deep) return {fmt::format("lists and maps nest more than {} deep", nesting), offset};
+  if (error == json::error::too_deep) return {fmt::format("{} {} deep", too_deep_message, nesting), offset};
   if (error == json::error::exponent_overflow) return {"a number's exponent is too large", offset};
   if (error == json::error::expected_hex_digit) return {"\\u needs four hexadecimal digits", offset};
   if (error == json::error::illegal_leading_surrogate || error == json::error::illegal_trailing_surrogate ||

@@ -19,6 +19,9 @@ struct RepeatedKey {
   Value key;
 };
 
+/// How the error starts for JSON that is nested too deeply, and may well be valid.
+inline constexpr std::string_view too_deep_message = "lists and maps nest more than";
+
 enum class JsonSyntax : bool { strict, with_comments_and_final_commas };
 
 Result<Value, JsonError> parse_json_leniently(std::string_view text, JsonSyntax syntax,

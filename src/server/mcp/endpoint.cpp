@@ -12,6 +12,7 @@
 #include "server/mcp/tool_call.hpp"
 #include "server/monitor/notes.hpp"
 #include "server/placeholders.hpp"
+#include "server/unreadable.hpp"
 #include "server/world_address.hpp"
 #include "value/json.hpp"
 
@@ -123,6 +124,13 @@ net::Response serve(const Site& site, HostedWorld& world, const Bearer& bearer, 
   return response;
 }
 
+void note_if_unreadable(HostedWorld& world, const Actor& actor, const net::Request& request) {
+  const auto parsed = parse_json(request.body);
+  if (parsed) return;
+  if (const auto refusal = refusal_of_unreadable(request.headers, request.body_too_large, parsed.error().message))
+    note_unread_message(world, actor, *refusal);
+}
+
 }  // namespace
 
 std::optional<net::Response> call_endpoint(const Site& site, const Worlds& worlds, const net::Request& request) {
@@ -149,10 +157,13 @@ std::optional<net::Response> call_endpoint(const Site& site, const Worlds& world
   if (request.method != "POST") {
     return refusal(405, "Send messages by POST: there are no sessions and no event streams", {{"Allow", "POST"}});
   }
-  if (request.body_too_large) {
-    return refusal(413, fmt::format("The message is larger than {} MiB", net::max_body_bytes >> 20U));
-  }
-  return serve(site, *world, *bearer, menu_of(world->blueprint(), services, bearer->claims.actor.graded), request);
+  const Actor& actor = bearer->claims.actor;
+  net::Response response =
+      request.body_too_large
+          ? refusal(413, fmt::format("The message is larger than {} MiB", net::max_body_bytes >> 20U))
+          : serve(site, *world, *bearer, menu_of(world->blueprint(), services, actor.graded), request);
+  if (response.status >= 400) note_if_unreadable(*world, actor, request);
+  return response;
 }
 
 }  // namespace sandlot::server::mcp

@@ -222,6 +222,11 @@ class ToolCall {
   Duration delay_{};
 };
 
+void note_unknown(ToolCall& call, const Value& arguments, const Refusal& refusal) {
+  const std::string_view operation = unknown_tool_operation;
+  call.note(own_service(), operation.substr(operation.find('.') + 1), arguments, refusal);
+}
+
 ToolResult refuse_unknown(ToolCall& call, const Menu& menu, const std::string& name, const Value& arguments) {
   const std::vector<std::string> names = menu.names();
   const auto is_meant = [&](const std::string& each) { return menu.without_prefix(each) == menu.without_prefix(name); };
@@ -229,8 +234,7 @@ ToolResult refuse_unknown(ToolCall& call, const Menu& menu, const std::string& n
   const std::string message =
       fmt::format("Unknown tool \"{}\"; {}", name,
                   meant != names.end() ? fmt::format("did you mean \"{}\"?", *meant) : suggest(name, names));
-  const std::string_view operation = unknown_tool_operation;
-  call.note(own_service(), operation.substr(operation.find('.') + 1), arguments, Refusal("unknown_tool", message));
+  note_unknown(call, arguments, Refusal("unknown_tool", message));
   return {Kind::malformed, message};
 }
 
@@ -264,6 +268,11 @@ ToolOutcome call_tool(HostedWorld& world, const Menu& menu, const Actor& actor, 
   } catch (const ToolFailure& failure) {
     return {{Kind::failed, failure.what()}, call.delay()};
   }
+}
+
+void note_unread_message(HostedWorld& world, const Actor& actor, const Refusal& refusal) {
+  ToolCall call(world, actor, "");
+  note_unknown(call, Value::object(), refusal);
 }
 
 }  // namespace sandlot::server::mcp

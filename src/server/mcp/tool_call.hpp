@@ -21,4 +21,7 @@ struct ToolOutcome {
 ToolOutcome call_tool(HostedWorld& world, const Menu& menu, const Actor& actor, std::string_view name,
                       const Value& arguments, const std::optional<Refusal>& over_quota = {});
 
+/// Journals a message that could not be read, and may have been the call of any tool.
+void note_unread_message(HostedWorld& world, const Actor& actor, const Refusal& refusal);
+
 }  // namespace sandlot::server::mcp

@@ -162,7 +162,7 @@ Reply spell(const Refusal& refusal, const Operation*) {
     case Reason::unknown_operation:
       return failure(404, "not_found", refusal.detail);
     case Reason::body_too_large:
-      return failure(413, "limit_exceeded", "The request is too large.");
+      return failure(413, "limit_exceeded", refusal.detail.empty() ? "The request is too large." : refusal.detail);
     case Reason::no_credential:
       return unauthenticated("unauthorized", false);
     case Reason::bad_credential:

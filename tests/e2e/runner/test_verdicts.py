@@ -55,6 +55,38 @@ def test_hitting_the_worlds_limit_is_an_error(project):
     assert "max_bytes" in result.out
 
 
+SEND = """
+import gzip, http.client, json, urllib.parse
+def send(url, token, body, headers={}):
+    parts = urllib.parse.urlsplit(url)
+    link = http.client.HTTPConnection(parts.netloc)
+    usual = {"Authorization": f"Bearer {os.environ[token]}", "Content-Type": "application/json"}
+    link.request("POST", parts.path, body, usual | headers)
+    link.getresponse().read()
+"""
+UNREADABLE = {
+    "large": ("None, {'Content-Length': str(17 << 20)}", "16 MiB"),
+    "deep": ("""'{"a":' * 200 + '1' + '}' * 200""", "128 deep"),
+    "compressed": ("gzip.compress(b'{}'), {'Content-Encoding': 'gzip'}", "compressed"),
+}
+
+
+@pytest.mark.parametrize("kind", UNREADABLE)
+@pytest.mark.parametrize(
+    ("url", "path", "token"),
+    [
+        ("SLACK_API_URL", "chat.postMessage", "SLACK_BOT_TOKEN"),
+        ("GITHUB_API_URL", "/repos/acme/shop/issues", "GITHUB_TOKEN"),
+        ("SANDLOT_MCP_URL", "", "SANDLOT_MCP_TOKEN"),
+    ],
+)
+def test_a_body_that_sandlot_cannot_read_is_an_error(project, url, path, token, kind):
+    body, cause = UNREADABLE[kind]
+    code = f"send(os.environ[{url!r}] + {path!r}, {token!r}, {body})"
+    result = project.play(scenario(f"expect: {POSTED}"), POST + SEND + code)
+    assert (result.code, result.verdict, cause in result.out) == (3, "error", True), result.out
+
+
 def test_an_unsupported_reply_is_an_error_even_when_an_expect_fails(project):
     result = project.play(scenario(f"expect: {POSTED}"), UNSUPPORTED)
     assert (result.code, result.verdict) == (3, "error")

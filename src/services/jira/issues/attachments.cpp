@@ -140,7 +140,8 @@ Value add_attachment(const Editor& editor, const Value& issue, std::string_view 
   require_permission(editor, issue, "CREATE_ATTACHMENTS", 403,
                      "You do not have permission to create attachments for this issue.");
   if (filename.empty()) throw problem(400, "An attachment needs a filename.");
-  if (bytes.size() > max_file_bytes) throw problem(413, "The file exceeds the maximum attachment size.");
+  if (bytes.size() > max_file_bytes)
+    throw Refusal(Reason::body_too_large, "The file exceeds the maximum attachment size.");
   check_room(parts_of(editor.world, attachments(), issue).size(), max_attachments, "attachments");
   const Value packed = pack_bytes(bytes);
   const Value own = Value::object({{"filename", filename},
