@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
 #include "services/common/one_call_tool.hpp"
+#include "services/common/tool_arguments.hpp"
 #include "services/zendesk/endpoints.hpp"
 #include "services/zendesk/people/people.hpp"
 #include "services/zendesk/tickets/tickets.hpp"
@@ -67,8 +68,9 @@ Tool tool(const char* name, const char* operation, Impact impact, const char* de
 Value new_ticket(const ToolContext& context) {
   const Value sent = as_given(context);
   Value ticket = sent.with("comment", compact({{"body", sent["description"]}, {"public", sent["public"]}}));
-  if (sent["requester_email"].is_null() && !sent["requester_name"].text().empty())
-    throw Refusal("invalid_arguments", "`requester_name` needs `requester_email`");
+  require_companion(sent, "requester_name", "requester_email");
+  refuse_both(sent, "requester_id", "requester_email");
+  refuse_both(sent, "assignee_id", "assignee_email");
   if (!sent["requester_email"].is_null()) {
     ticket = ticket.with("requester", compact({{"email", sent["requester_email"]}, {"name", sent["requester_name"]}}));
   }
@@ -77,11 +79,13 @@ Value new_ticket(const ToolContext& context) {
 }
 
 Value ticket_changes(const ToolContext& context) {
+  refuse_both(context.arguments, "assignee_id", "assignee_email");
   return compact({{"ticket_id", context.arguments["ticket_id"]}, {"ticket", as_given(context).without("ticket_id")}});
 }
 
 Value new_comment(const ToolContext& context) {
   const Value& sent = context.arguments;
+  if (trim(sent["comment"].text()).empty()) throw Refusal("invalid_arguments", "`comment` is blank");
   const Value comment = compact({{"body", sent["comment"]}, {"public", sent["public"]}});
   return compact(
       {{"ticket_id", sent["ticket_id"]}, {"ticket", compact({{"comment", comment}, {"status", sent["status"]}})}});

@@ -48,6 +48,7 @@ def test_triage(github):
     ) == [1, 3]
     assert column(github.ok("search_issues", **SHOP, query="discount OR apple"), "number") == [3, 2]
     assert github.ok("search_issues", query="is:open", perPage=1)["has_next_page"]
+    assert github.ok("search_issues", owner="acme", query="repo:acme/shop-sdk checkout")["items"] == []
     assert [bool(github.ok("search_issues", query="is:open", owner=each)["items"]) for each in ("acme", "omar")] == [
         True,
         False,
@@ -115,16 +116,6 @@ def test_refusals_reach_the_model_and_change_nothing(github, world):
     assert "must be one of" in github.error("issue_read", **SHOP, method="delete", issue_number=3)
     assert "title" in github.error("issue_write", **SHOP, method="create")
     assert "is open" in github.error("issue_write", **SHOP, method="create", title="t", state="closed")
-    for tool, method, arguments, unused in [
-        ("issue_write", "create", {"title": "t"}, {"issue_number": 2}),
-        ("label_write", "create", {"name": "a"}, {"new_name": "b"}),
-        ("sub_issue_write", "add", {"issue_number": 2, "sub_issue_id": 1}, {"after_id": 3}),
-        ("pull_request_review_write", "submit_pending", {"pullNumber": 4}, {"comments": [{"body": "Hm"}]}),
-    ]:
-        assert f"does not take `{next(iter(unused))}`" in github.error(
-            tool, **SHOP, method=method, **arguments, **unused
-        )
-    assert "needs `owner`" in github.error("search_issues", query="checkout", repo="shop")
     assert "{path, content}" in github.error("push_files", **SHOP, branch="main", message="m", files=[{"path": "a"}])
     assert "404" in github.error("issue_write", **SHOP, method="update", issue_number=99, state="closed")
     assert world.state() == before

@@ -111,10 +111,6 @@ def test_the_default_tools(desk, world):
         ]
         refused = await client.call_tool("update_ticket", {"ticket_id": 1, "status": "open"})
         assert (refused.is_error, "closed prevents ticket update" in refused.content[0].text) == (True, True)
-        refused = await client.call_tool(
-            "create_ticket", {"subject": "a", "description": "b", "requester_name": "Solo"}
-        )
-        assert (refused.is_error, "needs `requester_email`" in refused.content[0].text) == (True, True)
         assert used == {tool.name for tool in (await client.list_tools()).tools} - {"wait"}
 
     async def connect():

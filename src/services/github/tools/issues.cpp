@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "services/common/tool_arguments.hpp"
 #include "services/github/tools/tools.hpp"
 
 namespace sandlot::github::tools {
@@ -46,10 +47,12 @@ Tool issue_write() {
     if (context.arguments["method"] == "create" && args["state"] == "closed") {
       throw Refusal("invalid_arguments", "a new issue is open; update it to close it");
     }
+    if (is_meant(args["duplicate_of"]) && args["state_reason"] != "duplicate")
+      throw Refusal("invalid_arguments", "`duplicate_of` needs the `state_reason` duplicate");
     return args;
   };
   tool.run = [run = std::move(tool.run)](ToolContext& context, const Value& args) {
-    if (args["duplicate_of"].integer() == 0) return run(context, args.without("duplicate_of"));
+    if (!is_meant(args["duplicate_of"])) return run(context, args.without("duplicate_of"));
     const Reply original = context.call("issues/get", at_repository(args, {{"issue_number", args["duplicate_of"]}}));
     return run(context, args.without("duplicate_of").with("duplicate_issue_id", original.body["id"]));
   };
@@ -92,6 +95,14 @@ Tool list_issues() {
       }};
 }
 
+/// A further place would widen such a search.
+bool names_a_place(std::string_view query) {
+  return std::ranges::any_of(split(query, ' '), [](std::string_view word) {
+    word.remove_prefix(std::min(word.find_first_not_of('('), word.size()));
+    return word.starts_with("repo:") || word.starts_with("user:") || word.starts_with("org:");
+  });
+}
+
 Tool search(std::string name, std::string_view noun, std::string qualifier) {
   return {
       .name = std::move(name),
@@ -109,10 +120,13 @@ Tool search(std::string name, std::string_view noun, std::string qualifier) {
         std::string scope = qualifier;
         const std::string_view owner = args["owner"].text();
         const std::string_view repo = args["repo"].text();
-        if (owner.empty() && !repo.empty()) throw Refusal("invalid_arguments", "`repo` needs `owner`");
-        if (!owner.empty())
-          scope += repo.empty() ? fmt::format(" user:{}", owner) : fmt::format(" repo:{}/{}", owner, repo);
+        require_companion(args, "repo", "owner");
         const std::string_view query = args["query"].text();
+        if (!repo.empty()) {
+          scope += fmt::format(" repo:{}/{}", owner, repo);
+        } else if (!owner.empty() && !names_a_place(query)) {
+          scope += fmt::format(" user:{}", owner);
+        }
         const bool has_or = query.find(" OR ") != std::string_view::npos;
         return args.without("owner").without("repo").without("query").with(
             "q", has_or ? fmt::format("{} ({})", scope, query) : fmt::format("{} {}", scope, query));

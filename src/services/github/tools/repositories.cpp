@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 
+#include <set>
 #include <string>
 #include <vector>
 
 #include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "services/common/tool_arguments.hpp"
 #include "services/github/tools/tools.hpp"
 
 namespace sandlot::github::tools {
@@ -82,10 +84,13 @@ Value head_of(ToolContext& context, const Value& args, const Value& name) {
 
 Value tree_args(const ToolContext& context) {
   std::vector<Value> entries;
+  std::set<std::string_view> paths;
   for (const Value& file : context.arguments["files"].items()) {
     if (!file["path"].is_string() || !file["content"].is_string() || file.size() != 2) {
       throw Refusal("invalid_arguments", "each of `files` must be {path, content}");
     }
+    if (!paths.insert(file["path"].text()).second)
+      throw Refusal("invalid_arguments", fmt::format("`files` has {} twice", file["path"].text()));
     entries.push_back(file.with("mode", "100644").with("type", "blob"));
   }
   if (entries.empty()) throw Refusal("invalid_arguments", "`files` must be a list of at least one {path, content}");

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "services/common/tool_arguments.hpp"
 #include "services/github/core/part.hpp"
 #include "services/github/parts.hpp"
 
@@ -48,14 +49,9 @@ Value slim(const Value& value, bool is_nested) {
   return Value::object(std::move(members));
 }
 
-/// Models fill in parameters that they do not mean to use with such values.
-bool is_unset(const Value& value) {
-  return value.is_null() || value == "" || value == 0 || value == false || value == Value::list();
-}
-
 void require_usable(const Method& method, const Value& arguments) {
   for (const auto& [name, value] : arguments.members()) {
-    if (is_listed(name.text(), method.refuses) && !is_unset(value))
+    if (is_listed(name.text(), method.refuses) && is_meant(value))
       throw Refusal("invalid_arguments", fmt::format("the method {} does not take `{}`", method.name, name.text()));
   }
 }

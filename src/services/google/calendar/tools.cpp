@@ -105,12 +105,18 @@ Value update_event(ToolContext& context, const Value& args) {
     return brief(context.call("calendar.events.patch", args).body);
   }
   Value event = context.call("calendar.events.get", event_args(context)).body;
-  for (const Value& email : sent["remove_attendees"].items()) event = with_attendee(event, to_lower(email.text()), {});
+  std::vector<std::string> strangers;
+  for (const Value& email : sent["remove_attendees"].items()) {
+    const std::string address = to_lower(email.text());
+    if (attendee_of(event, address).is_null()) strangers.push_back(address);
+    event = with_attendee(event, address, {});
+  }
   for (const Value& email : sent["add_attendees"].items()) {
     const std::string address = to_lower(email.text());
     event = with_attendee(event, address, attendee_of(event, address).with("email", address));
   }
-  return brief(context.call("calendar.events.patch", args.with("attendees", event["attendees"])).body);
+  const Value patched = brief(context.call("calendar.events.patch", args.with("attendees", event["attendees"])).body);
+  return strangers.empty() ? patched : patched.with("warning", "Not among the attendees: " + join(strangers, ", "));
 }
 
 Value reply_args(const ToolContext& context) {

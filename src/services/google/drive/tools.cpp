@@ -9,6 +9,7 @@
 #include "services/common/file_content.hpp"
 #include "services/common/objects.hpp"
 #include "services/common/one_call_tool.hpp"
+#include "services/common/tool_arguments.hpp"
 #include "services/google/drive/endpoints.hpp"
 #include "services/google/drive/model.hpp"
 #include "services/google/editors/content.hpp"
@@ -111,6 +112,8 @@ Value share_args(const ToolContext& context) {
   const std::string_view type = who == "anyone"                                  ? "anyone"
                                 : who.text().find('@') == std::string_view::npos ? "domain"
                                                                                  : "user";
+  if (type != "user" && is_meant(sent["message"]))
+    throw Refusal("invalid_arguments", "`message` is sent only to an email address");
   return on_file(context, permission_fields,
                  {{"type", type},
                   {"role", sent["role"]},

@@ -8,6 +8,7 @@
 #include "services/common/html.hpp"
 #include "services/common/objects.hpp"
 #include "services/common/one_call_tool.hpp"
+#include "services/common/tool_arguments.hpp"
 #include "services/google/core/accounts.hpp"
 #include "services/google/core/tools.hpp"
 #include "services/google/gmail/endpoints.hpp"
@@ -87,6 +88,7 @@ Value composed(const ToolContext& context) {
     const Value message = context.world.find(messages(), sent[name].text());
     return only_if(message["mailbox"] == mailbox, message);
   };
+  require_companion(sent, "reply_all", "reply_to_id");
   const Value answered = own("reply_to_id");
   mime::Letter letter = answered.is_null() ? mime::Letter() : answer_to(answered, mailbox, sent["reply_all"].is_true());
   fill_letter(context.world, sent, letter);
@@ -166,7 +168,7 @@ std::vector<Tool> tools() {
       one_call_tool("gmail_send_draft", "gmail.users.drafts.send", Impact::writes, "Sends a draft.",
                     {{"id", Type::string, true, "The draft's own id."}}, by_id),
       one_call_tool(
-          "gmail_label", "gmail.users.messages.modify", Impact::writes,
+          "gmail_label", "gmail.users.messages.modify", Impact::destroys,
           "Changes an email's labels. Remove UNREAD to mark it as read, and INBOX to archive it.",
           {id, {"add", Type::list, false, "Names of labels."}, {"remove", Type::list, false, "Names of labels."}},
           relabel_args),

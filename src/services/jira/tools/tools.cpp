@@ -1,9 +1,12 @@
 #include "services/jira/tools/tools.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/common/tool_arguments.hpp"
 #include "services/jira/adf/adf.hpp"
 #include "services/jira/fields.hpp"
 #include "services/jira/request.hpp"
@@ -79,6 +82,10 @@ Value create_args(const ToolContext& context) {
                                 {"description", given["description"]},
                                 {"assignee", wrapped("accountId", given["assignee_account_id"])},
                                 {"parent", wrapped("key", given["parent"])}});
+  for (const auto& [id, value] : more.members()) {
+    if (is_meant(fields[id.text()]) && fields[id.text()] != value)
+      throw field_problem("additional_fields", fmt::format("Another argument already sets '{}'.", id.text()));
+  }
   return Value::object({{"fields", with_documents(context, fields.with(more))}});
 }
 
@@ -88,15 +95,19 @@ Value edit_args(const ToolContext& context) {
 
 Value transition_args(const ToolContext& context) {
   const Value given = object_in(context.arguments["transition"]);
+  if (is_meant(given["fields"])) throw field_problem("transition", "Give `fields` beside it, not in it.");
   return edit_args(context).with(
       compact({{"transition", given.is_object() || given.is_null() ? given : wrapped("id", text_of(given))}}));
 }
 
 Value comment_args(const ToolContext& context) {
   const Value& given = context.arguments;
+  const Value visibility = object_in(given["commentVisibility"]);
+  if (is_meant(visibility) && !is_meant(visibility["type"]))
+    throw field_problem("commentVisibility", "Expected a `type` and a `value`.");
   return compact({{"issueIdOrKey", given["issueIdOrKey"]},
                   {"body", document(context, given["commentBody"])},
-                  {"visibility", object_in(given["commentVisibility"])}});
+                  {"visibility", visibility}});
 }
 
 Value worklog_args(const ToolContext& context) {
@@ -199,7 +210,7 @@ std::vector<Tool> writing_tools() {
       tool("transitionJiraIssue", "Changes an issue's status.",
            {issue(), needed("transition", R"({"id": "…"}, from getTransitionsForJiraIssue.)", Type::any),
             maybe("fields", "An object of the fields that the transition asks for.", Type::any)},
-           "doTransition", Impact::writes, transition_args),
+           "doTransition", Impact::destroys, transition_args),
       tool("addCommentToJiraIssue", "Comments on an issue.",
            {issue(), needed("commentBody", markdown),
             maybe("commentVisibility", R"(Restricts who sees it: {"type": "role" or "group", "value": NAME})",

@@ -1,5 +1,6 @@
 #include "base/utf8.hpp"
 #include "services/common/objects.hpp"
+#include "services/common/tool_arguments.hpp"
 #include "services/slack/canvases/canvases.hpp"
 #include "services/slack/files/files.hpp"
 #include "services/slack/records.hpp"
@@ -64,6 +65,7 @@ Value read(ToolContext& context, const Value& args) {
 Value share_args(const ToolContext& context) {
   if (context.arguments["content"] == "")
     throw Refusal("invalid_arguments", "`content` is empty: Slack takes no empty file");
+  for (const char* name : {"comment", "thread_ts"}) require_companion(context.arguments, name, "channel");
   const Value id = place_id(context, context.arguments["channel"]);
   const bool is_conversation = !context.world.find(channels(), id.text()).is_null();
   return compact({{"channel_id", only_if(is_conversation, id)},
@@ -109,6 +111,8 @@ Value edit_args(const ToolContext& context) {
     throw Refusal("invalid_arguments",
                   action == "delete" ? "`section_id` is required to delete" : "`markdown` is required");
   }
+  if (action == "delete" && is_meant(given["markdown"]))
+    throw Refusal("invalid_arguments", "`markdown` is not for the action delete");
   Value operation = action;
   if (action == "append") operation = has_section ? "insert_after" : "insert_at_end";
   if (action == "prepend") operation = has_section ? "insert_before" : "insert_at_start";
