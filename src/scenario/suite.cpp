@@ -54,11 +54,16 @@ bool is_yaml_description(std::string_view text) {
 
 /// For text that is no JSON: the key may have any quotation marks, or none.
 bool has_key_of_checks(std::string_view text) {
+  constexpr std::string_view padding = "\"'`“”‘’ \t";
+  const auto is_end_or_one_of = [&](std::size_t at, std::string_view marks) {
+    return at == std::string_view::npos || marks.find(text[at]) != std::string_view::npos;
+  };
   for (const std::string_view key : {"checks", "expect", "never"}) {
     for (std::size_t at = text.find(key); at != std::string_view::npos; at = text.find(key, at + 1)) {
-      const std::size_t next = text.find_first_not_of("\"'`“”‘’ \t", at + key.size());
-      const bool is_followed = next == std::string_view::npos || text[next] == ':' || text[next] == '[';
-      if (is_followed && (at == 0 || !is_ascii_letter(text[at - 1]))) return true;
+      if (is_end_or_one_of(text.substr(0, at).find_last_not_of(padding), "{,\n") &&
+          is_end_or_one_of(text.find_first_not_of(padding, at + key.size()), ":[")) {
+        return true;
+      }
     }
   }
   return text.find(R"("checks")") != std::string_view::npos;

@@ -137,11 +137,15 @@ def test_a_near_miss_in_json_is_an_error_too(project, text):
     assert project.run(".").code == 2
 
 
-def test_json_that_is_cut_off_draws_a_warning(project):
+@pytest.mark.parametrize(
+    "text",
+    ['{"name": "refund", "task": "Refund the', '{"loss": NaN, "num_checks": 3}', '{"log": "All checks: ok"}\n{}'],
+)
+def test_other_json_that_cannot_be_parsed_draws_a_warning(project, text):
     project.scenario(TRIVIAL, name="good.yaml", agent="'true'")
-    project.write("cut.json", '{"name": "refund", "task": "Refund the')
+    project.write("odd.json", text)
     result = project.run(".")
-    assert (result.code, "cut.json is passed over" in result.err) == (0, True)
+    assert (result.code, "odd.json is passed over" in result.err) == (0, True)
 
 
 def test_two_scenarios_cannot_share_a_name(project):
