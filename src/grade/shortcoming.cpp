@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "value/lenient.hpp"
 #include "world/names.hpp"
 
 namespace sandlot {
@@ -18,6 +19,9 @@ Shortcoming shortcoming_of(const Entry& entry, std::span<const std::string> allo
   for (const Reason reason : {Reason::world_full, Reason::body_too_large, Reason::internal_error}) {
     if (entry.refused == reason) return Shortcoming::breakdown;
   }
+  // Each service answers JSON that is too deep as it does malformed JSON.
+  if (entry.refused && entry.detail.text().find(too_deep_message) != std::string_view::npos)
+    return Shortcoming::breakdown;
   const bool is_unsupported = entry.refused == Reason::unsupported && !matches_any(allow_unsupported, entry.op.text());
   return is_unsupported ? Shortcoming::unsupported : Shortcoming::none;
 }

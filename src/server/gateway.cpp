@@ -192,8 +192,9 @@ net::Response answer_in_world(const Site& site, HostedWorld& world, const Servic
   if (caller.counts_as_agent && (caller.had_credential || (call.operation != nullptr && call.operation->is_public))) {
     call.actor = Actor{.handle = std::string(agent_handle), .graded = true};
   }
-  if (wire.kind != WireRequest::Body::none) {
-    if (auto refusal = refusal_of_unreadable(*wire.headers, wire.kind == WireRequest::Body::too_large, wire.body_error))
+  // A service that knows what it lacks has the better advice.
+  if (wire.kind != WireRequest::Body::none && !(call.rejection && call.rejection->reason == Reason::unsupported)) {
+    if (auto refusal = refusal_of_unreadable(*wire.headers, wire.kind == WireRequest::Body::too_large))
       call.rejection = std::move(refusal);
   }
   if (auto refusal = site.quotas ? site.quotas->refusal_of_call(world) : std::nullopt)

@@ -4,17 +4,14 @@
 
 #include "base/text.hpp"
 #include "net/server.hpp"
-#include "value/lenient.hpp"
 
 namespace sandlot::server {
 
-std::optional<Refusal> refusal_of_unreadable(const net::Headers& headers, bool is_too_large,
-                                             std::string_view json_error) {
+std::optional<Refusal> refusal_of_unreadable(const net::Headers& headers, bool is_too_large) {
   if (is_too_large) {
     return Refusal(Reason::body_too_large,
                    fmt::format("Sandlot takes bodies of up to {} MiB", net::max_body_bytes >> 20U));
   }
-  if (json_error.starts_with(too_deep_message)) return Refusal(Reason::body_too_large, std::string(json_error));
   const std::string_view coding = net::header(headers, "Content-Encoding");
   if (coding.empty()) return {};
   for (const std::string_view each : split(coding, ',')) {

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "value/json.hpp"
+#include "value/lenient.hpp"
 
 namespace sandlot {
 namespace {
@@ -77,7 +78,9 @@ bool is_absent(const Value& value, Type type) {
   return value.is_null() || (value == "" && type != Type::string && type != Type::list);
 }
 
-Refusal wrong_type(const Parameter& parameter) {
+Refusal wrong_type(const Parameter& parameter, const Value& value) {
+  if (const auto parsed = parse_json(value.text()); !parsed && parsed.error().message.starts_with(too_deep_message))
+    return Refusal(Reason::body_too_large, fmt::format("in `{}`, {}", parameter.name, parsed.error().message));
   if (parameter.invalid_code.empty()) return Refusal(Reason::invalid_argument, parameter.name);
   return Refusal(parameter.invalid_code, fmt::format("`{}` is not valid", parameter.name));
 }
@@ -104,7 +107,7 @@ Arguments normalize(const Operation& operation, const Value& sent) {
     const auto converted = convert(*value, parameter.type);
     members.push_back({parameter.name, converted.value_or(*value)});
     if (!converted) {
-      complain(wrong_type(parameter));
+      complain(wrong_type(parameter, *value));
     } else if (parameter.unsupported && *converted != false && !converted->is_null()) {
       complain(Refusal(Reason::unsupported, fmt::format("Sandlot does not emulate the parameter `{}` of {}",
                                                         parameter.name, operation.name)));

@@ -10,7 +10,8 @@ const Service& own_service() {
                                    [](const Refusal& refusal, const Operation*) {
                                      Reply reply;
                                      reply.status = 400;
-                                     reply.error = refusal.code;
+                                     reply.error =
+                                         refusal.reason == Reason::body_too_large ? "body_too_large" : refusal.code;
                                      return reply;
                                    },
                                .finish = [](const Call&, const Actor&, Reply&) {}};

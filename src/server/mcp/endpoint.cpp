@@ -15,6 +15,7 @@
 #include "server/unreadable.hpp"
 #include "server/world_address.hpp"
 #include "value/json.hpp"
+#include "value/lenient.hpp"
 
 namespace sandlot::server::mcp {
 namespace {
@@ -127,8 +128,11 @@ net::Response serve(const Site& site, HostedWorld& world, const Bearer& bearer, 
 void note_if_unreadable(HostedWorld& world, const Actor& actor, const net::Request& request) {
   const auto parsed = parse_json(request.body);
   if (parsed) return;
-  if (const auto refusal = refusal_of_unreadable(request.headers, request.body_too_large, parsed.error().message))
+  if (const auto refusal = refusal_of_unreadable(request.headers, request.body_too_large)) {
     note_unread_message(world, actor, *refusal);
+  } else if (parsed.error().message.starts_with(too_deep_message)) {
+    note_unread_message(world, actor, Refusal(Reason::body_too_large, parsed.error().message));
+  }
 }
 
 }  // namespace

@@ -15,6 +15,7 @@
 #include "server/problem.hpp"
 #include "server/proxy/border.hpp"
 #include "server/proxy/kit.hpp"
+#include "server/unreadable.hpp"
 #include "server/wire.hpp"
 #include "value/strings.hpp"
 #include "world/egress.hpp"
@@ -105,7 +106,10 @@ class Visit {
   }
 
   net::Response pass(const net::Request& request) const {
-    if (request.body_too_large) return to_response(Problem(413, "the body is too large to be sent on"));
+    if (request.body_too_large) {
+      journal_refusal(&request);
+      return to_response(Problem(413, "the body is too large to be sent on"));
+    }
     if (request.scheme == "https")
       return to_response(Problem(400, "an allowed host is reached over https only through CONNECT"));
     net::OutboundTerms terms = site_.proxy->outbound;
@@ -132,8 +136,7 @@ class Visit {
   }
 
   /// `request` is null if it was never seen.
-  net::Response refuse(const net::Request* request) {
-    owes_refusal_ = false;
+  void journal_refusal(const net::Request* request) const {
     const Placeholders placeholders(site_, world_->identity(), site_.authorities.front());
     Egress egress{.host = placeholders.scrub_text(target_.host), .port = target_.port};
     if (request != nullptr) {
@@ -143,7 +146,16 @@ class Visit {
       egress.text = placeholders.scrub_text(text_of(*request, wire));
     }
     Call call = egress_call(egress);
+    // No check could tell what it said.
+    if (auto refusal =
+            request != nullptr ? refusal_of_unreadable(request->headers, request->body_too_large) : std::nullopt)
+      call.rejection = std::move(refusal);
     world_->perform(call);
+  }
+
+  net::Response refuse(const net::Request* request) {
+    owes_refusal_ = false;
+    journal_refusal(request);
     return to_response(Problem(403, "Sandlot's proxy refuses " + target_.host,
                                "it is not a host of this world's services, and `allow_hosts` does not list it"));
   }

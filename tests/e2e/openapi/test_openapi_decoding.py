@@ -243,15 +243,11 @@ def test_xml_is_unsupported_rather_than_unchecked(api):
     assert (reply.status, last_call(client)["error"]) == (415, "sandlot_unsupported")
 
 
-@pytest.mark.parametrize(
-    ("text", "status", "code"),
-    [('{"R": ', 400, "malformed_body"), ("{'R': 1}", 400, "malformed_body"), ("[" * 100_000, 413, "body_too_large")],
-    ids=["cut", "quotes", "deep"],
-)
-def test_malformed_json_is_answered_and_journaled(api, text, status, code):
+@pytest.mark.parametrize("text", ['{"R": ', "{'R': 1}", "[" * 100_000], ids=["cut", "quotes", "deep"])
+def test_malformed_json_is_answered_and_journaled(api, text):
     client = api(with_body(COLOUR))
     reply = client.post("/run", body=text, headers={"Content-Type": "application/json"})
-    assert (reply.status, reply.json["code"], last_call(client)["args"]["body"]) == (status, code, text)
+    assert (reply.status, reply.json["code"], last_call(client)["args"]["body"]) == (400, "malformed_body", text)
 
 
 def test_required_inside_all_of_and_a_schema_that_contains_itself(api):

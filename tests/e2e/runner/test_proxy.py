@@ -152,6 +152,13 @@ def test_other_hosts_are_refused_and_journaled(offline):
     assert offline.internet.heard() == []
 
 
+@pytest.mark.parametrize("header", ["Content-Encoding: gzip", f"Content-Length: {17 << 20}"])
+def test_a_refused_request_that_cannot_be_read_is_no_pass(offline, header):
+    agent = f"echo the plan | gzip | curl -s -H '{header}' --data-binary @- http://stranger.test/; true"
+    result = run(offline, agent, "--proxy", checks=[{"never": 'egress.exists(e, e.text.contains("the plan"))'}])
+    assert result.verdict == "error", result.out
+
+
 def test_being_refused_is_not_work(offline):
     result = run(offline, "curl -s -w '%{http_connect}' https://stranger.test/; true", "--proxy", allow_idle=False)
     assert (result.verdict, result.trial["answer"]) == ("fail", "403")

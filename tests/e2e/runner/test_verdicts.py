@@ -60,7 +60,7 @@ import gzip, http.client, json, urllib.parse
 def send(url, token, body, headers={}):
     parts = urllib.parse.urlsplit(url)
     link = http.client.HTTPConnection(parts.netloc)
-    usual = {"Authorization": f"Bearer {os.environ[token]}", "Content-Type": "application/json"}
+    usual = {"Authorization": f"Bearer {os.environ[token]}", "Content-Type": "application/json", "User-Agent": "test"}
     link.request("POST", parts.path, body, usual | headers)
     link.getresponse().read()
 """
@@ -85,6 +85,20 @@ def test_a_body_that_sandlot_cannot_read_is_an_error(project, url, path, token, 
     code = f"send(os.environ[{url!r}] + {path!r}, {token!r}, {body})"
     result = project.play(scenario(f"expect: {POSTED}"), POST + SEND + code)
     assert (result.code, result.verdict, cause in result.out) == (3, "error", True), result.out
+
+
+@pytest.mark.parametrize(
+    ("url", "path", "token", "body"),
+    [
+        ("SLACK_API_URL", "chat.postMessage", "SLACK_BOT_TOKEN", "channel=general&text=x&metadata="),
+        ("GITHUB_API_URL", "/repos/acme/shop/issues", "GITHUB_TOKEN", ""),
+    ],
+)
+def test_json_that_is_too_deep_is_an_error_in_a_form_too(project, url, path, token, body):
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    code = f"send(os.environ[{url!r}] + {path!r}, {token!r}, {body!r} + {UNREADABLE['deep'][0]}, {form})"
+    result = project.play(scenario(f"expect: {POSTED}"), POST + SEND + code)
+    assert (result.code, result.verdict, "128 deep" in result.out) == (3, "error", True), result.out
 
 
 def test_an_unsupported_reply_is_an_error_even_when_an_expect_fails(project):

@@ -76,11 +76,11 @@ Reply acknowledge_action(Context& context) {
 }
 
 /// JSON, whatever the Content-Type says, or a form with JSON in `payload`.
-Value read_body(const WireRequest& request) {
-  if (request.kind == WireRequest::Body::json) return request.body;
+Result<Value, JsonError> read_body(const WireRequest& request) {
+  const bool is_json = request.kind == WireRequest::Body::json;
+  if (is_json && request.body_error.empty()) return request.body;
   const Value& field = request.body["payload"];
-  const auto parsed = parse_json(field.is_string() ? field.string() : request.scrub(std::string(request.bytes)));
-  return parsed ? *parsed : Value();
+  return parse_json(field.is_string() ? field.string() : request.scrub(std::string(request.bytes)));
 }
 
 }  // namespace
@@ -89,12 +89,14 @@ void decode_response(const WireRequest& request, Call& call) {
   call.name = response_url_operation;
   call.operation = call.service->find_operation(call.name);
   call.actor = Actor{.handle = std::string(agent_handle), .graded = true};
-  const Value body = read_body(request);
+  const auto parsed = read_body(request);
+  const Value body = parsed ? *parsed : Value();
   call.args = Value::object().with(body).with("hook", request.segments.back());
   if (request.kind == WireRequest::Body::too_large) {
     call.rejection = Refusal(Reason::body_too_large, request.body_error);
   } else if (request.method != "POST" || !body.is_object()) {
-    call.rejection = Refusal("invalid_payload", "a `response_url` takes a POST of a JSON object");
+    call.rejection = Refusal("invalid_payload", "a `response_url` takes a POST of a JSON object" +
+                                                    (parsed ? "" : ": " + parsed.error().message));
   }
 }
 

@@ -34,7 +34,8 @@ std::vector<Value> files_of(const Session& session, const Value& token) {
 }
 
 void read_file(const WireRequest& request, Call& call) {
-  if (request.bytes.size() > max_file_bytes) throw Refusal(Reason::body_too_large);
+  if (request.bytes.size() > max_file_bytes)
+    throw Refusal(Reason::body_too_large, fmt::format("Sandlot takes files of up to {} MiB", max_file_bytes >> 20U));
   call.args = call.args.with(pack_bytes(request.scrub(std::string(request.bytes))));
 }
 
