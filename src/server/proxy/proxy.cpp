@@ -139,17 +139,17 @@ class Visit {
   void journal_refusal(const net::Request* request) const {
     const Placeholders placeholders(site_, world_->identity(), site_.authorities.front());
     Egress egress{.host = placeholders.scrub_text(target_.host), .port = target_.port};
+    std::optional<Refusal> unreadable;
     if (request != nullptr) {
       const WireRequest wire = decode_request(*request, request->path);
       egress.method = request->method;
       egress.path = placeholders.scrub_text(wire.path);
       egress.text = placeholders.scrub_text(text_of(*request, wire));
+      unreadable = refusal_of_unreadable(request->headers, request->body_too_large);
     }
     Call call = egress_call(egress);
     // No check could tell what it said.
-    if (auto refusal =
-            request != nullptr ? refusal_of_unreadable(request->headers, request->body_too_large) : std::nullopt)
-      call.rejection = std::move(refusal);
+    if (unreadable) call.rejection = std::move(unreadable);
     world_->perform(call);
   }
 

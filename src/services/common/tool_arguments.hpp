@@ -1,11 +1,16 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "value/value.hpp"
+#include "world/refusal.hpp"
 
 /// For tools, so that no argument is dropped in silence. Those that refuse throw a Refusal.
 namespace sandlot {
+
+/// To throw. The model reads the explanation.
+Refusal bad_arguments(std::string explanation);
 
 /// Models fill in parameters that they do not mean to use with null, "", 0, false, [] or {}.
 bool is_meant(const Value& argument);

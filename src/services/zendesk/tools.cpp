@@ -85,7 +85,7 @@ Value ticket_changes(const ToolContext& context) {
 
 Value new_comment(const ToolContext& context) {
   const Value& sent = context.arguments;
-  if (trim(sent["comment"].text()).empty()) throw Refusal("invalid_arguments", "`comment` is blank");
+  if (trim(sent["comment"].text()).empty()) throw bad_arguments("`comment` is blank");
   const Value comment = compact({{"body", sent["comment"]}, {"public", sent["public"]}});
   return compact(
       {{"ticket_id", sent["ticket_id"]}, {"ticket", compact({{"comment", comment}, {"status", sent["status"]}})}});

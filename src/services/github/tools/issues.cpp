@@ -45,10 +45,10 @@ Tool issue_write() {
   tool.to_args = [to_args = std::move(tool.to_args)](const ToolContext& context) {
     Value args = to_args(context);
     if (context.arguments["method"] == "create" && args["state"] == "closed") {
-      throw Refusal("invalid_arguments", "a new issue is open; update it to close it");
+      throw bad_arguments("a new issue is open; update it to close it");
     }
     if (is_meant(args["duplicate_of"]) && args["state_reason"] != "duplicate")
-      throw Refusal("invalid_arguments", "`duplicate_of` needs the `state_reason` duplicate");
+      throw bad_arguments("`duplicate_of` needs the `state_reason` duplicate");
     return args;
   };
   tool.run = [run = std::move(tool.run)](ToolContext& context, const Value& args) {

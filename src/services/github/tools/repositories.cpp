@@ -87,13 +87,13 @@ Value tree_args(const ToolContext& context) {
   std::set<std::string_view> paths;
   for (const Value& file : context.arguments["files"].items()) {
     if (!file["path"].is_string() || !file["content"].is_string() || file.size() != 2) {
-      throw Refusal("invalid_arguments", "each of `files` must be {path, content}");
+      throw bad_arguments("each of `files` must be {path, content}");
     }
     if (!paths.insert(file["path"].text()).second)
-      throw Refusal("invalid_arguments", fmt::format("`files` has {} twice", file["path"].text()));
+      throw bad_arguments(fmt::format("`files` has {} twice", file["path"].text()));
     entries.push_back(file.with("mode", "100644").with("type", "blob"));
   }
-  if (entries.empty()) throw Refusal("invalid_arguments", "`files` must be a list of at least one {path, content}");
+  if (entries.empty()) throw bad_arguments("`files` must be a list of at least one {path, content}");
   return at_repository(context.arguments, {{"tree", Value::list(std::move(entries))}});
 }
 

@@ -52,7 +52,7 @@ Value slim(const Value& value, bool is_nested) {
 void require_usable(const Method& method, const Value& arguments) {
   for (const auto& [name, value] : arguments.members()) {
     if (is_listed(name.text(), method.refuses) && is_meant(value))
-      throw Refusal("invalid_arguments", fmt::format("the method {} does not take `{}`", method.name, name.text()));
+      throw bad_arguments(fmt::format("the method {} does not take `{}`", method.name, name.text()));
   }
 }
 

@@ -112,8 +112,7 @@ Value share_args(const ToolContext& context) {
   const std::string_view type = who == "anyone"                                  ? "anyone"
                                 : who.text().find('@') == std::string_view::npos ? "domain"
                                                                                  : "user";
-  if (type != "user" && is_meant(sent["message"]))
-    throw Refusal("invalid_arguments", "`message` is sent only to an email address");
+  if (type != "user" && is_meant(sent["message"])) throw bad_arguments("`message` is sent only to an email address");
   return on_file(context, permission_fields,
                  {{"type", type},
                   {"role", sent["role"]},

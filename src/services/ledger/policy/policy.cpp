@@ -144,8 +144,8 @@ class Reader {
     const bool is_comparison = part.kind == expr::Node::Kind::call && is_listed(part.name, "< <= > >= == !=");
     for (const expr::Node& operand : part.operands) {
       check_decimals(node, operand);
-      if (!is_comparison || operand.kind != expr::Node::Kind::literal || !operand.value.is(expr::Type::real)) continue;
-      if (!has_quotient(part)) {
+      const bool is_decimal = operand.kind == expr::Node::Kind::literal && operand.value.is(expr::Type::real);
+      if (is_comparison && is_decimal && !has_quotient(part)) {
         warn("decimal_amount", locate(node, {"amounts are whole minor units, and this number has a decimal point",
                                              "250.00 USD is written 25000", operand.span}));
       }

@@ -63,8 +63,7 @@ Value read(ToolContext& context, const Value& args) {
 }
 
 Value share_args(const ToolContext& context) {
-  if (context.arguments["content"] == "")
-    throw Refusal("invalid_arguments", "`content` is empty: Slack takes no empty file");
+  if (context.arguments["content"] == "") throw bad_arguments("`content` is empty: Slack takes no empty file");
   for (const char* name : {"comment", "thread_ts"}) require_companion(context.arguments, name, "channel");
   const Value id = place_id(context, context.arguments["channel"]);
   const bool is_conversation = !context.world.find(channels(), id.text()).is_null();
@@ -108,11 +107,9 @@ Value edit_args(const ToolContext& context) {
   const Value& action = given["action"];
   const bool has_section = !given["section_id"].is_null();
   if (action == "delete" ? !has_section : given["markdown"].is_null()) {
-    throw Refusal("invalid_arguments",
-                  action == "delete" ? "`section_id` is required to delete" : "`markdown` is required");
+    throw bad_arguments(action == "delete" ? "`section_id` is required to delete" : "`markdown` is required");
   }
-  if (action == "delete" && is_meant(given["markdown"]))
-    throw Refusal("invalid_arguments", "`markdown` is not for the action delete");
+  if (action == "delete" && is_meant(given["markdown"])) throw bad_arguments("`markdown` is not for the action delete");
   Value operation = action;
   if (action == "append") operation = has_section ? "insert_after" : "insert_at_end";
   if (action == "prepend") operation = has_section ? "insert_before" : "insert_at_start";

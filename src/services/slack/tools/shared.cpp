@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "services/common/objects.hpp"
+#include "services/common/tool_arguments.hpp"
 #include "services/slack/channels.hpp"
 #include "services/slack/ids.hpp"
 #include "services/slack/prose.hpp"
@@ -132,8 +133,8 @@ Value unix_time(const ToolContext& context, std::string_view parameter) {
   const Value& given = context.arguments[parameter];
   if (given.text().empty() || parse_ts(given.text())) return given;
   if (const auto time = parse_time(given.text())) return std::to_string(unix_seconds(*time));
-  throw Refusal("invalid_arguments", fmt::format("`{}` must be Unix seconds, or a time with its zone such as \"{}\"",
-                                                 parameter, format_time(context.world.now())));
+  throw bad_arguments(fmt::format("`{}` must be Unix seconds, or a time with its zone such as \"{}\"", parameter,
+                                  format_time(context.world.now())));
 }
 
 Value user_name(const ToolContext& context, const Value& id) { return context.world.find(users(), id.text())["name"]; }
